@@ -7,7 +7,10 @@ fn main() -> Result<(), whydown::Error> {
     let paths: Vec<String> = std::env::args().skip(1).collect();
     let analyzer = Analyzer::new()?;
     std::thread::scope(|scope| {
-        let threads: Vec<_> = paths.iter().map(|path| scope.spawn(|| analyzer.analyze([path.as_str()]))).collect();
+        let threads: Vec<_> = paths
+            .iter()
+            .map(|path| scope.spawn(|| analyzer.analyze([path.as_str()])))
+            .collect();
         for (path, thread) in paths.iter().zip(threads) {
             print(path, &thread.join().expect("an analysis does not panic")?);
         }
@@ -17,11 +20,23 @@ fn main() -> Result<(), whydown::Error> {
 
 fn print(path: &str, report: &Report) {
     let Some(root) = report.roots().find(|root| root.is_alarm()) else {
-        return println!("{path}: {}", if report.complete { "no ongoing fault" } else { "incomplete" });
+        return println!(
+            "{path}: {}",
+            if report.complete {
+                "no ongoing fault"
+            } else {
+                "incomplete"
+            }
+        );
     };
     // Titles and quotes hold text from the logs, which may hold terminal escapes.
     println!("{path}: {} [{}]", whydown::sanitize(&root.title), root.rule);
     for quote in &root.evidence {
-        println!("  {}:{}  {}", quote.source, quote.line, whydown::sanitize(&quote.gist));
+        println!(
+            "  {}:{}  {}",
+            quote.source,
+            quote.line,
+            whydown::sanitize(&quote.gist)
+        );
     }
 }

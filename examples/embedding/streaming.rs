@@ -23,6 +23,9 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
             _ = tokio::signal::ctrl_c() => follow.stop(),
         }
     }
-    println!("alarms at the end: {}", follow.finish().await?.alarms().count());
+    println!(
+        "alarms at the end: {}",
+        follow.finish().await?.alarms().count()
+    );
     Ok(())
 }

@@ -67,6 +67,10 @@ impl Control {
     }
 
     pub(crate) fn check(&self) -> Result<(), crate::Error> {
-        if self.cancel.is_cancelled() { Err(crate::Error::Cancelled) } else { Ok(()) }
+        if self.cancel.is_cancelled() {
+            Err(crate::Error::Cancelled)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -98,7 +98,13 @@ pub(crate) fn json_line(content: &impl Serialize) -> String {
         content: T,
     }
     // Only a map with keys that are not strings can fail, and there is none.
-    crate::mask::printable_json(serde_json::to_string(&Versioned { whydown: VERSION, content }).unwrap_or_default())
+    crate::mask::printable_json(
+        serde_json::to_string(&Versioned {
+            whydown: VERSION,
+            content,
+        })
+        .unwrap_or_default(),
+    )
 }
 
 fn is_zero(number: &u64) -> bool {
@@ -108,17 +114,34 @@ fn is_zero(number: &u64) -> bool {
 impl Event {
     /// A log record.
     pub fn log(source: impl Into<String>, line: u64, message: impl Into<String>) -> Self {
-        Self { source: source.into(), line, message: message.into(), ..Self::default() }
+        Self {
+            source: source.into(),
+            line,
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     /// A metric sample. Its labels go in `fields`.
-    pub fn sample(source: impl Into<String>, line: u64, name: impl Into<String>, value: f64) -> Self {
-        Self { kind: EventKind::Sample, value: Some(value), ..Self::log(source, line, name) }
+    pub fn sample(
+        source: impl Into<String>,
+        line: u64,
+        name: impl Into<String>,
+        value: f64,
+    ) -> Self {
+        Self {
+            kind: EventKind::Sample,
+            value: Some(value),
+            ..Self::log(source, line, name)
+        }
     }
 
     /// A Kubernetes object, as JSON.
     pub fn resource(source: impl Into<String>, line: u64, json: impl Into<String>) -> Self {
-        Self { kind: EventKind::Resource, ..Self::log(source, line, json) }
+        Self {
+            kind: EventKind::Resource,
+            ..Self::log(source, line, json)
+        }
     }
 
     /// One line of an events file, without its newline.
@@ -132,7 +155,10 @@ impl Event {
 mod value {
     use serde::{Deserialize, Deserializer, Serializer, de};
 
-    pub(super) fn serialize<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    pub(super) fn serialize<S: Serializer>(
+        value: &Option<f64>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         match *value {
             None => serializer.serialize_none(),
             Some(f64::INFINITY) => serializer.serialize_str("+Inf"),
@@ -142,7 +168,9 @@ mod value {
         }
     }
 
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<f64>, D::Error> {
         #[derive(Deserialize)]
         #[serde(untagged)]
         enum Written {
@@ -161,11 +189,16 @@ mod value {
 mod pairs {
     use serde::{Deserializer, Serializer, de};
 
-    pub(super) fn serialize<S: Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    pub(super) fn serialize<S: Serializer>(
+        pairs: &[(String, String)],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
     }
 
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, String)>, D::Error> {
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<(String, String)>, D::Error> {
         struct Pairs;
 
         impl<'de> de::Visitor<'de> for Pairs {

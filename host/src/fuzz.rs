@@ -8,10 +8,16 @@ const QUICK_ROUNDS: u64 = 3000;
 
 /// Runs `round` a few thousand times, or for as long as `WHYDOWN_FUZZ_SECONDS` says. Each round has its own seed.
 pub(crate) fn run(mut round: impl FnMut(&mut Rng)) {
-    let seconds = std::env::var("WHYDOWN_FUZZ_SECONDS").ok().map(|text| text.parse().expect("a number of seconds"));
+    let seconds = std::env::var("WHYDOWN_FUZZ_SECONDS")
+        .ok()
+        .map(|text| text.parse().expect("a number of seconds"));
     let deadline = seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds));
-    for seed in (0..).take_while(|&seed| deadline.map_or(seed < QUICK_ROUNDS, |deadline| Instant::now() < deadline)) {
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| round(&mut Rng::with_seed(seed))));
+    for seed in (0..).take_while(|&seed| {
+        deadline.map_or(seed < QUICK_ROUNDS, |deadline| Instant::now() < deadline)
+    }) {
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            round(&mut Rng::with_seed(seed))
+        }));
         assert!(outcome.is_ok(), "failed with seed {seed}");
     }
 }

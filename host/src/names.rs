@@ -14,10 +14,18 @@ pub(crate) fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a 
         // People leave out the plugin's name, or get only that part wrong.
         let last_part = |id: &str| id.rsplit('/').next().unwrap_or_default().to_lowercase();
         let whole = strsim::normalized_damerau_levenshtein(&unknown.to_lowercase(), name);
-        whole.max(0.95 * strsim::normalized_damerau_levenshtein(&last_part(unknown), &last_part(name)))
+        whole.max(
+            0.95 * strsim::normalized_damerau_levenshtein(&last_part(unknown), &last_part(name)),
+        )
     };
-    let scored = known.into_iter().map(|name| (likeness(name), name)).filter(|(likeness, _)| *likeness >= 0.6);
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| format!("; did you mean `{name}`?")).unwrap_or_default()
+    let scored = known
+        .into_iter()
+        .map(|name| (likeness(name), name))
+        .filter(|(likeness, _)| *likeness >= 0.6);
+    scored
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| format!("; did you mean `{name}`?"))
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -35,8 +43,14 @@ mod tests {
     #[test]
     fn suggests_only_what_is_close() {
         let known = ["etcd-election/quorum-lost", "certs/expired"];
-        assert_eq!(suggestion("quorum-loss", known), "; did you mean `etcd-election/quorum-lost`?");
-        assert_eq!(suggestion("cert/expird", known), "; did you mean `certs/expired`?");
+        assert_eq!(
+            suggestion("quorum-loss", known),
+            "; did you mean `etcd-election/quorum-lost`?"
+        );
+        assert_eq!(
+            suggestion("cert/expird", known),
+            "; did you mean `certs/expired`?"
+        );
         assert_eq!(suggestion("banana", known), "");
     }
 }

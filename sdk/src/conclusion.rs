@@ -36,7 +36,12 @@ pub struct Conclusion {
 
 impl Conclusion {
     pub(crate) fn new(end: Option<Time>) -> Self {
-        Self { end, findings: Vec::new(), aliases: Vec::new(), checks: Vec::new() }
+        Self {
+            end,
+            findings: Vec::new(),
+            aliases: Vec::new(),
+            checks: Vec::new(),
+        }
     }
 
     /// The last moment that the whole input covers. Silence and expiry are judged by it.
@@ -53,7 +58,12 @@ impl Conclusion {
     /// Says that these `(kind, name)` pairs are one thing. The host joins them with other plugins' aliases, and
     /// calls the thing by its `node`, or else its `name`.
     pub fn alias<'a>(&mut self, names: impl IntoIterator<Item = (&'a str, &'a str)>) {
-        self.aliases.push(names.into_iter().map(|(kind, name)| (kind.into(), name.into())).collect());
+        self.aliases.push(
+            names
+                .into_iter()
+                .map(|(kind, name)| (kind.into(), name.into()))
+                .collect(),
+        );
     }
 
     /// Says that there was nothing to judge a rule by, in a short clause such as "no etcd metrics".
@@ -72,7 +82,12 @@ impl Conclusion {
     }
 
     fn check(&mut self, rule: &Rule, outcome: Outcome, reason: String, proof: Option<&Proof>) {
-        self.checks.push(Check { rule: rule.name, outcome, reason, evidence: proof.into_iter().cloned().collect() });
+        self.checks.push(Check {
+            rule: rule.name,
+            outcome,
+            reason,
+            evidence: proof.into_iter().cloned().collect(),
+        });
     }
 
     /// The findings so far.
@@ -96,13 +111,18 @@ impl Conclusion {
     /// A rule's first finding, of any confidence.
     #[must_use]
     pub fn finding(&self, rule: &Rule) -> Option<&Finding> {
-        self.findings.iter().find(|finding| finding.rule == rule.name)
+        self.findings
+            .iter()
+            .find(|finding| finding.rule == rule.name)
     }
 
     /// A rule's first finding that is claimed and ongoing.
     #[must_use]
     pub fn alarm(&self, rule: &Rule) -> Option<&Finding> {
         let is_alarm = |finding: &&Finding| finding.is_claimed() && finding.state == State::Ongoing;
-        self.findings.iter().filter(is_alarm).find(|finding| finding.rule == rule.name)
+        self.findings
+            .iter()
+            .filter(is_alarm)
+            .find(|finding| finding.rule == rule.name)
     }
 }

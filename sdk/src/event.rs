@@ -55,7 +55,10 @@ impl Source {
     /// `layout` names the kind of bundle; `hostname` is another name of the node.
     #[must_use]
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+        self.attributes
+            .iter()
+            .find(|(key, _)| key == name)
+            .map(|(_, value)| value.as_str())
     }
 }
 
@@ -85,7 +88,10 @@ impl<'a> Event<'a> {
         match kind {
             LOG => plugin.log(&Log(self)),
             SAMPLE => plugin.sample(&Sample(self)),
-            RESOURCE => plugin.resource(&Resource { event: self, body: OnceCell::new() }),
+            RESOURCE => plugin.resource(&Resource {
+                event: self,
+                body: OnceCell::new(),
+            }),
             _ => {}
         }
     }
@@ -93,12 +99,15 @@ impl<'a> Event<'a> {
     fn fields(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
         let buffer = self.buffer;
         let slice = move |start: u32, end: u32| &buffer[start as usize..end as usize];
-        self.fields.chunks_exact(4).map(move |at| (slice(at[0], at[1]), slice(at[2], at[3])))
+        self.fields
+            .chunks_exact(4)
+            .map(move |at| (slice(at[0], at[1]), slice(at[2], at[3])))
     }
 
     fn field(&self, name: &str) -> Option<&'a str> {
-        let is_named =
-            |at: &&[u32]| self.buffer.as_bytes().get(at[0] as usize..at[1] as usize) == Some(name.as_bytes());
+        let is_named = |at: &&[u32]| {
+            self.buffer.as_bytes().get(at[0] as usize..at[1] as usize) == Some(name.as_bytes())
+        };
         let at = self.fields.chunks_exact(4).find(is_named)?;
         self.buffer.get(at[2] as usize..at[3] as usize)
     }
@@ -137,9 +146,15 @@ impl<'a> Log<'a> {
     /// Its level, where the format has one.
     #[must_use]
     pub fn level(&self) -> Option<Level> {
-        [Level::Fatal, Level::Error, Level::Warning, Level::Info, Level::Debug]
-            .into_iter()
-            .find(|level| self.0.level >= *level as u8)
+        [
+            Level::Fatal,
+            Level::Error,
+            Level::Warning,
+            Level::Info,
+            Level::Debug,
+        ]
+        .into_iter()
+        .find(|level| self.0.level >= *level as u8)
     }
 
     /// The decoded message: `msg` of a JSON or logfmt line, or what follows the header of a text line.
@@ -193,7 +208,8 @@ impl<'a> Log<'a> {
     /// matching on these is much faster than searching the message again.
     pub fn literals(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let patterns = self.0.patterns;
-        self.literal_indexes().filter_map(move |index| patterns.get(index).map(String::as_str))
+        self.literal_indexes()
+            .filter_map(move |index| patterns.get(index).map(String::as_str))
     }
 
     /// The same as positions in the plan, counting the patterns of all subscriptions in order.
@@ -211,7 +227,11 @@ impl<'a> Log<'a> {
     #[must_use]
     pub fn cite_at(&self, part: &str) -> Proof {
         let mut proof = self.cite();
-        proof.focus = self.0.raw.find(part).map(|start| (start as u32, (start + part.len()) as u32));
+        proof.focus = self
+            .0
+            .raw
+            .find(part)
+            .map(|start| (start as u32, (start + part.len()) as u32));
         proof
     }
 }
@@ -302,7 +322,8 @@ impl<'a> Resource<'a> {
     /// The whole object, parsed on first use.
     #[must_use]
     pub fn body(&self) -> &Json {
-        self.body.get_or_init(|| serde_json::from_str(self.json()).unwrap_or_default())
+        self.body
+            .get_or_init(|| serde_json::from_str(self.json()).unwrap_or_default())
     }
 
     /// The string at a JSON pointer, such as `/status/phase`.
@@ -314,7 +335,10 @@ impl<'a> Resource<'a> {
     /// The items of the list at a JSON pointer; none if there is no list.
     #[must_use]
     pub fn items(&self, pointer: &str) -> &[Json] {
-        self.body().pointer(pointer).and_then(Json::as_array).map_or(&[], Vec::as_slice)
+        self.body()
+            .pointer(pointer)
+            .and_then(Json::as_array)
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Keeps it for a finding to quote the line of the field at a JSON pointer.

@@ -53,7 +53,12 @@ impl Measurement {
     /// `unit` is `seconds`, `bytes`, `ratio` (0 to 1), or any word, which is shown as it is.
     #[must_use]
     pub fn new(name: impl Into<String>, value: f64, unit: &str) -> Self {
-        Self { name: name.into(), value, threshold: None, unit: unit.into() }
+        Self {
+            name: name.into(),
+            value,
+            threshold: None,
+            unit: unit.into(),
+        }
     }
 
     /// The limit that it was judged by.
@@ -90,7 +95,15 @@ impl Series {
     #[must_use]
     pub fn new(chart: impl Into<String>, label: impl Into<String>, unit: &str) -> Self {
         let (chart, label) = (chart.into(), label.into());
-        Self { chart, label, unit: unit.into(), threshold: None, points: Vec::new(), stride: 1, filled: 1 }
+        Self {
+            chart,
+            label,
+            unit: unit.into(),
+            threshold: None,
+            points: Vec::new(),
+            stride: 1,
+            filled: 1,
+        }
     }
 
     /// The limit that it was judged by.
@@ -111,7 +124,11 @@ impl Series {
             }
             _ => {
                 if self.points.len() == MAX_POINTS {
-                    self.points = self.points.chunks_exact(2).map(|pair| higher(pair[0], pair[1])).collect();
+                    self.points = self
+                        .points
+                        .chunks_exact(2)
+                        .map(|pair| higher(pair[0], pair[1]))
+                        .collect();
                     self.stride *= 2;
                 }
                 self.points.push((time, value));

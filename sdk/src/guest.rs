@@ -9,7 +9,8 @@ use std::marker::PhantomData;
 use crate::event::Event;
 use crate::plan::Expectation;
 use crate::{
-    About, Conclusion, Confidence, Finding, Outcome, Plugin, Proof, Rule, Settings, Severity, Source, State, Time,
+    About, Conclusion, Confidence, Finding, Outcome, Plugin, Proof, Rule, Settings, Severity,
+    Source, State, Time,
 };
 
 pub mod bindings {
@@ -54,7 +55,12 @@ fn report_panics() {
 
 fn with_running<P: Plugin, T>(work: impl FnOnce(&mut Running<P>) -> T) -> T {
     RUNNING.with_borrow_mut(|running| {
-        work(running.as_mut().and_then(|running| running.downcast_mut()).expect("the host calls start first"))
+        work(
+            running
+                .as_mut()
+                .and_then(|running| running.downcast_mut())
+                .expect("the host calls start first"),
+        )
     })
 }
 
@@ -69,19 +75,31 @@ impl<P: Plugin> abi::Guest for Guest<P> {
         let plugin = P::start(&Settings(settings))?;
         let plan = plugin.plan();
         let about = plan.about.unwrap_or(P::ABOUT);
-        let running = Running { plugin, name: about.name, patterns: plan.patterns(), sources: BTreeMap::new() };
+        let running = Running {
+            plugin,
+            name: about.name,
+            patterns: plan.patterns(),
+            sources: BTreeMap::new(),
+        };
         RUNNING.set(Some(Box::new(running)));
-        let subscriptions = plan.subscriptions.into_iter().map(|subscription| abi::Subscription {
-            kind: subscription.kind,
-            patterns: subscription.patterns,
-            programs: subscription.programs,
-            paths: subscription.paths,
-            least_level: subscription.least_level,
-            attributes: Vec::new(),
-        });
+        let subscriptions = plan
+            .subscriptions
+            .into_iter()
+            .map(|subscription| abi::Subscription {
+                kind: subscription.kind,
+                patterns: subscription.patterns,
+                programs: subscription.programs,
+                paths: subscription.paths,
+                least_level: subscription.least_level,
+                attributes: Vec::new(),
+            });
         Ok(abi::Plan {
             description: description(&about),
-            rules: plan.rules.iter().map(|each| rule(about.name, each)).collect(),
+            rules: plan
+                .rules
+                .iter()
+                .map(|each| rule(about.name, each))
+                .collect(),
             subscriptions: subscriptions.collect(),
         })
     }
@@ -135,7 +153,11 @@ impl<P: Plugin> abi::Guest for Guest<P> {
                 attributes: Vec::new(),
             });
             abi::Conclusion {
-                findings: out.findings.into_iter().map(|each| finding(running.name, each)).collect(),
+                findings: out
+                    .findings
+                    .into_iter()
+                    .map(|each| finding(running.name, each))
+                    .collect(),
                 aliases: out.aliases,
                 checks: checks.collect(),
                 attributes: Vec::new(),
@@ -160,7 +182,11 @@ fn description(about: &About) -> abi::Description {
 }
 
 fn rule_id(plugin: &str, rule: &str) -> String {
-    if rule.contains('/') { rule.into() } else { [plugin, "/", rule].concat() }
+    if rule.contains('/') {
+        rule.into()
+    } else {
+        [plugin, "/", rule].concat()
+    }
 }
 
 fn rule(plugin: &str, rule: &Rule) -> abi::Rule {
@@ -215,16 +241,32 @@ fn evidence(proof: &Proof) -> abi::Evidence {
 }
 
 fn finding(plugin: &str, finding: Finding) -> abi::Finding {
-    let by_subjects = || finding.subjects.iter().map(|(kind, name)| crate::named(kind, name)).collect();
-    let period = |period: &crate::Period| abi::Period { first: period.first.micros(), last: period.last.micros() };
-    let measurements = finding.measurements.into_iter().map(|each| abi::Measurement {
-        name: each.name,
-        value: each.value,
-        threshold: each.threshold,
-        unit: each.unit,
-    });
+    let by_subjects = || {
+        finding
+            .subjects
+            .iter()
+            .map(|(kind, name)| crate::named(kind, name))
+            .collect()
+    };
+    let period = |period: &crate::Period| abi::Period {
+        first: period.first.micros(),
+        last: period.last.micros(),
+    };
+    let measurements = finding
+        .measurements
+        .into_iter()
+        .map(|each| abi::Measurement {
+            name: each.name,
+            value: each.value,
+            threshold: each.threshold,
+            unit: each.unit,
+        });
     let series = finding.series.into_iter().map(|each| abi::Series {
-        points: each.points().iter().map(|(time, value)| (time.micros(), *value)).collect(),
+        points: each
+            .points()
+            .iter()
+            .map(|(time, value)| (time.micros(), *value))
+            .collect(),
         chart: each.chart,
         label: each.label,
         unit: each.unit,

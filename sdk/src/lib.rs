@@ -71,9 +71,9 @@ pub use time::{Time, format_duration, parse_duration};
 /// Everything that most plugins use.
 pub mod prelude {
     pub use crate::{
-        About, Conclusion, Confidence, Counter, Example, Finding, Histogram, Json, Level, Log, Measurement, Period,
-        Plan, Plugin, Proof, Resource, Rule, Sample, Series, Setting, Settings, Severity, Source, State, Subscription,
-        Tally, Time, export_plugin, named, trace,
+        About, Conclusion, Confidence, Counter, Example, Finding, Histogram, Json, Level, Log,
+        Measurement, Period, Plan, Plugin, Proof, Resource, Rule, Sample, Series, Setting,
+        Settings, Severity, Source, State, Subscription, Tally, Time, export_plugin, named, trace,
     };
 }
 

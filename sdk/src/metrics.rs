@@ -46,7 +46,11 @@ pub struct Histogram {
 impl Histogram {
     /// Sets a bucket from a `_bucket` sample's `le` label and value. False if either is not a number.
     pub fn set(&mut self, le: &str, count: f64) -> bool {
-        let Some(bound) = le.parse::<f64>().ok().filter(|bound| !bound.is_nan() && !count.is_nan()) else {
+        let Some(bound) = le
+            .parse::<f64>()
+            .ok()
+            .filter(|bound| !bound.is_nan() && !count.is_nan())
+        else {
             return false;
         };
         let at = self.buckets.partition_point(|(known, _)| *known < bound);
@@ -74,15 +78,31 @@ impl Histogram {
     /// How many observations certainly exceed `limit`: those in buckets that begin at or above it.
     #[must_use]
     pub fn count_above(&self, limit: f64) -> f64 {
-        self.buckets().find(|(bound, _)| *bound >= limit).map_or(0.0, |(_, count)| self.count() - count)
+        self.buckets()
+            .find(|(bound, _)| *bound >= limit)
+            .map_or(0.0, |(_, count)| self.count() - count)
     }
 
     /// The observations made since an earlier scrape; all of them if the process restarted in between.
     #[must_use]
     pub fn since(&self, earlier: &Self) -> Self {
-        let before = |bound: f64| earlier.buckets.iter().find(|(known, _)| *known == bound).map_or(0.0, |old| old.1);
-        let buckets: Vec<_> = self.buckets.iter().map(|(bound, count)| (*bound, count - before(*bound))).collect();
-        if buckets.iter().any(|(_, count)| *count < 0.0) { self.clone() } else { Self { buckets } }
+        let before = |bound: f64| {
+            earlier
+                .buckets
+                .iter()
+                .find(|(known, _)| *known == bound)
+                .map_or(0.0, |old| old.1)
+        };
+        let buckets: Vec<_> = self
+            .buckets
+            .iter()
+            .map(|(bound, count)| (*bound, count - before(*bound)))
+            .collect();
+        if buckets.iter().any(|(_, count)| *count < 0.0) {
+            self.clone()
+        } else {
+            Self { buckets }
+        }
     }
 
     /// Adds another histogram with the same bounds, or becomes it if this one is empty.
@@ -112,7 +132,8 @@ impl Histogram {
         if !q.is_nan() && !(0.0..=1.0).contains(&q) {
             return Some((q * f64::INFINITY, q * f64::INFINITY));
         }
-        if self.buckets.len() < 2 || self.buckets.last()?.0 != f64::INFINITY || self.count() == 0.0 {
+        if self.buckets.len() < 2 || self.buckets.last()?.0 != f64::INFINITY || self.count() == 0.0
+        {
             return None;
         }
         let rank = q * self.count();
@@ -141,14 +162,19 @@ mod tests {
 
     fn histogram(buckets: &[(&str, f64)]) -> Histogram {
         let mut histogram = Histogram::default();
-        buckets.iter().for_each(|(le, count)| assert!(histogram.set(le, *count)));
+        buckets
+            .iter()
+            .for_each(|(le, count)| assert!(histogram.set(le, *count)));
         histogram
     }
 
     #[test]
     fn a_counter_adds_up_across_a_reset() {
         let mut counter = Counter::default();
-        assert_eq!([5.0, 7.0, f64::NAN, 1.0, 4.0].map(|value| counter.observe(value)), [0.0, 2.0, 0.0, 1.0, 3.0]);
+        assert_eq!(
+            [5.0, 7.0, f64::NAN, 1.0, 4.0].map(|value| counter.observe(value)),
+            [0.0, 2.0, 0.0, 1.0, 3.0]
+        );
         assert_eq!(counter.increase(), 6.0);
     }
 
@@ -158,25 +184,43 @@ mod tests {
         assert_eq!(fsync.quantile(0.99), Some(0.012));
         assert_eq!(fsync.quantile_floor(0.99), Some(0.008));
         assert_eq!(fsync.quantile(0.49), Some(0.004));
-        assert_eq!((fsync.count_above(0.008), fsync.count_above(0.01)), (20.0, 0.0));
+        assert_eq!(
+            (fsync.count_above(0.008), fsync.count_above(0.01)),
+            (20.0, 0.0)
+        );
     }
 
     #[test]
     fn quantiles_follow_prometheus_at_the_edges() {
-        assert_eq!(histogram(&[("1", 1.0), ("+Inf", 10.0)]).quantile(0.9), Some(1.0));
-        assert_eq!(histogram(&[("-1", 5.0), ("+Inf", 5.0)]).quantile(0.5), Some(-1.0));
-        assert_eq!(histogram(&[("1", 4.0), ("2", 2.0), ("3", 8.0), ("+Inf", 8.0)]).quantile(0.75), Some(2.5));
+        assert_eq!(
+            histogram(&[("1", 1.0), ("+Inf", 10.0)]).quantile(0.9),
+            Some(1.0)
+        );
+        assert_eq!(
+            histogram(&[("-1", 5.0), ("+Inf", 5.0)]).quantile(0.5),
+            Some(-1.0)
+        );
+        assert_eq!(
+            histogram(&[("1", 4.0), ("2", 2.0), ("3", 8.0), ("+Inf", 8.0)]).quantile(0.75),
+            Some(2.5)
+        );
         assert_eq!(histogram(&[("1", 0.0), ("+Inf", 0.0)]).quantile(0.5), None);
         assert_eq!(histogram(&[("1", 1.0), ("2", 2.0)]).quantile(0.5), None);
         assert_eq!(histogram(&[("+Inf", 3.0)]).quantile(0.5), None);
-        assert_eq!(histogram(&[("1", 1.0), ("+Inf", 1.0)]).quantile(1.5), Some(f64::INFINITY));
+        assert_eq!(
+            histogram(&[("1", 1.0), ("+Inf", 1.0)]).quantile(1.5),
+            Some(f64::INFINITY)
+        );
     }
 
     #[test]
     fn a_window_is_the_difference_unless_the_process_restarted() {
         let earlier = histogram(&[("1", 10.0), ("+Inf", 10.0)]);
         let later = histogram(&[("1", 12.0), ("+Inf", 20.0)]);
-        assert_eq!(later.since(&earlier), histogram(&[("1", 2.0), ("+Inf", 10.0)]));
+        assert_eq!(
+            later.since(&earlier),
+            histogram(&[("1", 2.0), ("+Inf", 10.0)])
+        );
         assert_eq!(earlier.since(&later), earlier);
     }
 }

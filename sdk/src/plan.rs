@@ -23,7 +23,12 @@ impl About {
     /// A plugin without settings.
     #[must_use]
     pub const fn new(name: &'static str, version: &'static str, summary: &'static str) -> Self {
-        Self { name, version, summary, settings: &[] }
+        Self {
+            name,
+            version,
+            summary,
+            settings: &[],
+        }
     }
 
     /// Declares its settings.
@@ -50,7 +55,11 @@ impl Setting {
     /// Declares a setting.
     #[must_use]
     pub const fn new(name: &'static str, default: &'static str, summary: &'static str) -> Self {
-        Self { name, default, summary }
+        Self {
+            name,
+            default,
+            summary,
+        }
     }
 }
 
@@ -62,7 +71,10 @@ impl Settings {
     /// A setting's value, or its default.
     #[must_use]
     pub fn text(&self, setting: &Setting) -> &str {
-        self.0.iter().rfind(|(key, _)| key == setting.name).map_or(setting.default, |(_, value)| value)
+        self.0
+            .iter()
+            .rfind(|(key, _)| key == setting.name)
+            .map_or(setting.default, |(_, value)| value)
     }
 
     /// A setting as a number, or anything else that parses.
@@ -70,7 +82,9 @@ impl Settings {
     /// # Errors
     /// If it does not parse.
     pub fn parse<T: FromStr>(&self, setting: &Setting) -> Result<T, String> {
-        self.text(setting).parse().map_err(|_| self.refusal(setting))
+        self.text(setting)
+            .parse()
+            .map_err(|_| self.refusal(setting))
     }
 
     /// A setting such as `10ms` or `5m`.
@@ -82,7 +96,12 @@ impl Settings {
     }
 
     fn refusal(&self, setting: &Setting) -> String {
-        format!("`{}` cannot be `{}`; it takes a value like `{}`", setting.name, self.text(setting), setting.default)
+        format!(
+            "`{}` cannot be `{}`; it takes a value like `{}`",
+            setting.name,
+            self.text(setting),
+            setting.default
+        )
     }
 }
 
@@ -106,25 +125,37 @@ impl Example {
     /// The rule must be claimed, and ongoing.
     #[must_use]
     pub const fn alarm(input: &'static str) -> Self {
-        Self { input, expect: Expectation::Alarm }
+        Self {
+            input,
+            expect: Expectation::Alarm,
+        }
     }
 
     /// The rule must be claimed, and have recovered.
     #[must_use]
     pub const fn recovered(input: &'static str) -> Self {
-        Self { input, expect: Expectation::Recovered }
+        Self {
+            input,
+            expect: Expectation::Recovered,
+        }
     }
 
     /// The rule must be reported, but not claimed.
     #[must_use]
     pub const fn lead(input: &'static str) -> Self {
-        Self { input, expect: Expectation::Lead }
+        Self {
+            input,
+            expect: Expectation::Lead,
+        }
     }
 
     /// A near miss: the rule must not be claimed.
     #[must_use]
     pub const fn quiet(input: &'static str) -> Self {
-        Self { input, expect: Expectation::Quiet }
+        Self {
+            input,
+            expect: Expectation::Quiet,
+        }
     }
 }
 
@@ -243,7 +274,14 @@ fn owned(texts: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
 
 impl Subscription {
     fn new(kind: u8, patterns: Vec<String>) -> Self {
-        Self { kind, patterns, programs: Vec::new(), paths: Vec::new(), least_level: 0, takes_everything: false }
+        Self {
+            kind,
+            patterns,
+            programs: Vec::new(),
+            paths: Vec::new(),
+            least_level: 0,
+            takes_everything: false,
+        }
     }
 
     /// Logs that hold any of these case-sensitive literals. Those of 11 bytes or more are the fastest to find.
@@ -255,7 +293,10 @@ impl Subscription {
     /// Every log line. The host must then parse all of the input, which is many times slower.
     #[must_use]
     pub fn every_log() -> Self {
-        Self { takes_everything: true, ..Self::new(event::LOG, Vec::new()) }
+        Self {
+            takes_everything: true,
+            ..Self::new(event::LOG, Vec::new())
+        }
     }
 
     /// Samples of these metrics. A final `*` matches any ending, and `""` matches nameless query results.
@@ -305,7 +346,11 @@ impl Plan {
     /// A plan with these rules and no subscription yet.
     #[must_use]
     pub fn new(rules: impl IntoIterator<Item = Rule>) -> Self {
-        Self { about: None, rules: rules.into_iter().collect(), subscriptions: Vec::new() }
+        Self {
+            about: None,
+            rules: rules.into_iter().collect(),
+            subscriptions: Vec::new(),
+        }
     }
 
     /// Adds a subscription. An event that several admit is still sent once, and an empty list admits none.
@@ -325,7 +370,10 @@ impl Plan {
     }
 
     pub(crate) fn patterns(&self) -> Vec<String> {
-        self.subscriptions.iter().flat_map(|subscription| subscription.patterns.clone()).collect()
+        self.subscriptions
+            .iter()
+            .flat_map(|subscription| subscription.patterns.clone())
+            .collect()
     }
 }
 
@@ -335,8 +383,15 @@ mod tests {
 
     #[test]
     fn an_empty_list_subscribes_to_nothing() {
-        let plan = Plan::new([]).subscribe(Subscription::logs([""; 0])).subscribe(Subscription::resources([""; 0]));
+        let plan = Plan::new([])
+            .subscribe(Subscription::logs([""; 0]))
+            .subscribe(Subscription::resources([""; 0]));
         assert_eq!(plan.subscriptions.len(), 0);
-        assert_eq!(plan.subscribe(Subscription::every_log()).subscriptions.len(), 1);
+        assert_eq!(
+            plan.subscribe(Subscription::every_log())
+                .subscriptions
+                .len(),
+            1
+        );
     }
 }

@@ -45,12 +45,23 @@ impl Proof {
     pub(crate) fn new(event: u64, time: Option<Time>) -> Self {
         let latest = LEDGER.with_borrow(|ledger| ledger.issued.last().and_then(Weak::upgrade));
         // Two tickets for one event would release it while one of them is still held.
-        let ticket = latest.filter(|ticket| ticket.event == event).unwrap_or_else(|| {
-            let ticket = Rc::new(Ticket { event, kept: false.into() });
-            LEDGER.with_borrow_mut(|ledger| ledger.issued.push(Rc::downgrade(&ticket)));
-            ticket
-        });
-        Self { ticket, time, focus: None, pointer: None, note: None }
+        let ticket = latest
+            .filter(|ticket| ticket.event == event)
+            .unwrap_or_else(|| {
+                let ticket = Rc::new(Ticket {
+                    event,
+                    kept: false.into(),
+                });
+                LEDGER.with_borrow_mut(|ledger| ledger.issued.push(Rc::downgrade(&ticket)));
+                ticket
+            });
+        Self {
+            ticket,
+            time,
+            focus: None,
+            pointer: None,
+            note: None,
+        }
     }
 
     /// The event's id. Ids rise in the order of delivery, so they order undated events too.
@@ -83,7 +94,10 @@ impl Proof {
 /// Ends a batch: the events to keep, and the earlier ones to release.
 pub(crate) fn settle() -> (Vec<u64>, Vec<u64>) {
     let Ledger { issued, released } = LEDGER.take();
-    let held = issued.iter().filter_map(Weak::upgrade).inspect(|ticket| ticket.kept.set(true));
+    let held = issued
+        .iter()
+        .filter_map(Weak::upgrade)
+        .inspect(|ticket| ticket.kept.set(true));
     (held.map(|ticket| ticket.event).collect(), released)
 }
 

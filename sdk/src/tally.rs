@@ -42,7 +42,10 @@ impl Tally {
     pub fn add_many(&mut self, proof: Proof, repeats: u64) {
         self.count = self.count.saturating_add(repeats);
         if let Some(time) = proof.time() {
-            self.cover(Period { first: time, last: time });
+            self.cover(Period {
+                first: time,
+                last: time,
+            });
         }
         if self.early.len() < EARLY_PROOFS {
             self.early.push(proof);
@@ -61,10 +64,15 @@ impl Tally {
         let mut proofs: Vec<Proof> = self.proofs().chain(other.proofs()).cloned().collect();
         // Insertion keeps the standard sort, which is large, out of plugins that have no other use for it.
         for unsorted in 1..proofs.len() {
-            let place = proofs[..unsorted].partition_point(|proof| proof.event() <= proofs[unsorted].event());
+            let place = proofs[..unsorted]
+                .partition_point(|proof| proof.event() <= proofs[unsorted].event());
             (place..unsorted).for_each(|at| proofs.swap(at, unsorted));
         }
-        self.latest = if proofs.len() > EARLY_PROOFS { proofs.pop() } else { None };
+        self.latest = if proofs.len() > EARLY_PROOFS {
+            proofs.pop()
+        } else {
+            None
+        };
         proofs.truncate(EARLY_PROOFS);
         self.early = proofs;
     }
@@ -77,11 +85,18 @@ impl Tally {
             last.last = last.last.max(new.last);
             return;
         }
-        let from = self.periods.partition_point(|old| old.last + PERIOD_GAP < new.first);
-        let to = self.periods.partition_point(|old| old.first <= new.last + PERIOD_GAP);
+        let from = self
+            .periods
+            .partition_point(|old| old.last + PERIOD_GAP < new.first);
+        let to = self
+            .periods
+            .partition_point(|old| old.first <= new.last + PERIOD_GAP);
         self.bursts = self.bursts.saturating_add(u32::from(from == to));
         for old in self.periods.drain(from..to) {
-            new = Period { first: new.first.min(old.first), last: new.last.max(old.last) };
+            new = Period {
+                first: new.first.min(old.first),
+                last: new.last.max(old.last),
+            };
         }
         self.periods.insert(from, new);
         if self.periods.len() > MAX_PERIODS {
@@ -136,10 +151,16 @@ impl Tally {
     /// As [`state`](Self::state), with another floor than five minutes.
     #[must_use]
     pub fn state_after(&self, end: Option<Time>, floor: Duration) -> State {
-        let (Some(end), Some(first), Some(latest)) = (end, self.periods.first(), self.periods.last()) else {
+        let (Some(end), Some(first), Some(latest)) =
+            (end, self.periods.first(), self.periods.last())
+        else {
             return State::Ongoing;
         };
-        let interval = latest.first.since(first.first).checked_div(self.bursts.saturating_sub(1)).unwrap_or_default();
+        let interval = latest
+            .first
+            .since(first.first)
+            .checked_div(self.bursts.saturating_sub(1))
+            .unwrap_or_default();
         if end.since(latest.last) > floor.max(interval.saturating_mul(SILENT_INTERVALS)) {
             State::Recovered
         } else {
@@ -158,16 +179,24 @@ mod tests {
 
     fn tally(seconds: impl IntoIterator<Item = u64>) -> Tally {
         let mut tally = Tally::default();
-        seconds.into_iter().for_each(|second| tally.add(Proof::new(second, at(second))));
+        seconds
+            .into_iter()
+            .for_each(|second| tally.add(Proof::new(second, at(second))));
         tally
     }
 
     #[test]
     fn silence_must_pass_both_the_floor_and_the_faults_own_interval() {
         let burst = tally([0, 1, 2]);
-        assert_eq!([300, 303].map(|end| burst.state(at(end))), [State::Ongoing, State::Recovered]);
+        assert_eq!(
+            [300, 303].map(|end| burst.state(at(end))),
+            [State::Ongoing, State::Recovered]
+        );
         let hourly = tally([0, 3600, 7200]);
-        assert_eq!([17_000, 18_001].map(|end| hourly.state(at(end))), [State::Ongoing, State::Recovered]);
+        assert_eq!(
+            [17_000, 18_001].map(|end| hourly.state(at(end))),
+            [State::Ongoing, State::Recovered]
+        );
     }
 
     #[test]
@@ -180,8 +209,14 @@ mod tests {
     #[test]
     fn memory_is_bounded_and_the_longest_gap_survives() {
         let long = tally((0..1000).map(|n| n * 60).chain([1_000_000]));
-        assert_eq!((long.count(), long.periods().len(), long.proofs().count()), (1001, MAX_PERIODS, 3));
-        assert_eq!(long.periods().last().map(|period| period.first), at(1_000_000));
+        assert_eq!(
+            (long.count(), long.periods().len(), long.proofs().count()),
+            (1001, MAX_PERIODS, 3)
+        );
+        assert_eq!(
+            long.periods().last().map(|period| period.first),
+            at(1_000_000)
+        );
     }
 
     #[test]
@@ -189,7 +224,13 @@ mod tests {
         let mut merged = tally([5, 100, 200]);
         merged.merge(&tally([0, 105, 300]));
         let together = tally([0, 5, 100, 105, 200, 300]);
-        assert_eq!((merged.count(), merged.periods()), (together.count(), together.periods()));
-        assert_eq!(merged.proofs().map(Proof::event).collect::<Vec<_>>(), [0, 5, 300]);
+        assert_eq!(
+            (merged.count(), merged.periods()),
+            (together.count(), together.periods())
+        );
+        assert_eq!(
+            merged.proofs().map(Proof::event).collect::<Vec<_>>(),
+            [0, 5, 300]
+        );
     }
 }

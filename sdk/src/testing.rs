@@ -28,13 +28,22 @@ impl Input {
     /// A log record with this message.
     #[must_use]
     pub fn log(message: impl Into<String>) -> Self {
-        Self { kind: event::LOG, message: message.into(), ..Self::default() }
+        Self {
+            kind: event::LOG,
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     /// A metric sample. Add labels with [`field`](Self::field).
     #[must_use]
     pub fn sample(name: impl Into<String>, value: f64) -> Self {
-        Self { kind: event::SAMPLE, message: name.into(), value, ..Self::default() }
+        Self {
+            kind: event::SAMPLE,
+            message: name.into(),
+            value,
+            ..Self::default()
+        }
     }
 
     /// An object, as JSON.
@@ -44,11 +53,25 @@ impl Input {
     #[must_use]
     pub fn resource(json: &str) -> Self {
         let body: crate::Json = serde_json::from_str(json).expect("a resource must be JSON");
-        [("kind", "/kind"), ("namespace", "/metadata/namespace"), ("name", "/metadata/name")]
-            .into_iter()
-            .fold(Self { kind: event::RESOURCE, message: json.into(), ..Self::default() }, |input, (name, pointer)| {
-                input.field(name, body.pointer(pointer).and_then(|v| v.as_str()).unwrap_or(""))
-            })
+        [
+            ("kind", "/kind"),
+            ("namespace", "/metadata/namespace"),
+            ("name", "/metadata/name"),
+        ]
+        .into_iter()
+        .fold(
+            Self {
+                kind: event::RESOURCE,
+                message: json.into(),
+                ..Self::default()
+            },
+            |input, (name, pointer)| {
+                input.field(
+                    name,
+                    body.pointer(pointer).and_then(|v| v.as_str()).unwrap_or(""),
+                )
+            },
+        )
     }
 
     /// Dates it.
@@ -110,20 +133,33 @@ impl Input {
             unit,
             unit.map(|unit| unit.trim_end_matches(".service")),
         ];
-        let mut names: Vec<&str> = names.into_iter().flatten().filter(|name| !name.is_empty()).collect();
+        let mut names: Vec<&str> = names
+            .into_iter()
+            .flatten()
+            .filter(|name| !name.is_empty())
+            .collect();
         if names.is_empty() {
             names.push("unknown");
         }
         subscription.kind == self.kind
             && (self.level == 0 || self.level >= subscription.least_level)
-            && (subscription.programs.is_empty() || subscription.programs.iter().any(|p| names.contains(&p.as_str())))
+            && (subscription.programs.is_empty()
+                || subscription
+                    .programs
+                    .iter()
+                    .any(|p| names.contains(&p.as_str())))
     }
 
     fn matches(&self, pattern: &str, text: &str) -> bool {
         match self.kind {
             event::LOG => text.contains(pattern),
-            event::SAMPLE => pattern.strip_suffix('*').map_or(self.message == pattern, |p| self.message.starts_with(p)),
-            _ => self.fields.iter().any(|(name, value)| name == "kind" && value == pattern),
+            event::SAMPLE => pattern
+                .strip_suffix('*')
+                .map_or(self.message == pattern, |p| self.message.starts_with(p)),
+            _ => self
+                .fields
+                .iter()
+                .any(|(name, value)| name == "kind" && value == pattern),
         }
     }
 }
@@ -151,7 +187,8 @@ impl<P: Plugin> Harness<P> {
     /// If it refuses them.
     #[must_use]
     pub fn new() -> Self {
-        Self::with_settings(&[]).unwrap_or_else(|refusal| panic!("the plugin did not start: {refusal}"))
+        Self::with_settings(&[])
+            .unwrap_or_else(|refusal| panic!("the plugin did not start: {refusal}"))
     }
 
     /// Starts the plugin.
@@ -159,10 +196,21 @@ impl<P: Plugin> Harness<P> {
     /// # Errors
     /// The plugin's own refusal of the settings.
     pub fn with_settings(settings: &[(&str, &str)]) -> Result<Self, String> {
-        let plugin =
-            P::start(&Settings(settings.iter().map(|(key, value)| ((*key).into(), (*value).into())).collect()))?;
+        let plugin = P::start(&Settings(
+            settings
+                .iter()
+                .map(|(key, value)| ((*key).into(), (*value).into()))
+                .collect(),
+        ))?;
         let plan = plugin.plan();
-        Ok(Self { plugin, patterns: plan.patterns(), plan, paths: Vec::new(), sent: 0, end: None })
+        Ok(Self {
+            plugin,
+            patterns: plan.patterns(),
+            plan,
+            paths: Vec::new(),
+            sent: 0,
+            end: None,
+        })
     }
 
     /// Sends an event, if the plugin subscribed to it. Send them in time order.
@@ -192,7 +240,11 @@ impl<P: Plugin> Harness<P> {
         if !self.paths.contains(&input.source.path) {
             self.paths.push(input.source.path.clone());
         }
-        input.source.id = self.paths.iter().take_while(|path| **path != input.source.path).count() as u32;
+        input.source.id = self
+            .paths
+            .iter()
+            .take_while(|path| **path != input.source.path)
+            .count() as u32;
         self.sent += 1;
         let event = Event {
             id: self.sent,

@@ -44,27 +44,45 @@ impl Time {
     /// Reads RFC 3339, as in `2024-03-08T14:14:10.7Z` or `2024-03-08 16:14:10+02:00`.
     #[must_use]
     pub fn parse(text: &str) -> Option<Self> {
-        let number = |digits: &str| digits.bytes().all(|b| b.is_ascii_digit()).then(|| digits.parse::<i64>().ok())?;
-        let part = |from: usize, to: usize, limit: i64| number(text.get(from..to)?).filter(|value| *value <= limit);
+        let number = |digits: &str| {
+            digits
+                .bytes()
+                .all(|b| b.is_ascii_digit())
+                .then(|| digits.parse::<i64>().ok())?
+        };
+        let part = |from: usize, to: usize, limit: i64| {
+            number(text.get(from..to)?).filter(|value| *value <= limit)
+        };
         let (year, month, day) = (part(0, 4, 9999)?, part(5, 7, 12)?, part(8, 10, 31)?);
         let seconds = part(11, 13, 23)? * 3600 + part(14, 16, 59)? * 60 + part(17, 19, 60)?;
         let mut rest = text.get(19..)?;
         let mut micros = 0;
         if let Some(fraction) = rest.strip_prefix('.') {
-            let (digits, after) = fraction.split_at(fraction.bytes().take_while(u8::is_ascii_digit).count());
-            micros = (0..6).fold(0, |sum, at| sum * 10 + digits.as_bytes().get(at).map_or(0, |b| i64::from(b - b'0')));
+            let (digits, after) =
+                fraction.split_at(fraction.bytes().take_while(u8::is_ascii_digit).count());
+            micros = (0..6).fold(0, |sum, at| {
+                sum * 10 + digits.as_bytes().get(at).map_or(0, |b| i64::from(b - b'0'))
+            });
             rest = after;
         }
         let offset = match rest.split_at_checked(1)? {
             ("Z", "") => 0,
             (sign @ ("+" | "-"), zone) if matches!(zone.len(), 4 | 5) => {
                 let minutes = number(zone.get(..2)?)? * 60 + number(zone.get(zone.len() - 2..)?)?;
-                if sign == "-" { -minutes * 60 } else { minutes * 60 }
+                if sign == "-" {
+                    -minutes * 60
+                } else {
+                    minutes * 60
+                }
             }
             _ => return None,
         };
         (month > 0 && day > 0).then(|| {
-            Self((days_since_epoch(year, month, day) * 86_400 + seconds - offset) * MICROS_PER_SECOND + micros)
+            Self(
+                (days_since_epoch(year, month, day) * 86_400 + seconds - offset)
+                    * MICROS_PER_SECOND
+                    + micros,
+            )
         })
     }
 }
@@ -73,7 +91,8 @@ impl Time {
 fn days_since_epoch(year: i64, month: i64, day: i64) -> i64 {
     let year = year - i64::from(month <= 2);
     let day_of_year = (153 * ((month + 9) % 12) + 2) / 5 + day - 1;
-    year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + day_of_year - 719_468
+    year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + day_of_year
+        - 719_468
 }
 
 fn whole_micros(duration: Duration) -> i64 {
@@ -120,7 +139,8 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
         let fraction = &fraction[..fraction.len().min(12)];
         let mut nanos = u128::from(whole.parse::<u64>().ok()?) * unit_nanos;
         if !fraction.is_empty() {
-            nanos += u128::from(fraction.parse::<u64>().ok()?) * unit_nanos / 10u128.pow(fraction.len() as u32);
+            nanos += u128::from(fraction.parse::<u64>().ok()?) * unit_nanos
+                / 10u128.pow(fraction.len() as u32);
         }
         total = total.checked_add(Duration::from_nanos(u64::try_from(nanos).ok()?))?;
         if after.is_empty() {
@@ -142,7 +162,9 @@ pub fn format_duration(duration: Duration) -> String {
         _ => (86_400 * MICROS_PER_SECOND, "days"),
     };
     match (micros * 10 + unit_micros / 2) / unit_micros {
-        tenths if tenths < 100 && tenths % 10 != 0 => format!("{}.{} {unit}", tenths / 10, tenths % 10),
+        tenths if tenths < 100 && tenths % 10 != 0 => {
+            format!("{}.{} {unit}", tenths / 10, tenths % 10)
+        }
         tenths => format!("{} {unit}", (tenths + 5) / 10),
     }
 }
@@ -155,28 +177,64 @@ mod tests {
     fn reads_rfc_3339() {
         let micros = |text| Time::parse(text).map(Time::micros);
         assert_eq!(micros("1970-01-01T00:00:00Z"), Some(0));
-        assert_eq!(micros("2024-02-29T14:14:10.7Z"), Some(1_709_216_050_700_000));
-        assert_eq!(micros("2024-02-29 16:14:10.700000999+02:00"), micros("2024-02-29T09:44:10.7-0430"));
-        for bad in ["", "2024-13-01T00:00:00Z", "2024-01-01T00:00:00", "2024-01-01T00:00:00+1", "2024-01-01T00:00:0é"]
-        {
+        assert_eq!(
+            micros("2024-02-29T14:14:10.7Z"),
+            Some(1_709_216_050_700_000)
+        );
+        assert_eq!(
+            micros("2024-02-29 16:14:10.700000999+02:00"),
+            micros("2024-02-29T09:44:10.7-0430")
+        );
+        for bad in [
+            "",
+            "2024-13-01T00:00:00Z",
+            "2024-01-01T00:00:00",
+            "2024-01-01T00:00:00+1",
+            "2024-01-01T00:00:0é",
+        ] {
             assert_eq!(micros(bad), None, "{bad}");
         }
     }
 
     #[test]
     fn reads_go_durations() {
-        assert_eq!(parse_duration("519.251µs"), Some(Duration::from_nanos(519_251)));
-        assert_eq!(parse_duration("1m2.5s"), Some(Duration::from_millis(62_500)));
+        assert_eq!(
+            parse_duration("519.251µs"),
+            Some(Duration::from_nanos(519_251))
+        );
+        assert_eq!(
+            parse_duration("1m2.5s"),
+            Some(Duration::from_millis(62_500))
+        );
         assert_eq!(parse_duration("3d4h"), Some(Duration::from_secs(76 * 3600)));
-        for bad in ["", "5", "s", "1.2.3s", "5 s", "-1s", "99999999999999999999d", "9999999999999999999d"] {
+        for bad in [
+            "",
+            "5",
+            "s",
+            "1.2.3s",
+            "5 s",
+            "-1s",
+            "99999999999999999999d",
+            "9999999999999999999d",
+        ] {
             assert_eq!(parse_duration(bad), None, "{bad}");
         }
     }
 
     #[test]
     fn writes_durations_in_the_fitting_unit() {
-        let shown = [400, 250_000, 3_120_000, 45_600_000, 720_000_000, 259_200_000_000]
-            .map(|micros| format_duration(Duration::from_micros(micros)));
-        assert_eq!(shown, ["0.4 ms", "250 ms", "3.1 s", "46 s", "12 min", "3 days"]);
+        let shown = [
+            400,
+            250_000,
+            3_120_000,
+            45_600_000,
+            720_000_000,
+            259_200_000_000,
+        ]
+        .map(|micros| format_duration(Duration::from_micros(micros)));
+        assert_eq!(
+            shown,
+            ["0.4 ms", "250 ms", "3.1 s", "46 s", "12 min", "3 days"]
+        );
     }
 }

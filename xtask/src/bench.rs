@@ -12,7 +12,8 @@ use crate::{root, workload};
 const RUNS: usize = 9;
 /// lnav takes minutes over a bundle's thousands of files.
 const LNAV_FILES: usize = 10;
-const LNAV_QUERY: &str = ";SELECT count(*) FROM all_logs WHERE log_raw_text LIKE '%is starting a new election%'";
+const LNAV_QUERY: &str =
+    ";SELECT count(*) FROM all_logs WHERE log_raw_text LIKE '%is starting a new election%'";
 
 struct Bench {
     whydown: PathBuf,
@@ -27,26 +28,43 @@ pub(crate) fn run(paths: &[String]) -> Result<()> {
     let whydown = match std::env::var_os("WHYDOWN") {
         Some(binary) => binary.into(),
         None => {
-            crate::run(Command::new(env!("CARGO")).current_dir(root()).args(["build", "--release"]))?;
+            crate::run(
+                Command::new(env!("CARGO"))
+                    .current_dir(root())
+                    .args(["build", "--release"]),
+            )?;
             root().join("target/release/whydown")
         }
     };
-    let mut bench = Bench { whydown, literals: folder.join("literals.txt"), folder };
+    let mut bench = Bench {
+        whydown,
+        literals: folder.join("literals.txt"),
+        folder,
+    };
     match std::env::var_os("LITERALS") {
         Some(file) => bench.literals = file.into(),
         None => bench.write_literals()?,
     }
-    let inputs =
-        if paths.is_empty() { workload::prepare(&bench.folder)? } else { paths.iter().map(PathBuf::from).collect() };
+    let inputs = if paths.is_empty() {
+        workload::prepare(&bench.folder)?
+    } else {
+        paths.iter().map(PathBuf::from).collect()
+    };
     println!(
         "Medians of {RUNS} alternating runs, after one to warm up. The ratio is whydown's time over the peer's.\n"
     );
-    println!("| Input | whydown | Peak memory | Peer | Its time | Ratio |\n|---|---|---|---|---|---|");
+    println!(
+        "| Input | whydown | Peak memory | Peer | Its time | Ratio |\n|---|---|---|---|---|---|"
+    );
     inputs.iter().try_for_each(|input| bench.compare(input))?;
     let cold = bench.folder.join("cold-cache");
     let first_run = |_| {
         drop(fs::remove_dir_all(&cold));
-        time(bench.analyze(&root().join("examples/evidence/single-node-etcd")).env("XDG_CACHE_HOME", &cold))
+        time(
+            bench
+                .analyze(&root().join("examples/evidence/single-node-etcd"))
+                .env("XDG_CACHE_HOME", &cold),
+        )
     };
     println!(
         "\nThe first run, which compiles the plugins: {}",
@@ -71,38 +89,69 @@ impl Bench {
 
     /// ripgrep gets the literals that the plugins subscribe to.
     fn write_literals(&self) -> Result<()> {
-        let listed =
-            self.whydown().args(["plugin", "list", "--format", "json"]).output().context("cannot run whydown")?;
+        let listed = self
+            .whydown()
+            .args(["plugin", "list", "--format", "json"])
+            .output()
+            .context("cannot run whydown")?;
         let listed: serde_json::Value = serde_json::from_slice(&listed.stdout)?;
-        let plugins = listed["plugins"].as_array().context("whydown lists no plugins")?;
-        let literals = plugins.iter().filter_map(|plugin| plugin["literals"].as_array()).flatten();
+        let plugins = listed["plugins"]
+            .as_array()
+            .context("whydown lists no plugins")?;
+        let literals = plugins
+            .iter()
+            .filter_map(|plugin| plugin["literals"].as_array())
+            .flatten();
         Ok(fs::write(
             &self.literals,
-            literals.filter_map(|literal| Some(format!("{}\n", literal.as_str()?))).collect::<String>(),
+            literals
+                .filter_map(|literal| Some(format!("{}\n", literal.as_str()?)))
+                .collect::<String>(),
         )?)
     }
 
     fn peers(&self, input: &Path) -> Vec<(&'static str, Command)> {
         let command = |program: &str, arguments: &[&str], paths: &[PathBuf]| {
             let mut command = Command::new(program);
-            command.args(arguments).args(paths).env("HOME", &self.folder).env("XDG_CONFIG_HOME", &self.folder);
+            command
+                .args(arguments)
+                .args(paths)
+                .env("HOME", &self.folder)
+                .env("XDG_CONFIG_HOME", &self.folder);
             command
         };
-        let listed = fs::read_dir(input).map(|entries| entries.flatten().map(|entry| entry.path()).collect());
+        let listed = fs::read_dir(input)
+            .map(|entries| entries.flatten().map(|entry| entry.path()).collect());
         let files: Vec<PathBuf> = listed.unwrap_or_else(|_| vec![input.into()]);
-        let has_ending = |file: &PathBuf, ending: &str| file.extension().is_some_and(|known| known == ending);
+        let has_ending =
+            |file: &PathBuf, ending: &str| file.extension().is_some_and(|known| known == ending);
         match &files[..] {
-            [file] if has_ending(file, "xz") => return vec![("`xz -dc`", command("xz", &["-dc"], &files))],
-            [file] if has_ending(file, "gz") => return vec![("`gzip -dc`", command("gzip", &["-dc"], &files))],
+            [file] if has_ending(file, "xz") => {
+                return vec![("`xz -dc`", command("xz", &["-dc"], &files))];
+            }
+            [file] if has_ending(file, "gz") => {
+                return vec![("`gzip -dc`", command("gzip", &["-dc"], &files))];
+            }
             _ => {}
         }
         let mut peers = vec![(
             "`rg -a -c -F -f`",
-            command("rg", &["-a", "-c", "-F", "-f"], &[self.literals.clone(), input.into()]),
+            command(
+                "rg",
+                &["-a", "-c", "-F", "-f"],
+                &[self.literals.clone(), input.into()],
+            ),
         )];
-        let logs: Vec<PathBuf> = files.iter().filter(|file| has_ending(file, "log")).cloned().collect();
+        let logs: Vec<PathBuf> = files
+            .iter()
+            .filter(|file| has_ending(file, "log"))
+            .cloned()
+            .collect();
         if (1..=LNAV_FILES).contains(&logs.len()) {
-            peers.push(("`lnav -n`", command("lnav", &["-n", "-c", LNAV_QUERY], &logs)));
+            peers.push((
+                "`lnav -n`",
+                command("lnav", &["-n", "-c", LNAV_QUERY], &logs),
+            ));
         }
         peers
     }
@@ -118,7 +167,9 @@ impl Bench {
             let pair = |_| Ok((time(&mut self.analyze(input))?, time(&mut command)?));
             let (ours, theirs): (Vec<_>, Vec<_>) = (0..RUNS).map(pair).collect::<Result<_>>()?;
             let (ours, theirs) = (median(ours), median(theirs));
-            let memory = self.peak_megabytes(input).map_or("?".into(), |megabytes| format!("{megabytes} MB"));
+            let memory = self
+                .peak_megabytes(input)
+                .map_or("?".into(), |megabytes| format!("{megabytes} MB"));
             println!(
                 "| {name} | {} | {memory} | {peer} | {} | {:.2} |",
                 show(ours),
@@ -132,8 +183,18 @@ impl Bench {
     /// As GNU time reports it.
     fn peak_megabytes(&self, input: &Path) -> Option<u64> {
         let mut timed = Command::new("/usr/bin/time");
-        timed.args(["-f", "%M"]).arg(&self.whydown).arg("analyze").arg(input).env("XDG_CONFIG_HOME", &self.folder);
-        let kibibytes: u64 = String::from_utf8(timed.output().ok()?.stderr).ok()?.lines().last()?.parse().ok()?;
+        timed
+            .args(["-f", "%M"])
+            .arg(&self.whydown)
+            .arg("analyze")
+            .arg(input)
+            .env("XDG_CONFIG_HOME", &self.folder);
+        let kibibytes: u64 = String::from_utf8(timed.output().ok()?.stderr)
+            .ok()?
+            .lines()
+            .last()?
+            .parse()
+            .ok()?;
         Some(kibibytes * 1024 / 1_000_000)
     }
 }
@@ -141,10 +202,16 @@ impl Bench {
 fn time(command: &mut Command) -> Result<Duration> {
     let program = command.get_program().display().to_string();
     let began = Instant::now();
-    let status =
-        command.stdin(Stdio::null()).stdout(Stdio::null()).status().with_context(|| format!("cannot run {program}"))?;
+    let status = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .status()
+        .with_context(|| format!("cannot run {program}"))?;
     // 1 is an alarm to whydown, and no match to ripgrep.
-    ensure!(matches!(status.code(), Some(0 | 1)), "{program} failed: {status}");
+    ensure!(
+        matches!(status.code(), Some(0 | 1)),
+        "{program} failed: {status}"
+    );
     Ok(began.elapsed())
 }
 

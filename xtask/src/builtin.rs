@@ -16,14 +16,30 @@ const DIGEST_FILE: &str = "host/builtin/sources.sha256";
 pub(crate) fn rebuild(names: &[String]) -> Result<()> {
     let known = plugin_names()?;
     for name in names {
-        ensure!(known.contains(name), "there is no plugin `{name}`; there are: {}", known.join(", "));
+        ensure!(
+            known.contains(name),
+            "there is no plugin `{name}`; there are: {}",
+            known.join(", ")
+        );
     }
     build_components(if names.is_empty() { &known } else { names })?;
-    for pack in files("plugins/packs")?.iter().filter(|path| path.extension().is_some_and(|ending| ending == "yaml")) {
-        write(Path::new("host/builtin").join(pack.file_name().unwrap_or_default()), &read(pack)?)?;
+    for pack in files("plugins/packs")?
+        .iter()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "yaml"))
+    {
+        write(
+            Path::new("host/builtin").join(pack.file_name().unwrap_or_default()),
+            &read(pack)?,
+        )?;
     }
-    write("host/builtin/analyzer.wit", &read(Path::new("wit/analyzer.wit"))?)?;
-    write("host/builtin/rule-pack.schema.json", &read(Path::new("schemas/rule-pack.schema.json"))?)?;
+    write(
+        "host/builtin/analyzer.wit",
+        &read(Path::new("wit/analyzer.wit"))?,
+    )?;
+    write(
+        "host/builtin/rule-pack.schema.json",
+        &read(Path::new("schemas/rule-pack.schema.json"))?,
+    )?;
     write("host/builtin/sdk.tar", &sdk_archive()?)?;
     if names.is_empty() {
         write(DIGEST_FILE, source_digest()?.as_bytes())?;
@@ -34,9 +50,17 @@ pub(crate) fn rebuild(names: &[String]) -> Result<()> {
 /// The folders in `plugins/` that build a WebAssembly module.
 fn plugin_names() -> Result<Vec<String>> {
     let mut names = Vec::new();
-    for manifest in files("plugins")?.iter().filter(|path| path.ends_with("Cargo.toml")) {
+    for manifest in files("plugins")?
+        .iter()
+        .filter(|path| path.ends_with("Cargo.toml"))
+    {
         if String::from_utf8(read(manifest)?)?.contains("\"cdylib\"") {
-            names.extend(manifest.parent().and_then(Path::file_name).map(|name| name.display().to_string()));
+            names.extend(
+                manifest
+                    .parent()
+                    .and_then(Path::file_name)
+                    .map(|name| name.display().to_string()),
+            );
         }
     }
     Ok(names)
@@ -44,21 +68,42 @@ fn plugin_names() -> Result<Vec<String>> {
 
 fn build_components(names: &[String]) -> Result<()> {
     let tools = toolchain::install()?.join("bin");
-    let cargo_home = env::var_os("CARGO_HOME")
-        .map_or_else(|| toolchain::home().map(|home| home.join(".cargo")), |dir| Ok(dir.into()))?;
+    let cargo_home = env::var_os("CARGO_HOME").map_or_else(
+        || toolchain::home().map(|home| home.join(".cargo")),
+        |dir| Ok(dir.into()),
+    )?;
     let target = root().join("target/wasm");
     // Panic messages name source files, which must not depend on where the build ran.
     let mut flags = vec![format!("--remap-path-prefix={}=whydown", root().display())];
     flags.push("-Ctarget-feature=+simd128".into());
     let mut fetch = Command::new(tools.join("cargo"));
     crate::run(
-        fetch.current_dir(root()).env("RUSTC", tools.join("rustc")).args(["fetch", "--quiet", "--target", TARGET]),
+        fetch
+            .current_dir(root())
+            .env("RUSTC", tools.join("rustc"))
+            .args(["fetch", "--quiet", "--target", TARGET]),
     )?;
-    for registry in fs::read_dir(cargo_home.join("registry/src")).into_iter().flatten() {
-        flags.push(format!("--remap-path-prefix={}=registry", registry?.path().display()));
+    for registry in fs::read_dir(cargo_home.join("registry/src"))
+        .into_iter()
+        .flatten()
+    {
+        flags.push(format!(
+            "--remap-path-prefix={}=registry",
+            registry?.path().display()
+        ));
     }
     let mut build = Command::new(tools.join("cargo"));
-    build.current_dir(root()).args(["build", "--profile", "plugin", "--target", TARGET, "--target-dir"]).arg(&target);
+    build
+        .current_dir(root())
+        .args([
+            "build",
+            "--profile",
+            "plugin",
+            "--target",
+            TARGET,
+            "--target-dir",
+        ])
+        .arg(&target);
     build.args(names.iter().map(|name| format!("--package=whydown-{name}")));
     build
         .env("RUSTC", tools.join("rustc"))
@@ -67,8 +112,14 @@ fn build_components(names: &[String]) -> Result<()> {
     crate::run(&mut build)?;
 
     for name in names {
-        let module = read(&target.join(format!("{TARGET}/plugin/whydown_{}.wasm", name.replace('-', "_"))))?;
-        let component = wit_component::ComponentEncoder::default().validate(true).module(&module)?.encode()?;
+        let module = read(&target.join(format!(
+            "{TARGET}/plugin/whydown_{}.wasm",
+            name.replace('-', "_")
+        )))?;
+        let component = wit_component::ComponentEncoder::default()
+            .validate(true)
+            .module(&module)?
+            .encode()?;
         eprintln!("{name}: {} KB", component.len() / 1000);
         write(format!("host/builtin/{name}.wasm"), &component)?;
     }
@@ -90,7 +141,13 @@ fn sdk_archive() -> Result<Vec<u8>> {
 
 fn source_digest() -> Result<String> {
     let mut digest = Sha256::new();
-    for path in [files("wit")?, files("sdk")?, files("plugins")?, vec!["schemas/rule-pack.schema.json".into()]].concat()
+    for path in [
+        files("wit")?,
+        files("sdk")?,
+        files("plugins")?,
+        vec!["schemas/rule-pack.schema.json".into()],
+    ]
+    .concat()
     {
         digest.update(path.to_string_lossy().replace('\\', "/"));
         digest.update(Sha256::digest(read(&path)?));
@@ -103,7 +160,9 @@ fn source_digest() -> Result<String> {
 fn files(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     let folder = folder.as_ref();
     let mut found = Vec::new();
-    for entry in fs::read_dir(root().join(folder)).with_context(|| format!("cannot list {}", folder.display()))? {
+    for entry in fs::read_dir(root().join(folder))
+        .with_context(|| format!("cannot list {}", folder.display()))?
+    {
         let entry = entry?;
         let path = folder.join(entry.file_name());
         match entry.file_name().to_string_lossy() {
@@ -136,6 +195,10 @@ mod tests {
     #[test]
     fn the_built_in_plugins_are_not_older_than_their_sources() {
         let recorded = String::from_utf8(read(Path::new(DIGEST_FILE)).unwrap()).unwrap();
-        assert_eq!(recorded, source_digest().unwrap(), "wit/, sdk/ or plugins/ changed: run `cargo xtask plugins`");
+        assert_eq!(
+            recorded,
+            source_digest().unwrap(),
+            "wit/, sdk/ or plugins/ changed: run `cargo xtask plugins`"
+        );
     }
 }

@@ -17,7 +17,10 @@ cargo xtask bench [PATH...]     time whydown beside rg, lnav and xz, on generate
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+    match arguments
+        .split_first()
+        .map(|(task, rest)| (task.as_str(), rest))
+    {
         Some(("plugins", names)) => builtin::rebuild(names)?,
         Some(("bench", paths)) => bench::run(paths)?,
         Some(("toolchain", [])) => println!("{}", toolchain::install()?.display()),
@@ -35,7 +38,9 @@ fn root() -> PathBuf {
 
 fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().display().to_string();
-    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    let status = command
+        .status()
+        .with_context(|| format!("cannot run {program}"))?;
     ensure!(status.success(), "{program} failed: {status}");
     Ok(())
 }

@@ -36,7 +36,10 @@ pub(crate) fn prepare(folder: &Path) -> Result<Vec<PathBuf>> {
         write_dense(&fs::read_to_string(ticket.join("etcd.log"))?, &dense)?;
         write_mixed(&bundle, PACKED_BYTES)?;
         crate::run(
-            Command::new("tar").current_dir(folder).env("XZ_OPT", "-2 -T1").args(["-cJf", "partial", "bundle"]),
+            Command::new("tar")
+                .current_dir(folder)
+                .env("XZ_OPT", "-2 -T1")
+                .args(["-cJf", "partial", "bundle"]),
         )?;
         fs::remove_dir_all(bundle)?;
         fs::rename(folder.join("partial"), &packed)?;
@@ -47,22 +50,40 @@ pub(crate) fn prepare(folder: &Path) -> Result<Vec<PathBuf>> {
 fn write_mixed(folder: &Path, bytes: usize) -> Result<()> {
     let mut state = 1_u64;
     let mut random = move |below: u64| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
         (state >> 33) % below
     };
     let (mut written, mut pod) = (0, 0);
     while written < bytes {
         // Most containers write little, and a few write most.
-        let lines = if random(50) == 0 { 5000 + random(10_000) } else { random(200) };
+        let lines = if random(50) == 0 {
+            5000 + random(10_000)
+        } else {
+            random(200)
+        };
         let mut log = String::new();
         for line in 0..lines {
-            let template = if random(1000) == 0 { RARE } else { CHATTER[random(CHATTER.len() as u64) as usize] };
+            let template = if random(1000) == 0 {
+                RARE
+            } else {
+                CHATTER[random(CHATTER.len() as u64) as usize]
+            };
             let second = line * 3600 / lines;
-            let time = format!("10:{:02}:{:02}.{:06}", second / 60, second % 60, random(1_000_000));
+            let time = format!(
+                "10:{:02}:{:02}.{:06}",
+                second / 60,
+                second % 60,
+                random(1_000_000)
+            );
             let message = template.replace('#', &random(10_000).to_string());
             writeln!(log, "2024-03-08T{time}000Z I0308 {time}       1 {message}")?;
         }
-        let logs = folder.join(format!("namespaces/team-{}/pods/app-{pod}/app/app/logs", pod % 60));
+        let logs = folder.join(format!(
+            "namespaces/team-{}/pods/app-{pod}/app/app/logs",
+            pod % 60
+        ));
         fs::create_dir_all(&logs)?;
         fs::write(logs.join("current.log"), &log)?;
         (written, pod) = (written + log.len(), pod + 1);
@@ -73,13 +94,22 @@ fn write_mixed(folder: &Path, bytes: usize) -> Result<()> {
 /// Repeats the log's last minute, each time a minute later.
 fn write_dense(log: &str, path: &Path) -> Result<()> {
     const TIME_KEY: &str = "\"ts\":\"";
-    let minute =
-        log.rsplit_once(TIME_KEY).and_then(|(_, time)| time.get(..16)).context("the example log has no times")?;
-    let lines: String = log.split_inclusive('\n').filter(|line| line.contains(minute)).collect();
+    let minute = log
+        .rsplit_once(TIME_KEY)
+        .and_then(|(_, time)| time.get(..16))
+        .context("the example log has no times")?;
+    let lines: String = log
+        .split_inclusive('\n')
+        .filter(|line| line.contains(minute))
+        .collect();
     let mut out = BufWriter::new(File::create(path)?);
     for at in 0..DENSE_BYTES / lines.len() {
         let (month, day) = (1 + at / (1440 * 28), 1 + at / 1440 % 28);
-        let later = format!("2024-{month:02}-{day:02}T{:02}:{:02}", at / 60 % 24, at % 60);
+        let later = format!(
+            "2024-{month:02}-{day:02}T{:02}:{:02}",
+            at / 60 % 24,
+            at % 60
+        );
         out.write_all(lines.replace(minute, &later).as_bytes())?;
     }
     Ok(out.flush()?)

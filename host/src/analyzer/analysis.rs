@@ -32,7 +32,10 @@ pub struct Analysis {
 
 impl std::fmt::Debug for Analysis {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Analysis").field("inputs", &self.inputs).finish_non_exhaustive()
+        formatter
+            .debug_struct("Analysis")
+            .field("inputs", &self.inputs)
+            .finish_non_exhaustive()
     }
 }
 
@@ -48,7 +51,11 @@ pub struct Timings {
 
 impl Analysis {
     pub(super) fn new(analyzer: Analyzer, inputs: Vec<Input>) -> Self {
-        Self { analyzer, inputs, control: Control::default() }
+        Self {
+            analyzer,
+            inputs,
+            control: Control::default(),
+        }
     }
 
     /// Lets `cancel` stop it.
@@ -79,19 +86,33 @@ impl Analysis {
         let shared = Arc::clone(&self.analyzer.0);
         let mut timings = Timings::default();
         let mut began = Instant::now();
-        let mut lap =
-            |stage: &str| timings.stages.push((stage.into(), std::mem::replace(&mut began, Instant::now()).elapsed()));
+        let mut lap = |stage: &str| {
+            timings.stages.push((
+                stage.into(),
+                std::mem::replace(&mut began, Instant::now()).elapsed(),
+            ))
+        };
 
         let (spool, mut harvest, sources) = self.scan(&shared.catalog.selection)?;
         lap("read, unpack and select");
-        let mut ordered = Ordered::new(std::mem::take(&mut harvest.blocks), &sources, &spool, &shared.time)?;
+        let mut ordered = Ordered::new(
+            std::mem::take(&mut harvest.blocks),
+            &sources,
+            &spool,
+            &shared.time,
+        )?;
         let control = self.control;
         let (report, run) = shared.pool.install(|| {
             let mut run = Run::start(Arc::clone(&shared.catalog), &shared.limits);
             deliver(&mut ordered, &mut run, &sources, &control)?;
             lap("sort and run plugins");
-            harvest.assumptions.extend(assemble::outside_window(ordered.outside, sources.events()));
-            Ok::<_, Error>((assemble::report(&shared, &mut run, &sources, &harvest, sources.span()), run))
+            harvest
+                .assumptions
+                .extend(assemble::outside_window(ordered.outside, sources.events()));
+            Ok::<_, Error>((
+                assemble::report(&shared, &mut run, &sources, &harvest, sources.span()),
+                run,
+            ))
         })?;
         let plugins = run.times();
         drop(ordered);
@@ -102,14 +123,27 @@ impl Analysis {
     }
 
     /// Reads all the input.
-    pub(super) fn scan(&mut self, selection: &Selection) -> Result<(Arc<Spool>, Harvest, Sources), Error> {
+    pub(super) fn scan(
+        &mut self,
+        selection: &Selection,
+    ) -> Result<(Arc<Spool>, Harvest, Sources), Error> {
         let shared = &self.analyzer.0;
         let spool = Arc::new(Spool::new(spool::MEMORY_BYTES));
         let output = &Output::new(Arc::clone(&spool));
-        let scan = Scan { selection, limits: &shared.limits, control: &self.control, output, jobs: shared.jobs };
+        let scan = Scan {
+            selection,
+            limits: &shared.limits,
+            control: &self.control,
+            output,
+            jobs: shared.jobs,
+        };
         let mut harvest = scan.run(std::mem::take(&mut self.inputs))?;
         assemble::require_text(&harvest.sources, &harvest)?;
-        let sources = Sources::resolve(std::mem::take(&mut harvest.sources), &harvest.clues, &shared.time);
+        let sources = Sources::resolve(
+            std::mem::take(&mut harvest.sources),
+            &harvest.clues,
+            &shared.time,
+        );
         assemble::require_window(&sources)?;
         Ok((spool, harvest, sources))
     }
@@ -127,7 +161,11 @@ pub(super) fn deliver(
     ordered.next_round(&mut current)?;
     while !current.is_empty() {
         control.check()?;
-        rayon::join(|| run.deliver(&current, &sources.list), || ordered.next_round(&mut next)).1?;
+        rayon::join(
+            || run.deliver(&current, &sources.list),
+            || ordered.next_round(&mut next),
+        )
+        .1?;
         std::mem::swap(&mut current, &mut next);
         control.progress(Stage::Analyzing, ordered.taken, Some(total));
     }

@@ -13,15 +13,26 @@ const NAMED_IN_ERROR: usize = 3;
 
 /// Refuses input without a line of text, of which "no problems found" would be a lie.
 pub(super) fn require_text(sources: &[Scanned], harvest: &Harvest) -> Result<(), Error> {
-    if sources.iter().any(|source| source.lines > 0 && source.format != "empty") {
+    if sources
+        .iter()
+        .any(|source| source.lines > 0 && source.format != "empty")
+    {
         return Ok(());
     }
-    let problems = harvest
-        .problems
+    let problems = harvest.problems.iter().map(|problem| {
+        format!(
+            "{}: {}",
+            problem.source.as_deref().unwrap_or("input"),
+            problem.message
+        )
+    });
+    let unread = harvest
+        .unread
         .iter()
-        .map(|problem| format!("{}: {}", problem.source.as_deref().unwrap_or("input"), problem.message));
-    let unread = harvest.unread.iter().map(|unread| format!("{}: {}", unread.path, unread.reason));
-    let empty = sources.iter().map(|source| format!("{} is empty", source.path));
+        .map(|unread| format!("{}: {}", unread.path, unread.reason));
+    let empty = sources
+        .iter()
+        .map(|source| format!("{} is empty", source.path));
     let mut causes: Vec<Vec<String>> = vec![problems.collect(), unread.collect(), empty.collect()];
     causes.iter_mut().for_each(|group| group.sort());
     let mut causes = causes.concat();
@@ -29,14 +40,27 @@ pub(super) fn require_text(sources: &[Scanned], harvest: &Harvest) -> Result<(),
         causes.truncate(NAMED_IN_ERROR);
         causes.push(format!("and {more} more"));
     }
-    let causes = if causes.is_empty() { "the input holds no files".into() } else { sanitize(&causes.join("; ")) };
-    let may_pass = harvest.problems.iter().any(|problem| problem.kind == ProblemKind::System);
-    Err(if may_pass { Error::System(format!("nothing to analyze: {causes}")) } else { Error::NothingReadable(causes) })
+    let causes = if causes.is_empty() {
+        "the input holds no files".into()
+    } else {
+        sanitize(&causes.join("; "))
+    };
+    let may_pass = harvest
+        .problems
+        .iter()
+        .any(|problem| problem.kind == ProblemKind::System);
+    Err(if may_pass {
+        Error::System(format!("nothing to analyze: {causes}"))
+    } else {
+        Error::NothingReadable(causes)
+    })
 }
 
 pub(super) fn require_window(sources: &Sources) -> Result<(), Error> {
     if sources.is_outside_window {
-        return Err(Error::NothingReadable("none of the evidence lies between --since and --until".into()));
+        return Err(Error::NothingReadable(
+            "none of the evidence lies between --since and --until".into(),
+        ));
     }
     Ok(())
 }
@@ -56,18 +80,33 @@ pub(super) fn report(
 ) -> Report {
     let last = span.map(|(_, last)| last);
     let mut results = run.conclude(shared.time.until.or(last), &sources.list);
-    let is_extended = shared.time.until.zip(last).is_some_and(|(until, last)| until > last);
-    let extension =
-        is_extended.then(|| "The evidence ends before --until; the time in between counts as silence.".to_owned());
+    let is_extended = shared
+        .time
+        .until
+        .zip(last)
+        .is_some_and(|(until, last)| until > last);
+    let extension = is_extended.then(|| {
+        "The evidence ends before --until; the time in between counts as silence.".to_owned()
+    });
     let (plugins, mut problems) = run.outcomes();
     problems.append(&mut results.problems);
     problems.extend(harvest.problems.iter().cloned());
     let problems = tidy_problems(problems);
-    let mut unread: Vec<Unread> =
-        harvest.unread.iter().map(|each| Unread { path: sanitize(&each.path), reason: each.reason.clone() }).collect();
+    let mut unread: Vec<Unread> = harvest
+        .unread
+        .iter()
+        .map(|each| Unread {
+            path: sanitize(&each.path),
+            reason: each.reason.clone(),
+        })
+        .collect();
     unread.sort_by(|a, b| a.path.cmp(&b.path));
-    let files =
-        sources.list.par_iter().with_min_len(256).filter(|source| source.part == 0).map(|source| report::Source {
+    let files = sources
+        .list
+        .par_iter()
+        .with_min_len(256)
+        .filter(|source| source.part == 0)
+        .map(|source| report::Source {
             path: sanitize(&source.path),
             format: sanitize(&source.format),
             lines: source.lines,
@@ -79,7 +118,12 @@ pub(super) fn report(
         schema: report::SCHEMA,
         version: env!("CARGO_PKG_VERSION").into(),
         complete: problems.is_empty(),
-        period: span.and_then(|(first, last)| Some(Period { first: shown(first)?, last: shown(last)? })),
+        period: span.and_then(|(first, last)| {
+            Some(Period {
+                first: shown(first)?,
+                last: shown(last)?,
+            })
+        }),
         sources: files.collect(),
         unread,
         assumptions: sources

@@ -36,14 +36,20 @@ pub struct Builder {
 
 impl std::fmt::Debug for Builder {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Builder").field("plugins", &self.choice.paths).finish_non_exhaustive()
+        formatter
+            .debug_struct("Builder")
+            .field("plugins", &self.choice.paths)
+            .finish_non_exhaustive()
     }
 }
 
 impl Builder {
     pub(super) fn new() -> Self {
         Self {
-            choice: Choice { cache: Cache::default_folder(), ..Choice::default() },
+            choice: Choice {
+                cache: Cache::default_folder(),
+                ..Choice::default()
+            },
             limits: Limits::default(),
             jobs: None,
             year: None,
@@ -79,8 +85,16 @@ impl Builder {
     }
 
     /// Changes one of a plugin's settings. The last value for a key wins.
-    pub fn set(mut self, plugin: impl Into<String>, key: impl Into<String>, value: impl Into<String>) -> Self {
-        let (settings, key) = (self.choice.settings.entry(plugin.into()).or_default(), key.into());
+    pub fn set(
+        mut self,
+        plugin: impl Into<String>,
+        key: impl Into<String>,
+        value: impl Into<String>,
+    ) -> Self {
+        let (settings, key) = (
+            self.choice.settings.entry(plugin.into()).or_default(),
+            key.into(),
+        );
         settings.retain(|(known, _)| *known != key);
         settings.push((key, value.into()));
         self
@@ -137,7 +151,11 @@ impl Builder {
     }
 
     /// Hears of each event that a plugin is sent, and of what the plugin says about it.
-    pub fn trace(mut self, plugin: impl Into<String>, on_trace: impl Fn(Trace<'_>) + Send + Sync + 'static) -> Self {
+    pub fn trace(
+        mut self,
+        plugin: impl Into<String>,
+        on_trace: impl Fn(Trace<'_>) + Send + Sync + 'static,
+    ) -> Self {
         self.choice.traced.push((plugin.into(), Arc::new(on_trace)));
         self
     }
@@ -153,19 +171,38 @@ impl Builder {
     /// # Errors
     /// If a plugin's path is missing, two plugins share a name, or a name, setting, time or zone is wrong.
     pub fn build(self) -> Result<Analyzer, Error> {
-        let time =
-            TimeOptions::parse(self.year, self.timezone.as_deref(), self.since.as_deref(), self.until.as_deref())?;
-        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_JOBS));
+        let time = TimeOptions::parse(
+            self.year,
+            self.timezone.as_deref(),
+            self.since.as_deref(),
+            self.until.as_deref(),
+        )?;
+        let cores = || {
+            std::thread::available_parallelism()
+                .map_or(1, |cores| cores.get().min(MOST_DEFAULT_JOBS))
+        };
         let jobs = self.jobs.map_or_else(cores, NonZeroUsize::get);
         spare_address_space();
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(jobs)
             .stack_size(THREAD_STACK_BYTES)
             .thread_name(|_| "whydown".into());
-        let pool = pool.build().map_err(|error| Error::System(format!("cannot start {jobs} threads: {error}")))?;
-        let control = Control { on_progress: self.on_progress, ..Control::default() };
+        let pool = pool
+            .build()
+            .map_err(|error| Error::System(format!("cannot start {jobs} threads: {error}")))?;
+        let control = Control {
+            on_progress: self.on_progress,
+            ..Control::default()
+        };
         let catalog = pool.install(|| Catalog::load(&self.choice, &self.limits, &control))?;
         let rules = RuleGraph::new(catalog.infos().flat_map(|info| &info.rules));
-        Ok(Analyzer(Arc::new(Shared { catalog: Arc::new(catalog), rules, limits: self.limits, time, jobs, pool })))
+        Ok(Analyzer(Arc::new(Shared {
+            catalog: Arc::new(catalog),
+            rules,
+            limits: self.limits,
+            time,
+            jobs,
+            pool,
+        })))
     }
 }

@@ -24,20 +24,33 @@ impl Analysis {
     /// As for [`run`](Self::run), and [`Error::Write`] if `out` fails.
     pub fn write_events(mut self, out: &mut dyn Write) -> Result<Vec<Problem>, Error> {
         let (spool, harvest, sources) = self.scan(&Selection::everything()?)?;
-        let mut write =
-            |line: String| out.write_all(line.as_bytes()).and_then(|()| out.write_all(b"\n")).map_err(Error::Write);
+        let mut write = |line: String| {
+            out.write_all(line.as_bytes())
+                .and_then(|()| out.write_all(b"\n"))
+                .map_err(Error::Write)
+        };
         let problems = tidy_problems(harvest.problems);
         let assumptions = sources
             .assumptions
             .iter()
             .chain(&harvest.assumptions)
-            .map(|message| Note::Assumption { message: sanitize(message) });
-        let notes =
-            sources.list.iter().map(source_note).chain(assumptions).chain(problems.iter().cloned().map(Note::Problem));
+            .map(|message| Note::Assumption {
+                message: sanitize(message),
+            });
+        let notes = sources
+            .list
+            .iter()
+            .map(source_note)
+            .chain(assumptions)
+            .chain(problems.iter().cloned().map(Note::Problem));
         for note in notes {
             write(json_line(&note))?;
         }
-        let paths: Vec<String> = sources.list.iter().map(|source| sanitize(&source.path)).collect();
+        let paths: Vec<String> = sources
+            .list
+            .iter()
+            .map(|source| sanitize(&source.path))
+            .collect();
         let mut ordered = Ordered::new(harvest.blocks, &sources, &spool, &self.analyzer.0.time)?;
         let mut round = Round::default();
         let mut key_lines = vec![KeyLines::default(); paths.len()];
@@ -49,10 +62,14 @@ impl Analysis {
             }
             for resolved in round.events() {
                 let place = resolved.source as usize;
-                let mut event =
-                    Event { source: paths[place].clone(), part: sources.list[place].part, ..masked(resolved) };
+                let mut event = Event {
+                    source: paths[place].clone(),
+                    part: sources.list[place].part,
+                    ..masked(resolved)
+                };
                 if key_lines[place].is_secret(resolved.record.text(Part::Message)) {
-                    (event.message, event.text, event.raw) = (mask::REDACTED.into(), String::new(), String::new());
+                    (event.message, event.text, event.raw) =
+                        (mask::REDACTED.into(), String::new(), String::new());
                     event.fields.clear();
                 }
                 write(event.to_json())?;
@@ -86,7 +103,11 @@ fn source_note(source: &Source) -> Note {
 }
 
 fn masked(Resolved { record, time, .. }: Resolved<'_>) -> Event {
-    let (raw, text, message) = (record.text(Part::Raw), record.text(Part::Text), record.text(Part::Message));
+    let (raw, text, message) = (
+        record.text(Part::Raw),
+        record.text(Part::Text),
+        record.text(Part::Message),
+    );
     let masked_raw = mask::text(raw);
     // A field's value stands alone, without the name that marks it as a secret.
     let mut masker = Masker::default();
@@ -95,7 +116,13 @@ fn masked(Resolved { record, time, .. }: Resolved<'_>) -> Event {
     }
     // What stands verbatim in a line without secrets has none.
     let is_plain = masked_raw == raw && record.buffer().len() == raw.len();
-    let hide = |part: &str| if is_plain { part.to_owned() } else { masker.text(part).into_owned() };
+    let hide = |part: &str| {
+        if is_plain {
+            part.to_owned()
+        } else {
+            masker.text(part).into_owned()
+        }
+    };
     let levels = [
         (parse::Level::Debug, Level::Debug),
         (parse::Level::Info, Level::Info),
@@ -110,18 +137,31 @@ fn masked(Resolved { record, time, .. }: Resolved<'_>) -> Event {
             Kind::Resource => EventKind::Resource,
         },
         time: shown(time),
-        stand_in_time: (time != UNDATED && shown(time).is_none()).then(|| Time::from_micros(time)).flatten(),
+        stand_in_time: (time != UNDATED && shown(time).is_none())
+            .then(|| Time::from_micros(time))
+            .flatten(),
         line: record.line(),
-        level: levels.into_iter().find(|(level, _)| *level as u8 == record.level()).map(|(_, level)| level),
+        level: levels
+            .into_iter()
+            .find(|(level, _)| *level as u8 == record.level())
+            .map(|(_, level)| level),
         host: hide(record.text(Part::Host)),
         program: hide(record.text(Part::Program)),
-        message: if record.kind() == Kind::Resource { mask::json(message).into_owned() } else { hide(message) },
+        message: if record.kind() == Kind::Resource {
+            mask::json(message).into_owned()
+        } else {
+            hide(message)
+        },
         value: (record.kind() == Kind::Sample).then(|| record.value()),
         fields: record
             .fields()
             .map(|(name, value)| (hide(name), mask::field(name, &hide(value)).into_owned()))
             .collect(),
-        text: if text == raw || record.kind() == Kind::Resource { String::new() } else { hide(text) },
+        text: if text == raw || record.kind() == Kind::Resource {
+            String::new()
+        } else {
+            hide(text)
+        },
         raw: if raw == message && text == raw && record.kind() != Kind::Resource {
             String::new()
         } else {

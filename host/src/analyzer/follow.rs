@@ -65,24 +65,45 @@ impl Follow {
         let mut roots = Vec::new();
         for Input(given) in inputs {
             if let Given::Path(path) = &given {
-                let metadata = path.metadata().map_err(|source| Error::Path { path: path.clone(), source })?;
+                let metadata = path.metadata().map_err(|source| Error::Path {
+                    path: path.clone(),
+                    source,
+                })?;
                 if metadata.is_dir() || metadata.is_file() {
                     roots.push(path.clone());
                     continue;
                 }
             }
             let sender = sender.clone();
-            std::thread::Builder::new().spawn(move || pump(given, &sender)).map_err(no_thread)?;
+            std::thread::Builder::new()
+                .spawn(move || pump(given, &sender))
+                .map_err(no_thread)?;
         }
-        let ((on_update, updates), (on_report, report)) = (mpsc::channel(WAITING_UPDATES), oneshot::channel());
+        let ((on_update, updates), (on_report, report)) =
+            (mpsc::channel(WAITING_UPDATES), oneshot::channel());
         let (stop, abandon) = (Cancel::new(), Cancel::new());
-        let control = Control { cancel: abandon.clone(), on_progress: None };
-        let follower = Follower { session, tail: Tail::new(roots), pieces, on_update, stop: stop.clone(), control };
+        let control = Control {
+            cancel: abandon.clone(),
+            on_progress: None,
+        };
+        let follower = Follower {
+            session,
+            tail: Tail::new(roots),
+            pieces,
+            on_update,
+            stop: stop.clone(),
+            control,
+        };
         std::thread::Builder::new()
             .name("whydown-follow".into())
             .spawn(move || drop(on_report.send(follower.run())))
             .map_err(no_thread)?;
-        Ok(Self { updates, report, stop, abandon })
+        Ok(Self {
+            updates,
+            report,
+            stop,
+            abandon,
+        })
     }
 
     /// The next update, or `None` at the end.
@@ -103,7 +124,9 @@ impl Follow {
     pub async fn finish(mut self) -> Result<Report, Error> {
         self.stop();
         self.updates.close();
-        (&mut self.report).await.unwrap_or_else(|_| Err(Error::System("the analysis ended without a report".into())))
+        (&mut self.report)
+            .await
+            .unwrap_or_else(|_| Err(Error::System("the analysis ended without a report".into())))
     }
 }
 
@@ -127,7 +150,9 @@ fn pump(given: Given, sender: &Sender<Piece>) {
         Given::Stream(name, reader) => (name, reader),
         Given::Path(path) => match std::fs::File::open(&path) {
             Ok(pipe) => (path.display().to_string(), Box::new(pipe)),
-            Err(error) => return drop(sender.send(Piece::Failed(path.display().to_string(), error))),
+            Err(error) => {
+                return drop(sender.send(Piece::Failed(path.display().to_string(), error)));
+            }
         },
     };
     for count in 0_u64.. {
@@ -137,7 +162,10 @@ fn pump(given: Given, sender: &Sender<Piece>) {
             Ok(length) => {
                 chunk.truncate(length);
                 if count == 0 && !input::is_plain_text(&chunk) {
-                    return drop(sender.send(Piece::Whole(Input::reader(name, io::Cursor::new(chunk).chain(reader)))));
+                    return drop(sender.send(Piece::Whole(Input::reader(
+                        name,
+                        io::Cursor::new(chunk).chain(reader),
+                    ))));
                 }
                 Piece::Text(name.clone(), chunk)
             }
@@ -162,15 +190,26 @@ struct Follower {
 impl Follower {
     fn run(mut self) -> Result<Report, Error> {
         // What is in the files at the start is whole, and is analyzed at once.
-        let (mut pace, mut wait) = if self.tail.is_empty() { (PACE, DOCUMENT_WAIT) } else { Default::default() };
+        let (mut pace, mut wait) = if self.tail.is_empty() {
+            (PACE, DOCUMENT_WAIT)
+        } else {
+            Default::default()
+        };
         loop {
             // One more round follows a stop, for what was written before it and is still on its way.
             let is_stopped = self.stop.is_cancelled();
-            let streams_have_ended = self.take_pieces(Instant::now() + if is_stopped { PACE } else { pace })?;
+            let streams_have_ended =
+                self.take_pieces(Instant::now() + if is_stopped { PACE } else { pace })?;
             let is_last = is_stopped || (streams_have_ended && self.tail.is_empty());
             if is_stopped && !streams_have_ended && self.pieces.len() >= WAITING_CHUNKS / 2 {
-                let message = "following was stopped before it had caught up; the rest was not analyzed".into();
-                self.session.problem(Problem { source: None, message, kind: ProblemKind::Other });
+                let message =
+                    "following was stopped before it had caught up; the rest was not analyzed"
+                        .into();
+                self.session.problem(Problem {
+                    source: None,
+                    message,
+                    kind: ProblemKind::Other,
+                });
             }
             let began = Instant::now();
             self.control.check()?;
@@ -178,7 +217,9 @@ impl Follower {
             if is_last {
                 self.session.end_input();
             }
-            let updates = self.session.updates_with(std::mem::replace(&mut wait, DOCUMENT_WAIT), &self.control)?;
+            let updates = self
+                .session
+                .updates_with(std::mem::replace(&mut wait, DOCUMENT_WAIT), &self.control)?;
             // A folder of thousands of files must not keep a core busy.
             pace = (began.elapsed() * 4).clamp(PACE, PACE * 8);
             for update in updates {
@@ -197,7 +238,9 @@ impl Follower {
             match self.pieces.recv_deadline(deadline) {
                 Ok(Piece::Text(name, text)) => self.session.push_text(&name, &text),
                 Ok(Piece::Whole(input)) => self.session.push_input(input, &self.control)?,
-                Ok(Piece::Failed(name, error)) => self.session.problem(input::failure(&name, &error)),
+                Ok(Piece::Failed(name, error)) => {
+                    self.session.problem(input::failure(&name, &error))
+                }
                 Err(RecvTimeoutError::Timeout) => return Ok(false),
                 Err(RecvTimeoutError::Disconnected) => {
                     if !self.tail.is_empty() && !self.stop.is_cancelled() {

@@ -40,7 +40,15 @@ pub struct Analyzer(Arc<Shared>);
 
 impl std::fmt::Debug for Analyzer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_tuple("Analyzer").field(&self.plugins().map(|plugin| &plugin.name).collect::<Vec<_>>()).finish()
+        formatter
+            .debug_tuple("Analyzer")
+            .field(
+                &self
+                    .plugins()
+                    .map(|plugin| &plugin.name)
+                    .collect::<Vec<_>>(),
+            )
+            .finish()
     }
 }
 
@@ -62,7 +70,10 @@ impl Analyzer {
     ///
     /// # Errors
     /// If a path is missing or nothing is readable. Damaged input is no error: see [`Report::problems`].
-    pub fn analyze(&self, inputs: impl IntoIterator<Item = impl Into<Input>>) -> Result<Report, Error> {
+    pub fn analyze(
+        &self,
+        inputs: impl IntoIterator<Item = impl Into<Input>>,
+    ) -> Result<Report, Error> {
         self.analysis(inputs).run()
     }
 
@@ -81,7 +92,10 @@ impl Analyzer {
     ///
     /// # Errors
     /// If a path is missing.
-    pub fn follow(&self, inputs: impl IntoIterator<Item = impl Into<Input>>) -> Result<Follow, Error> {
+    pub fn follow(
+        &self,
+        inputs: impl IntoIterator<Item = impl Into<Input>>,
+    ) -> Result<Follow, Error> {
         Follow::start(self.session(), inputs.into_iter().map(Into::into).collect())
     }
 

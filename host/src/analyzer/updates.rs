@@ -44,15 +44,23 @@ pub(super) struct Told {
 
 fn differs(a: &Finding, b: &Finding) -> bool {
     let words = |finding: &Finding| {
-        finding.title.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect::<String>()
+        finding
+            .title
+            .split(' ')
+            .filter(|word| !word.contains(|c: char| c.is_ascii_digit()))
+            .collect::<String>()
     };
-    (a.severity, a.confidence, &a.caused_by) != (b.severity, b.confidence, &b.caused_by) || words(a) != words(b)
+    (a.severity, a.confidence, &a.caused_by) != (b.severity, b.confidence, &b.caused_by)
+        || words(a) != words(b)
 }
 
 /// The news in a finding, given how it stood `before`.
 fn turn(before: Option<Finding>, now: &Finding) -> Option<fn(Finding) -> Update> {
     let is_new = before.is_none();
-    match (before.filter(|before| before.state == State::Ongoing), now.state) {
+    match (
+        before.filter(|before| before.state == State::Ongoing),
+        now.state,
+    ) {
         (Some(_), State::Recovered) => Some(Update::Recovered),
         (None, State::Recovered) if is_new && now.is_claimed() => Some(Update::Recovered),
         (None, State::Recovered) => None,
@@ -70,15 +78,26 @@ impl Told {
         let mut earlier = std::mem::take(&mut self.findings);
         let mut turns = Vec::new();
         for finding in report.findings {
-            turns.extend(turn(earlier.remove(&finding.id), &finding).map(|update| update(finding.clone())));
+            turns.extend(
+                turn(earlier.remove(&finding.id), &finding).map(|update| update(finding.clone())),
+            );
             if finding.severity > Severity::Info {
                 self.findings.insert(finding.id.clone(), finding);
             }
         }
-        let problems = report.problems.into_iter().filter(|problem| self.problems.insert(problem.clone()));
+        let problems = report
+            .problems
+            .into_iter()
+            .filter(|problem| self.problems.insert(problem.clone()));
         // These come first, so that a finding which takes the place of another has the last word.
-        let gone = earlier.into_values().filter(|finding| finding.state == State::Ongoing);
-        problems.map(Update::Problem).chain(gone.map(Update::Withdrawn)).chain(turns).collect()
+        let gone = earlier
+            .into_values()
+            .filter(|finding| finding.state == State::Ongoing);
+        problems
+            .map(Update::Problem)
+            .chain(gone.map(Update::Withdrawn))
+            .chain(turns)
+            .collect()
     }
 }
 
@@ -99,9 +118,17 @@ mod tests {
                 confidence,
                 ..Finding::default()
             });
-            let news = told.news(Report { findings: findings.into_iter().collect(), ..Report::default() });
+            let news = told.news(Report {
+                findings: findings.into_iter().collect(),
+                ..Report::default()
+            });
             news.iter()
-                .map(|update| serde_json::to_value(update).unwrap()["type"].as_str().unwrap().to_owned())
+                .map(|update| {
+                    serde_json::to_value(update).unwrap()["type"]
+                        .as_str()
+                        .unwrap()
+                        .to_owned()
+                })
                 .collect::<String>()
         };
         assert_eq!(tell(Some(("down 2 times", State::Ongoing))), "appeared");
@@ -115,10 +142,25 @@ mod tests {
 
     #[test]
     fn a_lead_that_is_proven_appears_as_an_alarm() {
-        let finding = |confidence| Finding { severity: Severity::Error, confidence, ..Finding::default() };
-        let news = |before, now| turn(Some(finding(before)), &finding(now)).map(|update| update(finding(now)));
-        assert!(matches!(news(Confidence::Possible, Confidence::Likely), Some(Update::Appeared(_))));
-        assert!(matches!(news(Confidence::Likely, Confidence::Confirmed), Some(Update::Changed(_))));
-        assert!(matches!(news(Confidence::Likely, Confidence::Possible), Some(Update::Changed(_))));
+        let finding = |confidence| Finding {
+            severity: Severity::Error,
+            confidence,
+            ..Finding::default()
+        };
+        let news = |before, now| {
+            turn(Some(finding(before)), &finding(now)).map(|update| update(finding(now)))
+        };
+        assert!(matches!(
+            news(Confidence::Possible, Confidence::Likely),
+            Some(Update::Appeared(_))
+        ));
+        assert!(matches!(
+            news(Confidence::Likely, Confidence::Confirmed),
+            Some(Update::Changed(_))
+        ));
+        assert!(matches!(
+            news(Confidence::Likely, Confidence::Possible),
+            Some(Update::Changed(_))
+        ));
     }
 }

@@ -21,27 +21,52 @@ pub(super) struct Aliases {
 
 impl Aliases {
     /// `nodes` are the names of all nodes that findings are about.
-    pub(super) fn new<'a>(mut sets: Vec<Vec<Name>>, nodes: impl Iterator<Item = &'a String>) -> Self {
+    pub(super) fn new<'a>(
+        mut sets: Vec<Vec<Name>>,
+        nodes: impl Iterator<Item = &'a String>,
+    ) -> Self {
         let mut full_names: BTreeSet<String> = nodes.map(|name| name.to_lowercase()).collect();
-        full_names
-            .extend(sets.iter().flatten().filter(|(kind, _)| kind == "node").map(|(_, name)| name.to_lowercase()));
+        full_names.extend(
+            sets.iter()
+                .flatten()
+                .filter(|(kind, _)| kind == "node")
+                .map(|(_, name)| name.to_lowercase()),
+        );
         let mut seen = BTreeSet::new();
-        let short_names = full_names.iter().map(|name| (short_host(name), name)).filter(|(short, name)| short != name);
-        let ambiguous = short_names.filter(|(short, _)| !seen.insert(*short)).map(|(short, _)| short.into()).collect();
-        let mut aliases = Self { index: BTreeMap::new(), things: Vec::new(), ambiguous };
+        let short_names = full_names
+            .iter()
+            .map(|name| (short_host(name), name))
+            .filter(|(short, name)| short != name);
+        let ambiguous = short_names
+            .filter(|(short, _)| !seen.insert(*short))
+            .map(|(short, _)| short.into())
+            .collect();
+        let mut aliases = Self {
+            index: BTreeMap::new(),
+            things: Vec::new(),
+            ambiguous,
+        };
 
         // A name that two nodes claim, as a virtual address is, identifies neither.
         let mut owners = BTreeMap::<Name, BTreeSet<BTreeSet<Name>>>::new();
         for set in &sets {
             let own = aliases.nodes(set);
-            for (kind, name) in set.iter().filter(|(kind, _)| kind != "node" && !own.is_empty()) {
-                owners.entry((kind.clone(), name.clone())).or_default().insert(own.clone());
+            for (kind, name) in set
+                .iter()
+                .filter(|(kind, _)| kind != "node" && !own.is_empty())
+            {
+                owners
+                    .entry((kind.clone(), name.clone()))
+                    .or_default()
+                    .insert(own.clone());
             }
         }
         let is_shared = |name: &Name| {
-            owners
-                .get(name)
-                .is_some_and(|owners| owners.iter().any(|a| owners.first().is_some_and(|b| a.is_disjoint(b))))
+            owners.get(name).is_some_and(|owners| {
+                owners
+                    .iter()
+                    .any(|a| owners.first().is_some_and(|b| a.is_disjoint(b)))
+            })
         };
         for set in &mut sets {
             set.retain(|name| !name.1.is_empty() && !is_shared(name));
@@ -62,15 +87,30 @@ impl Aliases {
         }
         let name = name.to_lowercase();
         let short = short_host(&name);
-        ("node".into(), if self.ambiguous.contains(short) { &name } else { short }.into())
+        (
+            "node".into(),
+            if self.ambiguous.contains(short) {
+                &name
+            } else {
+                short
+            }
+            .into(),
+        )
     }
 
     fn nodes<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> BTreeSet<Name> {
-        names.into_iter().filter(|(kind, _)| kind == "node").map(|(kind, name)| self.normal(kind, name)).collect()
+        names
+            .into_iter()
+            .filter(|(kind, _)| kind == "node")
+            .map(|(kind, name)| self.normal(kind, name))
+            .collect()
     }
 
     fn add(&mut self, mut names: BTreeSet<Name>) {
-        let known: BTreeSet<usize> = names.iter().filter_map(|(kind, name)| self.thing(kind, name)).collect();
+        let known: BTreeSet<usize> = names
+            .iter()
+            .filter_map(|(kind, name)| self.thing(kind, name))
+            .collect();
         let mut home = None;
         for thing in known {
             let (ours, theirs) = (self.nodes(&names), self.nodes(&self.things[thing]));
@@ -100,15 +140,28 @@ impl Aliases {
     }
 
     /// The names of kind `wanted` that a thing has.
-    fn names_of<'a>(&'a self, kind: &str, name: &str, wanted: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let names = self.thing(kind, name).into_iter().flat_map(|thing| &self.things[thing]);
-        names.filter(move |(kind, _)| kind == wanted).map(|(_, name)| name.as_str())
+    fn names_of<'a>(
+        &'a self,
+        kind: &str,
+        name: &str,
+        wanted: &'a str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
+        let names = self
+            .thing(kind, name)
+            .into_iter()
+            .flat_map(|thing| &self.things[thing]);
+        names
+            .filter(move |(kind, _)| kind == wanted)
+            .map(|(_, name)| name.as_str())
     }
 
     /// What to call a thing: by its node, or else its name, or else as it was given. An address is no name.
     fn best<'a>(&'a self, kind: &str, name: &'a str) -> &'a str {
         let is_name = |name: &&str| name.parse::<std::net::IpAddr>().is_err();
-        PREFERRED.iter().find_map(|wanted| self.names_of(kind, name, wanted).find(is_name)).unwrap_or(name)
+        PREFERRED
+            .iter()
+            .find_map(|wanted| self.names_of(kind, name, wanted).find(is_name))
+            .unwrap_or(name)
     }
 
     /// Replaces each `{{kind:name}}` by what to call it.
@@ -119,9 +172,11 @@ impl Aliases {
     /// Replaces each `{{kind:name}}` so that all names of one thing give the same key.
     pub(super) fn fill_key(&self, key: &str) -> String {
         replace_placeholders(key, |kind, name| {
-            let first = self
-                .thing(kind, name)
-                .and_then(|thing| self.things[thing].iter().min_by_key(|(kind, _)| kind != "node"));
+            let first = self.thing(kind, name).and_then(|thing| {
+                self.things[thing]
+                    .iter()
+                    .min_by_key(|(kind, _)| kind != "node")
+            });
             let (kind, name) = match first {
                 Some((kind, name)) => self.normal(kind, name),
                 // Nothing says that this is a host's name, so its dots may matter.
@@ -145,11 +200,17 @@ impl Aliases {
     }
 
     /// Whether two findings are about different things.
-    pub(super) fn conflict(&self, a: &BTreeMap<String, String>, b: &BTreeMap<String, String>) -> bool {
+    pub(super) fn conflict(
+        &self,
+        a: &BTreeMap<String, String>,
+        b: &BTreeMap<String, String>,
+    ) -> bool {
         PLACES.into_iter().any(|kind| {
             a.get(kind).zip(b.get(kind)).is_some_and(|(a, b)| {
                 self.normal(kind, a) != self.normal(kind, b)
-                    && self.thing(kind, a).is_none_or(|thing| Some(thing) != self.thing(kind, b))
+                    && self
+                        .thing(kind, a)
+                        .is_none_or(|thing| Some(thing) != self.thing(kind, b))
             })
         })
     }
@@ -161,10 +222,18 @@ fn replace_placeholders(text: &str, replacement: impl Fn(&str, &str) -> String) 
     out.extend(pieces.next());
     for piece in pieces {
         let is_kind = |kind: &str| {
-            !kind.is_empty() && kind.bytes().all(|byte| byte.is_ascii_lowercase() || matches!(byte, b'-' | b'_'))
+            !kind.is_empty()
+                && kind
+                    .bytes()
+                    .all(|byte| byte.is_ascii_lowercase() || matches!(byte, b'-' | b'_'))
         };
-        match piece.split_once("}}").and_then(|(inner, rest)| Some((inner.split_once(':')?, rest))) {
-            Some(((kind, name), rest)) if is_kind(kind) => out.extend([&replacement(kind, name), rest]),
+        match piece
+            .split_once("}}")
+            .and_then(|(inner, rest)| Some((inner.split_once(':')?, rest)))
+        {
+            Some(((kind, name), rest)) if is_kind(kind) => {
+                out.extend([&replacement(kind, name), rest])
+            }
             _ => out.extend(["{{", piece]),
         }
     }

@@ -19,20 +19,34 @@ pub(super) fn fits(cause: &Claim, symptom: &Claim, rules: &RuleGraph, aliases: &
 }
 
 fn coincide(cause: &Claim, symptom: &Claim) -> bool {
-    let Some(latest) = cause.periods.last().filter(|_| !symptom.periods.is_empty()) else { return true };
+    let Some(latest) = cause.periods.last().filter(|_| !symptom.periods.is_empty()) else {
+        return true;
+    };
     // A fault that has not ended goes on causing, although it may have been logged only once.
     let lasting = (cause.finding.state == State::Ongoing).then_some((latest.0, i64::MAX));
-    cause.periods.iter().copied().chain(lasting).any(|(first, last)| {
-        let next = symptom.periods.partition_point(|(_, end)| *end < first.saturating_sub(TOLERANCE_MICROS));
-        symptom.periods.get(next).is_some_and(|(start, _)| *start <= last.saturating_add(TOLERANCE_MICROS))
-    })
+    cause
+        .periods
+        .iter()
+        .copied()
+        .chain(lasting)
+        .any(|(first, last)| {
+            let next = symptom
+                .periods
+                .partition_point(|(_, end)| *end < first.saturating_sub(TOLERANCE_MICROS));
+            symptom
+                .periods
+                .get(next)
+                .is_some_and(|(start, _)| *start <= last.saturating_add(TOLERANCE_MICROS))
+        })
 }
 
 /// Sets each finding's `caused_by`, and returns the root causes, most important first.
 pub(super) fn link(claims: &mut [Claim], rules: &RuleGraph, aliases: &Aliases) -> Vec<usize> {
     let began = |claim: &Claim| claim.periods.first().map_or(i64::MAX, |(first, _)| *first);
     // Where rules explain each other, the earlier and surer finding is taken for the cause.
-    let mut causes: Vec<usize> = (0..claims.len()).filter(|at| claims[*at].finding.is_claimed()).collect();
+    let mut causes: Vec<usize> = (0..claims.len())
+        .filter(|at| claims[*at].finding.is_claimed())
+        .collect();
     causes.sort_by_key(|at| {
         let Claim { finding, .. } = &claims[*at];
         (
@@ -44,25 +58,41 @@ pub(super) fn link(claims: &mut [Claim], rules: &RuleGraph, aliases: &Aliases) -
         )
     });
     let mut precedence = vec![usize::MAX; claims.len()];
-    causes.iter().enumerate().for_each(|(rank, at)| precedence[*at] = rank);
+    causes
+        .iter()
+        .enumerate()
+        .for_each(|(rank, at)| precedence[*at] = rank);
     let is_link = |cause: usize, symptom: usize| {
         let is_mutual = rules.explains(&claims[symptom].finding.rule, &claims[cause].finding.rule);
         (!is_mutual || precedence[cause] < precedence[symptom])
             && fits(&claims[cause], &claims[symptom], rules, aliases)
     };
     let all: Vec<BTreeSet<usize>> = (0..claims.len())
-        .map(|symptom| causes.iter().copied().filter(|cause| is_link(*cause, symptom)).collect())
+        .map(|symptom| {
+            causes
+                .iter()
+                .copied()
+                .filter(|cause| is_link(*cause, symptom))
+                .collect()
+        })
         .collect();
 
     // A cause that has ended never hides a symptom that goes on.
-    let hides = |cause: usize, symptom: usize| claims[cause].finding.state <= claims[symptom].finding.state;
+    let hides =
+        |cause: usize, symptom: usize| claims[cause].finding.state <= claims[symptom].finding.state;
     let nearest = |symptom: usize| -> Vec<usize> {
-        let between = all[symptom].iter().filter(|middle| hides(**middle, symptom));
+        let between = all[symptom]
+            .iter()
+            .filter(|middle| hides(**middle, symptom));
         let farther: BTreeSet<usize> = between.flat_map(|middle| &all[*middle]).copied().collect();
         let mut nearest: Vec<usize> = all[symptom].difference(&farther).copied().collect();
         // Of several causes, the one that began when the symptom did is the likeliest.
-        nearest
-            .sort_by_key(|cause| (!hides(*cause, symptom), began(&claims[*cause]).abs_diff(began(&claims[symptom]))));
+        nearest.sort_by_key(|cause| {
+            (
+                !hides(*cause, symptom),
+                began(&claims[*cause]).abs_diff(began(&claims[symptom])),
+            )
+        });
         nearest
     };
     let direct: Vec<Vec<usize>> = (0..claims.len()).map(nearest).collect();
@@ -70,16 +100,28 @@ pub(super) fn link(claims: &mut [Claim], rules: &RuleGraph, aliases: &Aliases) -
     let mut effects = vec![Vec::new(); claims.len()];
     let mut likeliest_effects = effects.clone();
     for symptom in &causes {
-        direct[*symptom].iter().for_each(|cause| effects[*cause].push(*symptom));
-        direct[*symptom].iter().take(1).for_each(|cause| likeliest_effects[*cause].push(*symptom));
+        direct[*symptom]
+            .iter()
+            .for_each(|cause| effects[*cause].push(*symptom));
+        direct[*symptom]
+            .iter()
+            .take(1)
+            .for_each(|cause| likeliest_effects[*cause].push(*symptom));
     }
-    let mut roots: Vec<usize> =
-        causes.iter().copied().filter(|at| !all[*at].iter().any(|cause| hides(*cause, *at))).collect();
+    let mut roots: Vec<usize> = causes
+        .iter()
+        .copied()
+        .filter(|at| !all[*at].iter().any(|cause| hides(*cause, *at)))
+        .collect();
     roots.sort_by_cached_key(|root| {
         let finding = &claims[*root].finding;
         // Rules, not findings: fifty crashing pods are one consequence.
         let rules = |effects| {
-            reachable(*root, effects).into_iter().map(|at| &claims[at].finding.rule).collect::<BTreeSet<_>>().len()
+            reachable(*root, effects)
+                .into_iter()
+                .map(|at| &claims[at].finding.rule)
+                .collect::<BTreeSet<_>>()
+                .len()
         };
         (
             finding.state,
@@ -91,7 +133,10 @@ pub(super) fn link(claims: &mut [Claim], rules: &RuleGraph, aliases: &Aliases) -
         )
     });
     for (symptom, causes) in direct.into_iter().enumerate() {
-        claims[symptom].finding.caused_by = causes.into_iter().map(|cause| claims[cause].finding.id.clone()).collect();
+        claims[symptom].finding.caused_by = causes
+            .into_iter()
+            .map(|cause| claims[cause].finding.id.clone())
+            .collect();
     }
     roots
 }

@@ -12,24 +12,41 @@ pub(crate) struct RuleGraph {
 
 impl RuleGraph {
     pub(crate) fn new<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> Self {
-        let rules: BTreeMap<String, RuleInfo> =
-            rules.map(|rule| (rule.id.clone(), RuleInfo { examples: Vec::new(), ..rule.clone() })).collect();
+        let rules: BTreeMap<String, RuleInfo> = rules
+            .map(|rule| {
+                (
+                    rule.id.clone(),
+                    RuleInfo {
+                        examples: Vec::new(),
+                        ..rule.clone()
+                    },
+                )
+            })
+            .collect();
         let mut direct = BTreeMap::<&str, BTreeSet<&str>>::new();
         for rule in rules.values() {
             for effect in &rule.explains {
                 direct.entry(effect).or_default().insert(&rule.id);
             }
-            direct.entry(&rule.id).or_default().extend(rule.explained_by.iter().map(String::as_str));
+            direct
+                .entry(&rule.id)
+                .or_default()
+                .extend(rule.explained_by.iter().map(String::as_str));
         }
         let causes_of = |effect: &String| {
             let mut distances = BTreeMap::new();
             let mut frontier = vec![effect.as_str()];
             // Each rule joins the frontier once, so cycles end.
             for distance in 1.. {
-                let next = frontier.iter().filter_map(|rule| direct.get(rule)).flatten().copied();
+                let next = frontier
+                    .iter()
+                    .filter_map(|rule| direct.get(rule))
+                    .flatten()
+                    .copied();
                 frontier = next
                     .filter(|cause| {
-                        cause != effect && *distances.entry((*cause).to_owned()).or_insert(distance) == distance
+                        cause != effect
+                            && *distances.entry((*cause).to_owned()).or_insert(distance) == distance
                     })
                     .collect::<BTreeSet<_>>()
                     .into_iter()
@@ -40,7 +57,10 @@ impl RuleGraph {
             }
             (effect.clone(), distances)
         };
-        Self { causes: rules.keys().map(causes_of).collect(), rules }
+        Self {
+            causes: rules.keys().map(causes_of).collect(),
+            rules,
+        }
     }
 
     pub(crate) fn rule(&self, id: &str) -> Option<&RuleInfo> {
@@ -57,6 +77,8 @@ impl RuleGraph {
     }
 
     pub(super) fn explains(&self, cause: &str, effect: &str) -> bool {
-        self.causes.get(effect).is_some_and(|causes| causes.contains_key(cause))
+        self.causes
+            .get(effect)
+            .is_some_and(|causes| causes.contains_key(cause))
     }
 }

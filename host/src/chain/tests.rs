@@ -6,14 +6,24 @@ const MINUTE: i64 = 60_000_000;
 
 /// Rules written as `cause>effect`. One named `symptom` is symptom-only.
 fn rules(links: &[&str]) -> RuleGraph {
-    let links: Vec<(&str, &str)> = links.iter().filter_map(|link| link.split_once('>')).collect();
+    let links: Vec<(&str, &str)> = links
+        .iter()
+        .filter_map(|link| link.split_once('>'))
+        .collect();
     let rule = |id: &str| RuleInfo {
         id: id.into(),
-        explains: links.iter().filter(|(cause, _)| *cause == id).map(|(_, effect)| (*effect).into()).collect(),
+        explains: links
+            .iter()
+            .filter(|(cause, _)| *cause == id)
+            .map(|(_, effect)| (*effect).into())
+            .collect(),
         symptom_only: id == "symptom",
         ..RuleInfo::default()
     };
-    let rules: Vec<RuleInfo> = links.iter().flat_map(|(cause, effect)| [rule(cause), rule(effect)]).collect();
+    let rules: Vec<RuleInfo> = links
+        .iter()
+        .flat_map(|(cause, effect)| [rule(cause), rule(effect)])
+        .collect();
     RuleGraph::new(rules.iter())
 }
 
@@ -30,7 +40,10 @@ fn claim(rule: &str, minutes: &[(i64, i64)]) -> Claim {
     Claim {
         finding,
         key: String::new(),
-        periods: minutes.iter().map(|(first, last)| (first * MINUTE, last * MINUTE)).collect(),
+        periods: minutes
+            .iter()
+            .map(|(first, last)| (first * MINUTE, last * MINUTE))
+            .collect(),
     }
 }
 
@@ -49,8 +62,19 @@ impl Claim {
 }
 
 fn joined(links: &[&str], claims: Vec<Claim>, aliases: &[&[(&str, &str)]]) -> Report {
-    let aliases = aliases.iter().map(|set| set.iter().map(|(kind, name)| ((*kind).into(), (*name).into())).collect());
-    join(Results { claims, aliases: aliases.collect(), ..Results::default() }, &rules(links))
+    let aliases = aliases.iter().map(|set| {
+        set.iter()
+            .map(|(kind, name)| ((*kind).into(), (*name).into()))
+            .collect()
+    });
+    join(
+        Results {
+            claims,
+            aliases: aliases.collect(),
+            ..Results::default()
+        },
+        &rules(links),
+    )
 }
 
 fn roots(report: &Report) -> Vec<&str> {
@@ -59,110 +83,235 @@ fn roots(report: &Report) -> Vec<&str> {
 
 #[test]
 fn a_chain_links_each_finding_to_its_nearest_cause() {
-    let report =
-        joined(&["a>b", "b>c"], vec![claim("c", &[(1, 2)]), claim("b", &[(1, 2)]), claim("a", &[(2, 2)])], &[]);
+    let report = joined(
+        &["a>b", "b>c"],
+        vec![
+            claim("c", &[(1, 2)]),
+            claim("b", &[(1, 2)]),
+            claim("a", &[(2, 2)]),
+        ],
+        &[],
+    );
     assert_eq!(roots(&report), ["a"]);
-    let effects =
-        |of: usize| report.effects(&report.findings[of]).map(|effect| effect.rule.as_str()).collect::<Vec<_>>();
+    let effects = |of: usize| {
+        report
+            .effects(&report.findings[of])
+            .map(|effect| effect.rule.as_str())
+            .collect::<Vec<_>>()
+    };
     assert_eq!((effects(0), effects(1)), (vec!["b"], vec!["c"]));
 }
 
 #[test]
 fn a_missing_middle_does_not_break_the_chain() {
-    assert_eq!(roots(&joined(&["a>b", "b>c"], vec![claim("c", &[]), claim("a", &[(0, 0)])], &[])), ["a"]);
+    assert_eq!(
+        roots(&joined(
+            &["a>b", "b>c"],
+            vec![claim("c", &[]), claim("a", &[(0, 0)])],
+            &[]
+        )),
+        ["a"]
+    );
 }
 
 #[test]
 fn last_weeks_fault_does_not_explain_todays() {
-    let report =
-        joined(&["a>b"], vec![claim("a", &[(0, 5)]).recovered(), claim("b", &[(10_000, 10_001)]).recovered()], &[]);
+    let report = joined(
+        &["a>b"],
+        vec![
+            claim("a", &[(0, 5)]).recovered(),
+            claim("b", &[(10_000, 10_001)]).recovered(),
+        ],
+        &[],
+    );
     assert_eq!(roots(&report), ["a", "b"]);
-    let between = joined(&["a>b"], vec![claim("a", &[(0, 5), (900, 905)]), claim("b", &[(400, 401)])], &[]);
+    let between = joined(
+        &["a>b"],
+        vec![claim("a", &[(0, 5), (900, 905)]), claim("b", &[(400, 401)])],
+        &[],
+    );
     assert_eq!(roots(&between), ["a", "b"]);
 }
 
 #[test]
 fn a_lasting_fault_explains_what_follows_but_not_what_came_before() {
-    assert_eq!(roots(&joined(&["a>b"], vec![claim("a", &[(0, 0)]), claim("b", &[(40, 40)])], &[])), ["a"]);
-    assert_eq!(roots(&joined(&["a>b"], vec![claim("a", &[(40, 40)]), claim("b", &[(0, 0)])], &[])), ["b", "a"]);
+    assert_eq!(
+        roots(&joined(
+            &["a>b"],
+            vec![claim("a", &[(0, 0)]), claim("b", &[(40, 40)])],
+            &[]
+        )),
+        ["a"]
+    );
+    assert_eq!(
+        roots(&joined(
+            &["a>b"],
+            vec![claim("a", &[(40, 40)]), claim("b", &[(0, 0)])],
+            &[]
+        )),
+        ["b", "a"]
+    );
 }
 
 #[test]
 fn a_recovered_cause_never_hides_an_ongoing_symptom() {
-    let report = joined(&["a>b"], vec![claim("a", &[(0, 5)]).recovered(), claim("b", &[(1, 60)])], &[]);
+    let report = joined(
+        &["a>b"],
+        vec![claim("a", &[(0, 5)]).recovered(), claim("b", &[(1, 60)])],
+        &[],
+    );
     assert_eq!(roots(&report), ["b", "a"]);
 }
 
 #[test]
 fn subjects_are_compared_through_aliases() {
-    let aliases: &[&[_]] =
-        &[&[("member", "7e5e"), ("address", "10.0.0.1")], &[("address", "10.0.0.1"), ("node", "m1.lab")]];
-    let on = |node| vec![claim("a", &[]).about("node", node), claim("b", &[]).about("member", "7e5e")];
+    let aliases: &[&[_]] = &[
+        &[("member", "7e5e"), ("address", "10.0.0.1")],
+        &[("address", "10.0.0.1"), ("node", "m1.lab")],
+    ];
+    let on = |node| {
+        vec![
+            claim("a", &[]).about("node", node),
+            claim("b", &[]).about("member", "7e5e"),
+        ]
+    };
     assert_eq!(roots(&joined(&["a>b"], on("m1"), aliases)), ["a on m1.lab"]);
-    assert_eq!(roots(&joined(&["a>b"], on("m2"), aliases)), ["a on m2", "b on m1.lab"]);
+    assert_eq!(
+        roots(&joined(&["a>b"], on("m2"), aliases)),
+        ["a on m2", "b on m1.lab"]
+    );
 }
 
 #[test]
 fn views_of_one_thing_under_two_names_are_one_finding() {
-    let claims =
-        || vec![claim("a", &[(0, 1)]).about("member", "7e5e"), claim("a", &[(1, 3)]).about("address", "10.0.0.1")];
-    let report = joined(&[], claims(), &[&[("member", "7e5e"), ("address", "10.0.0.1"), ("name", "master-1")]]);
-    assert_eq!((roots(&report), report.findings[0].periods.len()), (vec!["a on master-1"], 1));
+    let claims = || {
+        vec![
+            claim("a", &[(0, 1)]).about("member", "7e5e"),
+            claim("a", &[(1, 3)]).about("address", "10.0.0.1"),
+        ]
+    };
+    let report = joined(
+        &[],
+        claims(),
+        &[&[
+            ("member", "7e5e"),
+            ("address", "10.0.0.1"),
+            ("name", "master-1"),
+        ]],
+    );
+    assert_eq!(
+        (roots(&report), report.findings[0].periods.len()),
+        (vec!["a on master-1"], 1)
+    );
     assert_eq!(joined(&[], claims(), &[]).findings.len(), 2);
 }
 
 #[test]
 fn an_address_that_two_nodes_share_joins_nothing() {
-    let aliases: &[&[_]] = &[&[("node", "m1"), ("address", "10.0.0.5")], &[("node", "m2"), ("address", "10.0.0.5")]];
+    let aliases: &[&[_]] = &[
+        &[("node", "m1"), ("address", "10.0.0.5")],
+        &[("node", "m2"), ("address", "10.0.0.5")],
+    ];
     let claims = vec![
         claim("a", &[]).about("node", "m1"),
         claim("a", &[]).about("node", "m2"),
         claim("a", &[]).about("address", "10.0.0.5"),
     ];
-    assert_eq!(roots(&joined(&[], claims, aliases)), ["a on 10.0.0.5", "a on m1", "a on m2"]);
+    assert_eq!(
+        roots(&joined(&[], claims, aliases)),
+        ["a on 10.0.0.5", "a on m1", "a on m2"]
+    );
 }
 
 #[test]
 fn a_cycle_among_rules_leaves_the_earliest_finding_as_the_root() {
-    let claims = vec![claim("a", &[(2, 9)]), claim("b", &[(1, 9)]), claim("c", &[(3, 9)])];
+    let claims = vec![
+        claim("a", &[(2, 9)]),
+        claim("b", &[(1, 9)]),
+        claim("c", &[(3, 9)]),
+    ];
     let report = joined(&["a>b", "b>c", "c>a", "a>a"], claims, &[]);
     assert_eq!((roots(&report), report.findings.len()), (vec!["b"], 3));
 }
 
 #[test]
 fn roots_rank_by_state_then_by_what_they_explain_with_symptoms_last() {
-    let claims =
-        vec![claim("symptom", &[]), claim("old", &[]).recovered(), claim("a", &[]), claim("z", &[]), claim("y", &[])];
-    assert_eq!(roots(&joined(&["z>y"], claims, &[])), ["z", "a", "symptom", "old"]);
+    let claims = vec![
+        claim("symptom", &[]),
+        claim("old", &[]).recovered(),
+        claim("a", &[]),
+        claim("z", &[]),
+        claim("y", &[]),
+    ];
+    assert_eq!(
+        roots(&joined(&["z>y"], claims, &[])),
+        ["z", "a", "symptom", "old"]
+    );
 }
 
 #[test]
 fn a_lead_is_a_rival_and_never_a_root() {
     let mut lead = claim("network", &[]);
     lead.finding.confidence = Confidence::Possible;
-    let check = Check { rule: "disk".into(), outcome: Outcome::RuledOut, reason: "fast".into(), evidence: Vec::new() };
-    let results = Results { claims: vec![lead, claim("symptom", &[])], checks: vec![check], ..Results::default() };
-    let report = join(results, &rules(&["disk>symptom", "network>symptom", "cpu>symptom", "far>cpu"]));
+    let check = Check {
+        rule: "disk".into(),
+        outcome: Outcome::RuledOut,
+        reason: "fast".into(),
+        evidence: Vec::new(),
+    };
+    let results = Results {
+        claims: vec![lead, claim("symptom", &[])],
+        checks: vec![check],
+        ..Results::default()
+    };
+    let report = join(
+        results,
+        &rules(&["disk>symptom", "network>symptom", "cpu>symptom", "far>cpu"]),
+    );
     assert_eq!(roots(&report), ["symptom"]);
-    let rivals: Vec<_> = report.findings[0].rivals.iter().map(|rival| (rival.rule.as_str(), rival.standing)).collect();
-    assert_eq!(rivals, [("network", Standing::Lead), ("cpu", Standing::Open), ("disk", Standing::RuledOut)]);
+    let rivals: Vec<_> = report.findings[0]
+        .rivals
+        .iter()
+        .map(|rival| (rival.rule.as_str(), rival.standing))
+        .collect();
+    assert_eq!(
+        rivals,
+        [
+            ("network", Standing::Lead),
+            ("cpu", Standing::Open),
+            ("disk", Standing::RuledOut)
+        ]
+    );
 }
 
 #[test]
 fn of_two_causes_the_one_that_began_with_the_symptom_ranks_first() {
-    let claims = vec![claim("a", &[(0, 30)]), claim("b", &[(10, 30)]), claim("c", &[(10, 30)])];
+    let claims = vec![
+        claim("a", &[(0, 30)]),
+        claim("b", &[(10, 30)]),
+        claim("c", &[(10, 30)]),
+    ];
     assert_eq!(roots(&joined(&["a>c", "b>c"], claims, &[])), ["b", "a"]);
 }
 
 #[test]
 fn full_names_that_share_their_first_label_are_different_nodes() {
     let claims = ["w.dc1.lab", "w.dc2.lab"].map(|node| claim("a", &[]).about("node", node));
-    assert_eq!(roots(&joined(&[], claims.into(), &[])), ["a on w.dc1.lab", "a on w.dc2.lab"]);
+    assert_eq!(
+        roots(&joined(&[], claims.into(), &[])),
+        ["a on w.dc1.lab", "a on w.dc2.lab"]
+    );
 }
 
 #[test]
 fn a_name_that_is_no_hosts_keeps_its_dots_in_a_key() {
     let aliases = super::aliases::Aliases::new(Vec::new(), std::iter::empty());
-    assert_ne!(aliases.fill_key("{{name:shop.v1}}"), aliases.fill_key("{{name:shop.v2}}"));
-    assert_eq!(aliases.fill_key("{{node:cp-1.example}}"), aliases.fill_key("{{name:cp-1}}"));
+    assert_ne!(
+        aliases.fill_key("{{name:shop.v1}}"),
+        aliases.fill_key("{{name:shop.v2}}")
+    );
+    assert_eq!(
+        aliases.fill_key("{{node:cp-1.example}}"),
+        aliases.fill_key("{{name:cp-1}}")
+    );
 }

@@ -18,9 +18,22 @@ fn refuse_outputs<'a>(
     outputs: impl IntoIterator<Item = &'a PathBuf>,
     is_in: fn(&Path, &Path) -> bool,
 ) -> Outcome<()> {
-    let inputs = || inputs.iter().map(|path| if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
-    let is_input = |real: PathBuf| inputs().any(|path| path.canonicalize().is_ok_and(|path| is_in(&real, &path)));
-    match outputs.into_iter().find(|output| output.is_file() && output.canonicalize().is_ok_and(is_input)) {
+    let inputs = || {
+        inputs.iter().map(|path| {
+            if path == Path::new("-") {
+                Path::new("/dev/stdin")
+            } else {
+                path
+            }
+        })
+    };
+    let is_input = |real: PathBuf| {
+        inputs().any(|path| path.canonicalize().is_ok_and(|path| is_in(&real, &path)))
+    };
+    match outputs
+        .into_iter()
+        .find(|output| output.is_file() && output.canonicalize().is_ok_and(is_input))
+    {
         Some(output) => Err(output::overwrites_input(output)),
         None => Ok(()),
     }
@@ -33,7 +46,13 @@ fn inputs(paths: &[PathBuf]) -> Outcome<Vec<Input>> {
     }
     Ok(paths
         .iter()
-        .map(|path| if is_stdin(path) { Input::reader("stdin", io::stdin()) } else { Input::path(path) })
+        .map(|path| {
+            if is_stdin(path) {
+                Input::reader("stdin", io::stdin())
+            } else {
+                Input::path(path)
+            }
+        })
         .collect())
 }
 
@@ -45,7 +64,10 @@ fn with_progress(analysis: Analysis, bar: &Bar) -> Analysis {
 }
 
 pub(crate) fn exit_for(report: &Report, fail_on: FailOn) -> Exit {
-    if report.alarms().any(|alarm| fail_on.is_reached_by(alarm.severity)) {
+    if report
+        .alarms()
+        .any(|alarm| fail_on.is_reached_by(alarm.severity))
+    {
         Exit::Alarm
     } else if report.complete {
         Exit::Clear
@@ -57,16 +79,23 @@ pub(crate) fn exit_for(report: &Report, fail_on: FailOn) -> Exit {
 pub(crate) fn analyze(arguments: &Analyze) -> Outcome {
     let began = Instant::now();
     let destinations = Destinations::new(&arguments.output)?;
-    refuse_outputs(&arguments.paths, &arguments.output.files, |output, input| output == input)?;
+    refuse_outputs(
+        &arguments.paths,
+        &arguments.output.files,
+        |output, input| output == input,
+    )?;
     let inputs = inputs(&arguments.paths)?;
     let mut builder = config::builder(&arguments.plugins, &arguments.reading)?;
     for plugin in &arguments.trace {
-        builder = builder.trace(plugin, |trace| output::diagnostic(&format!("{}: {}", trace.plugin, trace.message)));
+        builder = builder.trace(plugin, |trace| {
+            output::diagnostic(&format!("{}: {}", trace.plugin, trace.message))
+        });
     }
     let analyzer = config::build(builder)?;
     config::warn_of_empty_folders(&arguments.plugins);
     if arguments.follow {
-        return follow::run(&analyzer, inputs, &destinations).map(|report| exit_for(&report, arguments.fail_on));
+        return follow::run(&analyzer, inputs, &destinations)
+            .map(|report| exit_for(&report, arguments.fail_on));
     }
     let loading = began.elapsed();
     let bar = Bar::new();
@@ -76,7 +105,10 @@ pub(crate) fn analyze(arguments: &Analyze) -> Outcome {
     destinations.write(&report)?;
     if arguments.stats {
         timings.stages.insert(0, ("load plugins".into(), loading));
-        timings.stages.extend([("write the report".into(), writing.elapsed()), ("total".into(), began.elapsed())]);
+        timings.stages.extend([
+            ("write the report".into(), writing.elapsed()),
+            ("total".into(), began.elapsed()),
+        ]);
         print_stats(&timings, &report);
     }
     // The process is about to end, which frees the plugins faster than dropping them does.
@@ -86,16 +118,26 @@ pub(crate) fn analyze(arguments: &Analyze) -> Outcome {
 
 fn print_stats(timings: &Timings, report: &Report) {
     let row = |name: &str, time: Duration, rest: &str| {
-        output::diagnostic(&format!("  {name:<26}{:>9.1} ms{rest}", time.as_secs_f64() * 1e3))
+        output::diagnostic(&format!(
+            "  {name:<26}{:>9.1} ms{rest}",
+            time.as_secs_f64() * 1e3
+        ))
     };
-    let (bytes, lines) =
-        report.sources.iter().fold((0, 0), |(bytes, lines), source| (bytes + source.bytes, lines + source.lines));
+    let (bytes, lines) = report
+        .sources
+        .iter()
+        .fold((0, 0), |(bytes, lines), source| {
+            (bytes + source.bytes, lines + source.lines)
+        });
     output::diagnostic(&format!(
         "Stages ({} files, {lines} lines, {:.1} MB)",
         report.sources.len(),
         bytes as f64 / 1e6
     ));
-    timings.stages.iter().for_each(|(stage, time)| row(stage, *time, ""));
+    timings
+        .stages
+        .iter()
+        .for_each(|(stage, time)| row(stage, *time, ""));
     output::diagnostic("Plugins (side by side)");
     for ((plugin, time), run) in timings.plugins.iter().zip(&report.plugins) {
         row(plugin, *time, &format!("{:>11} events", run.events));
@@ -103,28 +145,48 @@ fn print_stats(timings: &Timings, report: &Report) {
 }
 
 pub(crate) fn events(arguments: &Events) -> Outcome {
-    let analyzer: Analyzer =
-        config::bare_builder(&PluginLimits::default(), &arguments.reading).without_builtin_plugins().build()?;
-    let file = arguments.output.as_ref().filter(|path| *path != Path::new("-"));
+    let analyzer: Analyzer = config::bare_builder(&PluginLimits::default(), &arguments.reading)
+        .without_builtin_plugins()
+        .build()?;
+    let file = arguments
+        .output
+        .as_ref()
+        .filter(|path| *path != Path::new("-"));
     // An earlier events file in there would be read as evidence, too.
-    refuse_outputs(&arguments.paths, file, |output, input| output.starts_with(input))?;
+    refuse_outputs(&arguments.paths, file, |output, input| {
+        output.starts_with(input)
+    })?;
     let analysis = analyzer.analysis(inputs(&arguments.paths)?);
     let problems = if let Some(path) = file {
-        output::write_atomically(path, |file| Ok(with_progress(analysis, &Bar::new()).write_events(file)?))?
+        output::write_atomically(path, |file| {
+            Ok(with_progress(analysis, &Bar::new()).write_events(file)?)
+        })?
     } else {
         let mut stdout = io::BufWriter::new(io::stdout().lock());
-        match analysis
-            .write_events(&mut stdout)
-            .and_then(|problems| stdout.flush().map(|()| problems).map_err(whydown::Error::Write))
-        {
-            Err(whydown::Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => Vec::new(),
+        match analysis.write_events(&mut stdout).and_then(|problems| {
+            stdout
+                .flush()
+                .map(|()| problems)
+                .map_err(whydown::Error::Write)
+        }) {
+            Err(whydown::Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                Vec::new()
+            }
             written => written?,
         }
     };
     for problem in &problems {
-        output::diagnostic(&format!("warning: {}: {}", problem.source.as_deref().unwrap_or("input"), problem.message));
+        output::diagnostic(&format!(
+            "warning: {}: {}",
+            problem.source.as_deref().unwrap_or("input"),
+            problem.message
+        ));
     }
-    Ok(if problems.is_empty() { Exit::Clear } else { Exit::Incomplete })
+    Ok(if problems.is_empty() {
+        Exit::Clear
+    } else {
+        Exit::Incomplete
+    })
 }
 
 /// Rendering succeeds whatever the report says, so the status is 0 for one with alarms too.
@@ -137,6 +199,7 @@ pub(crate) fn report(arguments: &SavedReport) -> Outcome {
         std::fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text))
     };
     read.map_err(|error| Failure(format!("cannot read {}: {error}", path.display())))?;
-    let report = Report::from_json(&text).map_err(|error| Failure(format!("{}: {error}", path.display())))?;
+    let report = Report::from_json(&text)
+        .map_err(|error| Failure(format!("{}: {error}", path.display())))?;
     destinations.write(&report).map(|()| Exit::Clear)
 }

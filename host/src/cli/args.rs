@@ -38,7 +38,13 @@ pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
     /// Write whydown's own diagnostics to standard error: warn, info, debug or trace
-    #[arg(long, global = true, env = "WHYDOWN_LOG", value_name = "LEVEL", hide_short_help = true)]
+    #[arg(
+        long,
+        global = true,
+        env = "WHYDOWN_LOG",
+        value_name = "LEVEL",
+        hide_short_help = true
+    )]
     pub(crate) log_level: Option<tracing::Level>,
 }
 
@@ -61,13 +67,17 @@ pub(crate) enum Command {
     /// List the faults that can be diagnosed
     Rules(Rules),
     /// Say what a rule means and what to do, or what a plugin can be set to
-    #[command(after_help = "Examples:\n  whydown explain etcd-health/slow-disk\n  whydown explain etcd-health")]
+    #[command(
+        after_help = "Examples:\n  whydown explain etcd-health/slow-disk\n  whydown explain etcd-health"
+    )]
     Explain(Explain),
     /// Write, check, test and list plugins
     #[command(subcommand)]
     Plugin(crate::plugin::Command),
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  whydown completions bash > ~/.local/share/bash-completion/completions/whydown")]
+    #[command(
+        after_help = "Example:\n  whydown completions bash > ~/.local/share/bash-completion/completions/whydown"
+    )]
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     #[command(after_help = "Example:\n  whydown man > ~/.local/share/man/man1/whydown.1")]
@@ -291,13 +301,18 @@ pub(crate) struct Reading {
 }
 
 fn setting(text: &str) -> Result<(String, String, String), String> {
-    let parts = text.split_once('=').and_then(|(name, value)| Some((name.split_once('.')?, value)));
+    let parts = text
+        .split_once('=')
+        .and_then(|(name, value)| Some((name.split_once('.')?, value)));
     let ((plugin, key), value) = parts.ok_or("write it as PLUGIN.KEY=VALUE")?;
     Ok((plugin.into(), key.into(), value.into()))
 }
 
 fn size(text: &str) -> Result<usize, String> {
-    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let (digits, unit) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(text.len()),
+    );
     let shift = match unit.trim().to_lowercase().as_str() {
         "" | "b" => Some(0),
         "k" | "kb" | "kib" => Some(10),
@@ -305,15 +320,26 @@ fn size(text: &str) -> Result<usize, String> {
         "g" | "gb" | "gib" => Some(30),
         _ => None,
     };
-    let bytes = digits.parse::<usize>().ok().zip(shift).and_then(|(number, shift)| number.checked_mul(1 << shift));
-    bytes.filter(|bytes| *bytes > 0).ok_or_else(|| "write it like 4096, 64MiB or 1GiB".into())
+    let bytes = digits
+        .parse::<usize>()
+        .ok()
+        .zip(shift)
+        .and_then(|(number, shift)| number.checked_mul(1 << shift));
+    bytes
+        .filter(|bytes| *bytes > 0)
+        .ok_or_else(|| "write it like 4096, 64MiB or 1GiB".into())
 }
 
 /// Seconds, or a number with a unit.
 pub(crate) fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let with_unit = || Duration::try_from(text.parse::<jiff::SignedDuration>().ok()?).ok();
-    seconds.or_else(with_unit).ok_or_else(|| "write it like 500ms, 2s or 5m".into())
+    seconds
+        .or_else(with_unit)
+        .ok_or_else(|| "write it like 500ms, 2s or 5m".into())
 }
 
 #[cfg(test)]
@@ -325,14 +351,32 @@ mod tests {
     #[test]
     fn the_definition_is_consistent() {
         Cli::command().debug_assert();
-        assert!(String::from_utf8(crate::man::page().unwrap()).unwrap().contains(".SH \"WHYDOWN PLUGIN TEST\""));
+        assert!(
+            String::from_utf8(crate::man::page().unwrap())
+                .unwrap()
+                .contains(".SH \"WHYDOWN PLUGIN TEST\"")
+        );
     }
 
     #[test]
     fn sizes_and_durations_take_units() {
-        assert_eq!(["4096", "64MiB", "1g"].map(|text| size(text).unwrap()), [4096, 64 << 20, 1 << 30]);
-        assert!(["", "0", "MiB", "1.5G", "99999999999999999999"].iter().all(|text| size(text).is_err()));
-        assert_eq!(["0.5", "500ms", "2m"].map(|text| duration(text).unwrap().as_millis()), [500, 500, 120_000]);
-        assert!(["", "-1", "soon", "NaN"].iter().all(|text| duration(text).is_err()));
+        assert_eq!(
+            ["4096", "64MiB", "1g"].map(|text| size(text).unwrap()),
+            [4096, 64 << 20, 1 << 30]
+        );
+        assert!(
+            ["", "0", "MiB", "1.5G", "99999999999999999999"]
+                .iter()
+                .all(|text| size(text).is_err())
+        );
+        assert_eq!(
+            ["0.5", "500ms", "2m"].map(|text| duration(text).unwrap().as_millis()),
+            [500, 500, 120_000]
+        );
+        assert!(
+            ["", "-1", "soon", "NaN"]
+                .iter()
+                .all(|text| duration(text).is_err())
+        );
     }
 }

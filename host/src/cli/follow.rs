@@ -11,7 +11,11 @@ use crate::{Failure, Outcome, signals};
 /// `timeout` and `sudo` can deliver one signal twice, so a second one only counts after this long.
 const SAME_SIGNAL: Duration = Duration::from_secs(1);
 
-pub(crate) fn run(analyzer: &Analyzer, inputs: Vec<Input>, destinations: &Destinations) -> Outcome<Report> {
+pub(crate) fn run(
+    analyzer: &Analyzer,
+    inputs: Vec<Input>,
+    destinations: &Destinations,
+) -> Outcome<Report> {
     let report = signals::runtime()?.block_on(async {
         let mut termination = Box::pin(signals::termination()?);
         let mut follow = analyzer.follow(inputs)?;
@@ -57,7 +61,12 @@ fn tell(update: &Update, format: Option<Format>) -> Outcome<bool> {
 
 fn describe(update: &Update) -> String {
     let about = |change: &str, finding: &Finding| {
-        let Finding { title, rule, confidence, .. } = finding;
+        let Finding {
+            title,
+            rule,
+            confidence,
+            ..
+        } = finding;
         format!("{change:<9}  {}  [{rule}, {confidence}]", sanitize(title))
     };
     let news = match update {
@@ -67,7 +76,11 @@ fn describe(update: &Update) -> String {
         Update::Recovered(finding) => about("recovered", finding),
         Update::Withdrawn(finding) => about("withdrawn", finding),
         Update::Problem(problem) => {
-            format!("problem    {}: {}", problem.source.as_deref().unwrap_or("input"), problem.message)
+            format!(
+                "problem    {}: {}",
+                problem.source.as_deref().unwrap_or("input"),
+                problem.message
+            )
         }
         other => format!("{other:?}"),
     };

@@ -44,7 +44,10 @@ fn main() -> ExitCode {
         Err(error) => return ExitCode::from(output::usage(&error) as u8),
     };
     if let Some(level) = cli.log_level {
-        tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).init();
+        tracing_subscriber::fmt()
+            .with_max_level(level)
+            .with_writer(std::io::stderr)
+            .init();
     }
     let exit = run(cli.command).unwrap_or_else(|Failure(cause)| {
         output::diagnostic(&format!("error: {cause}"));

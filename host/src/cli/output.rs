@@ -44,14 +44,28 @@ pub(crate) fn usage(error: &clap::Error) -> Exit {
 }
 
 /// Lets `write` fill a file that appears whole or not at all.
-pub(crate) fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
+pub(crate) fn write_atomically<T>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Outcome<T>,
+) -> Outcome<T> {
     let failure = |error: io::Error| Failure(format!("cannot write {}: {error}", path.display()));
     // Renaming onto `/dev/stdout`, a pipe or a link would replace it.
     let target = std::fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let existing = path.metadata().ok();
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
-    if is_descriptor || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return write(&mut std::fs::OpenOptions::new().append(true).open(path).map_err(failure)?);
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|start| path.starts_with(start));
+    if is_descriptor
+        || existing
+            .as_ref()
+            .is_some_and(|metadata| !metadata.is_file())
+    {
+        return write(
+            &mut std::fs::OpenOptions::new()
+                .append(true)
+                .open(path)
+                .map_err(failure)?,
+        );
     }
     let mut temporary = tempfile::Builder::new();
     temporary.prefix(TEMPORARY_PREFIX).suffix(".tmp");
@@ -61,35 +75,53 @@ pub(crate) fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write
     let mut file = io::BufWriter::new(temporary.tempfile_in(folder_of(&target)).map_err(failure)?);
     if let Some(existing) = existing {
         // Some network mounts have no modes.
-        let _ = file.get_ref().as_file().set_permissions(existing.permissions());
+        let _ = file
+            .get_ref()
+            .as_file()
+            .set_permissions(existing.permissions());
     }
     let written = write(&mut file)?;
-    let file = file.into_inner().map_err(|error| failure(error.into_error()))?;
+    let file = file
+        .into_inner()
+        .map_err(|error| failure(error.into_error()))?;
     file.as_file().sync_data().map_err(failure)?;
-    file.persist(&target).map_err(|error| failure(error.error))?;
+    file.persist(&target)
+        .map_err(|error| failure(error.error))?;
     Ok(written)
 }
 
 pub(crate) fn write_file(path: &Path, content: &str) -> Outcome<()> {
     write_atomically(path, |file| {
-        file.write_all(content.as_bytes()).map_err(|error| Failure(format!("cannot write {}: {error}", path.display())))
+        file.write_all(content.as_bytes())
+            .map_err(|error| Failure(format!("cannot write {}: {error}", path.display())))
     })
 }
 
 pub(crate) fn overwrites_input(path: &Path) -> Failure {
-    Failure(format!("{} is an input, and will not be overwritten", path.display()))
+    Failure(format!(
+        "{} is an input, and will not be overwritten",
+        path.display()
+    ))
 }
 
 /// Whether the file was read as evidence. An earlier report inside an input folder is not.
 fn is_evidence(path: &Path, report: &Report) -> bool {
-    let Ok(real) = path.canonicalize() else { return false };
-    let read = report.sources.iter().filter(|source| source.bytes > 0).map(|source| Path::new(&source.path));
+    let Ok(real) = path.canonicalize() else {
+        return false;
+    };
+    let read = report
+        .sources
+        .iter()
+        .filter(|source| source.bytes > 0)
+        .map(|source| Path::new(&source.path));
     read.filter(|source| source.file_name() == real.file_name())
         .any(|source| source.canonicalize().is_ok_and(|source| source == real))
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Where a report goes, checked before the work that makes it.
@@ -129,14 +161,19 @@ impl Destinations {
             clap::ColorChoice::Always => true,
             clap::ColorChoice::Never => false,
             clap::ColorChoice::Auto => {
-                let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+                let is_refused =
+                    std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
                 io::stdout().is_terminal()
                     && !is_refused
                     && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
             }
         };
         options.width = terminal_width();
-        Ok(Self { files, stdout: (!is_taken).then_some(wanted), options })
+        Ok(Self {
+            files,
+            stdout: (!is_taken).then_some(wanted),
+            options,
+        })
     }
 
     pub(crate) fn write(&self, report: &Report) -> Outcome<()> {
@@ -147,12 +184,18 @@ impl Destinations {
     }
 
     pub(crate) fn write_files(&self, report: &Report) -> Outcome<()> {
-        if let Some((path, _)) = self.files.iter().find(|(path, _)| is_evidence(path, report)) {
+        if let Some((path, _)) = self
+            .files
+            .iter()
+            .find(|(path, _)| is_evidence(path, report))
+        {
             return Err(overwrites_input(path));
         }
         let mut options = RenderOptions::default();
         options.verbose = self.options.verbose;
-        self.files.iter().try_for_each(|(path, format)| write_file(path, &report.render(*format, &options)))
+        self.files
+            .iter()
+            .try_for_each(|(path, format)| write_file(path, &report.render(*format, &options)))
     }
 }
 

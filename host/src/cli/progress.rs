@@ -15,7 +15,11 @@ pub(crate) struct Bar(Option<ProgressBar>);
 
 impl Bar {
     pub(crate) fn new() -> Self {
-        Self(std::io::stderr().is_terminal().then(|| ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())))
+        Self(
+            std::io::stderr()
+                .is_terminal()
+                .then(|| ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())),
+        )
     }
 
     pub(crate) fn reporter(&self) -> Option<impl Fn(Progress) + Send + Sync + use<>> {
@@ -24,14 +28,24 @@ impl Bar {
             if progress.stage != Stage::Compiling && began.elapsed() < PATIENCE {
                 return;
             }
-            if shown.lock().unwrap_or_else(PoisonError::into_inner).replace(progress.stage) != Some(progress.stage) {
+            if shown
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .replace(progress.stage)
+                != Some(progress.stage)
+            {
                 let template = match (progress.stage, progress.total) {
-                    (Stage::Compiling, _) => "Compiling plugins for this machine, once {bar:24} {pos}/{len}",
+                    (Stage::Compiling, _) => {
+                        "Compiling plugins for this machine, once {bar:24} {pos}/{len}"
+                    }
                     (Stage::Reading, Some(_)) => "Reading {bar:32} {bytes}/{total_bytes}",
                     (Stage::Reading, None) => "Reading {spinner} {bytes}",
                     _ => "Analyzing {bar:32} {percent}%",
                 };
-                bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+                bar.set_style(
+                    ProgressStyle::with_template(template)
+                        .unwrap_or_else(|_| ProgressStyle::default_bar()),
+                );
             }
             bar.update(|state| {
                 state.set_len(progress.total.unwrap_or(u64::MAX));

@@ -15,7 +15,10 @@ pub(super) struct ReturnsAsNewlines<R> {
 
 impl<R> ReturnsAsNewlines<R> {
     pub(super) fn new(inner: R) -> Self {
-        Self { inner, has_newlines: false }
+        Self {
+            inner,
+            has_newlines: false,
+        }
     }
 }
 

@@ -37,13 +37,21 @@ pub(super) struct Expansion {
 impl Expansion {
     /// For one compressed stream.
     pub(super) fn of_stream(ratio: u64) -> Self {
-        Self { packed: Cell::new(0), unpacked: Cell::new(0), ratio, free: FREE_BYTES }
+        Self {
+            packed: Cell::new(0),
+            unpacked: Cell::new(0),
+            ratio,
+            free: FREE_BYTES,
+        }
     }
 
     /// For all the streams in one file, which may each be small. It is the looser of the two, so that a single
     /// bomb is refused before the archive around it is.
     pub(super) fn of_file(ratio: u64) -> Self {
-        Self { free: 4 * FREE_BYTES, ..Self::of_stream(ratio.saturating_mul(2)) }
+        Self {
+            free: 4 * FREE_BYTES,
+            ..Self::of_stream(ratio.saturating_mul(2))
+        }
     }
 
     pub(super) fn add_packed(&self, bytes: u64) {

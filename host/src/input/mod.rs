@@ -79,13 +79,19 @@ pub(crate) trait Visitor {
 pub(crate) fn failure(path: &str, error: &std::io::Error) -> Problem {
     use std::io::ErrorKind;
     let (kind, message) = match error.kind() {
-        ErrorKind::UnexpectedEof => {
-            (ProblemKind::Damaged, format!("it is cut short ({error}); what came before was analyzed"))
-        }
+        ErrorKind::UnexpectedEof => (
+            ProblemKind::Damaged,
+            format!("it is cut short ({error}); what came before was analyzed"),
+        ),
         ErrorKind::QuotaExceeded => (ProblemKind::Limit, error.to_string()),
         ErrorKind::Unsupported => (ProblemKind::Other, error.to_string()),
-        _ if error.raw_os_error().is_some() => (ProblemKind::System, format!("cannot read it: {error}")),
-        _ => (ProblemKind::Damaged, format!("it is corrupt or cut short ({error}); what came before was analyzed")),
+        _ if error.raw_os_error().is_some() => {
+            (ProblemKind::System, format!("cannot read it: {error}"))
+        }
+        _ => (
+            ProblemKind::Damaged,
+            format!("it is corrupt or cut short ({error}); what came before was analyzed"),
+        ),
     };
     Problem::new(kind, path, message)
 }

@@ -35,12 +35,19 @@ impl Unpacker<'_> {
             expansion.add_packed(bytes);
             on_read(bytes)
         };
-        let mut unpacker = Unpacker { limits, visitor, expansion: &expansion };
+        let mut unpacker = Unpacker {
+            limits,
+            visitor,
+            expansion: &expansion,
+        };
         match entry.origin {
-            Origin::Stream(inner) => unpacker.member(entry.name, &mut Counted { inner, on_read }, 0),
+            Origin::Stream(inner) => {
+                unpacker.member(entry.name, &mut Counted { inner, on_read }, 0)
+            }
             Origin::File(_) if unpacker.skips(&entry.name) => {}
             Origin::File(path) => {
-                let read = File::open(path).and_then(|inner| unpacker.file(&entry.name, Counted { inner, on_read }));
+                let read = File::open(path)
+                    .and_then(|inner| unpacker.file(&entry.name, Counted { inner, on_read }));
                 unpacker.report(entry.name, read);
             }
         }
@@ -55,7 +62,9 @@ impl Unpacker<'_> {
     }
 
     fn skips(&mut self, name: &str) -> bool {
-        layout::skip_reason(name).map(|reason| self.visitor.unread(name.into(), reason.into())).is_some()
+        layout::skip_reason(name)
+            .map(|reason| self.visitor.unread(name.into(), reason.into()))
+            .is_some()
     }
 
     pub(super) fn report(&mut self, name: String, outcome: io::Result<()>) {
@@ -77,9 +86,18 @@ impl Unpacker<'_> {
         self.content(name, &head, reader, depth)
     }
 
-    fn content(&mut self, name: &str, head: &[u8], rest: &mut dyn Read, depth: u32) -> io::Result<()> {
+    fn content(
+        &mut self,
+        name: &str,
+        head: &[u8],
+        rest: &mut dyn Read,
+        depth: u32,
+    ) -> io::Result<()> {
         let content = content::sniff(head);
-        if matches!(content, Content::Compressed(_) | Content::Tar | Content::Zip) {
+        if matches!(
+            content,
+            Content::Compressed(_) | Content::Tar | Content::Zip
+        ) {
             self.check_depth(depth)?;
         }
         let mut whole = head.strip_prefix(UTF8_MARK).unwrap_or(head).chain(rest);
@@ -117,7 +135,8 @@ impl Unpacker<'_> {
         if depth < limit {
             return Ok(());
         }
-        let refusal = format!("it is packed more than {limit} layers deep; raise --max-depth to read it");
+        let refusal =
+            format!("it is packed more than {limit} layers deep; raise --max-depth to read it");
         Err(io::Error::new(io::ErrorKind::QuotaExceeded, refusal))
     }
 
@@ -128,14 +147,25 @@ impl Unpacker<'_> {
         reader: &mut dyn Read,
         depth: u32,
     ) -> io::Result<()> {
-        let (own, whole_file) = (Expansion::of_stream(self.limits.expansion_ratio), self.expansion);
+        let (own, whole_file) = (
+            Expansion::of_stream(self.limits.expansion_ratio),
+            self.expansion,
+        );
         let on_read = |bytes| {
             own.add_packed(bytes);
             Ok(())
         };
-        let packed = BufReader::with_capacity(BUFFER_BYTES, Counted { inner: reader, on_read });
+        let packed = BufReader::with_capacity(
+            BUFFER_BYTES,
+            Counted {
+                inner: reader,
+                on_read,
+            },
+        );
         let inner: Box<dyn Read> = match compression {
-            Compression::Gzip => Box::new(GzipMembers(Some(flate2::bufread::GzDecoder::new(packed)))),
+            Compression::Gzip => {
+                Box::new(GzipMembers(Some(flate2::bufread::GzDecoder::new(packed))))
+            }
             Compression::Xz => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(packed)),
             Compression::Zstd => {
                 let mut decoder = zstd::Decoder::with_buffer(packed)?;
@@ -146,7 +176,11 @@ impl Unpacker<'_> {
             Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
         };
         let on_read = |bytes| own.add_unpacked(bytes).and(whole_file.add_unpacked(bytes));
-        self.stream(name, &mut Failing::new(Counted { inner, on_read }), depth + 1)
+        self.stream(
+            name,
+            &mut Failing::new(Counted { inner, on_read }),
+            depth + 1,
+        )
     }
 
     fn tar(&mut self, name: &str, reader: &mut dyn Read, depth: u32) -> io::Result<()> {
@@ -156,7 +190,13 @@ impl Unpacker<'_> {
             ended.set(bytes == 0);
             Ok(())
         };
-        let mut archive = tar::Archive::new(BufReader::with_capacity(BUFFER_BYTES, Counted { inner: reader, on_read }));
+        let mut archive = tar::Archive::new(BufReader::with_capacity(
+            BUFFER_BYTES,
+            Counted {
+                inner: reader,
+                on_read,
+            },
+        ));
         // Reading on past the end mark takes in concatenated archives, and reaches the compressor's checksum.
         archive.set_ignore_zeros(true);
         let mut members_end = 0;
@@ -165,7 +205,8 @@ impl Unpacker<'_> {
             self.expansion.check()?;
             let path = member_name(name, &String::from_utf8_lossy(&entry.path_bytes()));
             let kind = entry.header().entry_type();
-            members_end = entry.raw_file_position() + entry.header().entry_size()?.next_multiple_of(512);
+            members_end =
+                entry.raw_file_position() + entry.header().entry_size()?.next_multiple_of(512);
             if kind.is_gnu_sparse() {
                 // Holes unpack from nothing, so they are an expansion too.
                 self.expansion.add_unpacked(entry.size())?;
@@ -175,16 +216,25 @@ impl Unpacker<'_> {
             } else if kind.is_fifo() || kind.is_block_special() || kind.is_character_special() {
                 self.visitor.unread(path, "a pipe, socket or device".into());
             } else if kind.is_hard_link() {
-                self.visitor.unread(path, "a hard link to a file that is read under another name".into());
+                self.visitor.unread(
+                    path,
+                    "a hard link to a file that is read under another name".into(),
+                );
             } else if kind.is_symlink()
-                && entry.link_name_bytes().is_none_or(|target| leads_out(&entry.path_bytes(), &target))
+                && entry
+                    .link_name_bytes()
+                    .is_none_or(|target| leads_out(&entry.path_bytes(), &target))
             {
                 // Any other link's target is read under its own name.
-                self.visitor.unread(path, "a link that leads out of the input".into());
+                self.visitor
+                    .unread(path, "a link that leads out of the input".into());
             }
         }
         if ended.get() && length.get() <= members_end {
-            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the archive has no end mark"));
+            return Err(io::Error::new(
+                io::ErrorKind::UnexpectedEof,
+                "the archive has no end mark",
+            ));
         }
         Ok(())
     }
@@ -192,7 +242,10 @@ impl Unpacker<'_> {
 
 /// Whether a link in an archive points above the archive's root.
 fn leads_out(link: &[u8], target: &[u8]) -> bool {
-    let steps = link.split(|byte| *byte == b'/').chain([&b".."[..]]).chain(target.split(|byte| *byte == b'/'));
+    let steps = link
+        .split(|byte| *byte == b'/')
+        .chain([&b".."[..]])
+        .chain(target.split(|byte| *byte == b'/'));
     let step = |depth: usize, step: &[u8]| match step {
         b"" | b"." => Some(depth),
         b".." => depth.checked_sub(1),
@@ -209,7 +262,10 @@ pub(super) fn member_name(archive: &str, member: &str) -> String {
 fn read_head(reader: &mut dyn Read) -> io::Result<Vec<u8>> {
     let mut head = Vec::with_capacity(content::HEAD_BYTES);
     loop {
-        match reader.take(content::HEAD_BYTES as u64).read_to_end(&mut head) {
+        match reader
+            .take(content::HEAD_BYTES as u64)
+            .read_to_end(&mut head)
+        {
             // A broken stream fails again, after its head has been analyzed.
             Err(error) if head.is_empty() => return Err(error),
             _ if head.is_empty() || head.iter().any(|byte| *byte != 0) => return Ok(head),
@@ -236,7 +292,8 @@ impl<R: Read> Read for Failing<R> {
             return Err(io::Error::new(*kind, message.clone()));
         }
         self.inner.read(out).inspect_err(|error| {
-            self.error = (error.kind() != io::ErrorKind::Interrupted).then(|| (error.kind(), error.to_string()));
+            self.error = (error.kind() != io::ErrorKind::Interrupted)
+                .then(|| (error.kind(), error.to_string()));
         })
     }
 }
@@ -251,8 +308,15 @@ impl<R: BufRead> Read for GzipMembers<R> {
             if length > 0 || out.is_empty() {
                 return Ok(length);
             }
-            let Some(mut rest) = self.0.take().map(flate2::bufread::GzDecoder::into_inner) else { break };
-            while let padding @ 1.. = rest.fill_buf()?.iter().take_while(|byte| **byte == 0).count() {
+            let Some(mut rest) = self.0.take().map(flate2::bufread::GzDecoder::into_inner) else {
+                break;
+            };
+            while let padding @ 1.. = rest
+                .fill_buf()?
+                .iter()
+                .take_while(|byte| **byte == 0)
+                .count()
+            {
                 rest.consume(padding);
             }
             self.0 = (!rest.fill_buf()?.is_empty()).then(|| flate2::bufread::GzDecoder::new(rest));

@@ -15,7 +15,11 @@ pub(super) struct Utf16Reader<R> {
 
 impl<R: Read> Utf16Reader<R> {
     pub(super) fn new(inner: R, encoding: &'static Encoding) -> Self {
-        Self { inner, decoder: Some(encoding.new_decoder_with_bom_removal()), decoded: io::Cursor::default() }
+        Self {
+            inner,
+            decoder: Some(encoding.new_decoder_with_bom_removal()),
+            decoded: io::Cursor::default(),
+        }
     }
 }
 
@@ -23,7 +27,11 @@ impl<R: Read> Read for Utf16Reader<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         loop {
             let given = self.decoded.read(out)?;
-            let Some(decoder) = self.decoder.as_mut().filter(|_| given == 0 && !out.is_empty()) else {
+            let Some(decoder) = self
+                .decoder
+                .as_mut()
+                .filter(|_| given == 0 && !out.is_empty())
+            else {
                 return Ok(given);
             };
             let mut chunk = [0; CHUNK_BYTES];

@@ -38,17 +38,29 @@ pub(crate) fn each(
     let mut roots = Vec::new();
     for Input(given) in inputs {
         match given {
-            Given::Stream(name, reader) => streams.push(Entry { name, origin: Origin::Stream(reader) }),
+            Given::Stream(name, reader) => streams.push(Entry {
+                name,
+                origin: Origin::Stream(reader),
+            }),
             Given::Path(path) => {
-                let missing = |source| Error::Path { path: path.clone(), source };
+                let missing = |source| Error::Path {
+                    path: path.clone(),
+                    source,
+                };
                 let kind = fs::metadata(&path).map_err(missing)?.file_type();
                 if kind.is_dir() || kind.is_file() {
                     // `/dev/stdin` may be a file that no longer has a name.
-                    roots.push((fs::canonicalize(&path).unwrap_or_else(|_| path.clone()), path));
+                    roots.push((
+                        fs::canonicalize(&path).unwrap_or_else(|_| path.clone()),
+                        path,
+                    ));
                 } else {
                     // Named by the user, so it is meant: `<(oc logs ...)` is a pipe.
                     let pipe = fs::File::open(&path).map_err(missing)?;
-                    streams.push(Entry { name: name(&path), origin: Origin::Stream(Box::new(pipe)) });
+                    streams.push(Entry {
+                        name: name(&path),
+                        origin: Origin::Stream(Box::new(pipe)),
+                    });
                 }
             }
         }
@@ -67,20 +79,34 @@ pub(crate) fn each(
     Ok(())
 }
 
-fn walk(root: &Path, is_inside: &dyn Fn(&Path) -> bool, on_entry: &mut dyn FnMut(Entry), visitor: &mut dyn Visitor) {
+fn walk(
+    root: &Path,
+    is_inside: &dyn Fn(&Path) -> bool,
+    on_entry: &mut dyn FnMut(Entry),
+    visitor: &mut dyn Visitor,
+) {
     for found in walkdir::WalkDir::new(root) {
         let found = match found {
             Ok(found) => found,
             Err(error) => {
-                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                let cause = error
+                    .io_error()
+                    .map_or_else(|| error.to_string(), ToString::to_string);
                 let folder = name(error.path().unwrap_or(root));
-                visitor.problem(Problem::new(ProblemKind::System, &folder, format!("cannot list it: {cause}")));
+                visitor.problem(Problem::new(
+                    ProblemKind::System,
+                    &folder,
+                    format!("cannot list it: {cause}"),
+                ));
                 continue;
             }
         };
         let (kind, path) = (found.file_type(), found.path());
         if kind.is_file() || (found.depth() == 0 && path.is_file()) {
-            on_entry(Entry { name: name(path), origin: Origin::File(path.to_owned()) });
+            on_entry(Entry {
+                name: name(path),
+                origin: Origin::File(path.to_owned()),
+            });
         } else if kind.is_symlink() && found.depth() > 0 {
             match fs::canonicalize(path) {
                 // The walk reaches the target under its own name.
@@ -95,7 +121,15 @@ fn walk(root: &Path, is_inside: &dyn Fn(&Path) -> bool, on_entry: &mut dyn FnMut
 }
 
 fn name(path: &Path) -> String {
-    let name =
-        path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path).to_string_lossy();
-    if cfg!(windows) { name.replace('\\', "/") } else { name.into_owned() }
+    let name = path
+        .strip_prefix(".")
+        .ok()
+        .filter(|rest| !rest.as_os_str().is_empty())
+        .unwrap_or(path)
+        .to_string_lossy();
+    if cfg!(windows) {
+        name.replace('\\', "/")
+    } else {
+        name.into_owned()
+    }
 }

@@ -26,16 +26,27 @@ fn io_error(error: ZipError) -> io::Error {
 }
 
 fn unsupported(cause: &str) -> io::Error {
-    io::Error::new(io::ErrorKind::Unsupported, format!("it cannot be read as it is ({cause}); unpack it first"))
+    io::Error::new(
+        io::ErrorKind::Unsupported,
+        format!("it cannot be read as it is ({cause}); unpack it first"),
+    )
 }
 
 impl Unpacker<'_> {
-    pub(super) fn seekable_zip(&mut self, name: &str, mut file: impl BufRead + Seek) -> io::Result<()> {
+    pub(super) fn seekable_zip(
+        &mut self,
+        name: &str,
+        mut file: impl BufRead + Seek,
+    ) -> io::Result<()> {
         self.check_depth(0)?;
         if let Ok(mut archive) = ZipArchive::new(&mut file) {
             for index in 0..archive.len() {
                 self.expansion.check()?;
-                let member = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
+                let member = archive
+                    .name_for_index(index)
+                    .and_then(Result::ok)
+                    .unwrap_or_default()
+                    .into_owned();
                 match archive.by_index(index) {
                     Ok(mut member) => self.indexed_member(name, &mut member, 0),
                     Err(error) => self.report(member_name(name, &member), Err(io_error(error))),
@@ -46,10 +57,18 @@ impl Unpacker<'_> {
         // The index comes last, so a download that broke off has none, but its first members are whole.
         file.rewind()?;
         self.streamed_zip(name, &mut file, 0)?;
-        Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the archive's index is missing"))
+        Err(io::Error::new(
+            io::ErrorKind::UnexpectedEof,
+            "the archive's index is missing",
+        ))
     }
 
-    pub(super) fn streamed_zip(&mut self, name: &str, reader: &mut dyn BufRead, depth: u32) -> io::Result<()> {
+    pub(super) fn streamed_zip(
+        &mut self,
+        name: &str,
+        reader: &mut dyn BufRead,
+        depth: u32,
+    ) -> io::Result<()> {
         loop {
             self.expansion.check()?;
             let mut header = [0; LOCAL_HEADER_BYTES];
@@ -57,13 +76,16 @@ impl Unpacker<'_> {
             match &header[..4] {
                 LOCAL_HEADER => reader.read_exact(&mut header[4..])?,
                 // The index only repeats the headers. Reading to the end checks the layers around the archive.
-                b"PK\x01\x02" | b"PK\x05\x06" => return io::copy(reader, &mut io::sink()).map(drop),
+                b"PK\x01\x02" | b"PK\x05\x06" => {
+                    return io::copy(reader, &mut io::sink()).map(drop);
+                }
                 _ => return Err(io::Error::other("a member's header is damaged")),
             }
             if number(&header, 6) & SIZES_FOLLOW != 0 {
                 self.unsized_member(name, &header, reader, depth)?;
             } else if let Some(mut member) =
-                zip::read::read_zipfile_from_stream(&mut header.chain(&mut *reader)).map_err(io_error)?
+                zip::read::read_zipfile_from_stream(&mut header.chain(&mut *reader))
+                    .map_err(io_error)?
             {
                 self.indexed_member(name, &mut member, depth);
             }
@@ -71,20 +93,39 @@ impl Unpacker<'_> {
     }
 
     fn indexed_member<R: Read>(&mut self, archive: &str, member: &mut ZipFile<'_, R>, depth: u32) {
-        let name = member.name().unwrap_or_else(|_| String::from_utf8_lossy(member.name_raw())).into_owned();
+        let name = member
+            .name()
+            .unwrap_or_else(|_| String::from_utf8_lossy(member.name_raw()))
+            .into_owned();
         if member.is_file() {
             let own = Expansion::of_stream(self.limits.expansion_ratio);
             own.add_packed(member.compressed_size());
             let whole_file = self.expansion;
             let on_read = |bytes| own.add_unpacked(bytes).and(whole_file.add_unpacked(bytes));
-            self.member(member_name(archive, &name), &mut Failing::new(Counted { inner: member, on_read }), depth + 1);
+            self.member(
+                member_name(archive, &name),
+                &mut Failing::new(Counted {
+                    inner: member,
+                    on_read,
+                }),
+                depth + 1,
+            );
         } else if member.is_symlink() {
-            self.visitor.unread(member_name(archive, &name), "a link, which is not followed".into());
+            self.visitor.unread(
+                member_name(archive, &name),
+                "a link, which is not followed".into(),
+            );
         }
     }
 
     /// The `zip` crate cannot stream these, and Java, Go and macOS write nothing else. Deflate marks its own end.
-    fn unsized_member(&mut self, archive: &str, header: &[u8], reader: &mut dyn BufRead, depth: u32) -> io::Result<()> {
+    fn unsized_member(
+        &mut self,
+        archive: &str,
+        header: &[u8],
+        reader: &mut dyn BufRead,
+        depth: u32,
+    ) -> io::Result<()> {
         let mut name = vec![0; usize::from(number(header, 26))];
         reader.read_exact(&mut name)?;
         let mut extra = vec![0; usize::from(number(header, 28))];
@@ -92,13 +133,18 @@ impl Unpacker<'_> {
         let name = member_name(archive, &String::from_utf8_lossy(&name));
         let is_empty = reader.fill_buf()?.starts_with(DESCRIPTOR);
         if number(header, 6) & ENCRYPTED != 0 || (number(header, 8) != DEFLATED && !is_empty) {
-            return Err(unsupported("a member is encrypted, or its length is only in the archive's index"));
+            return Err(unsupported(
+                "a member is encrypted, or its length is only in the archive's index",
+            ));
         }
         let mut checksum = 0;
         if number(header, 8) == DEFLATED {
             let whole_file = self.expansion;
             let inner = flate2::CrcReader::new(flate2::bufread::DeflateDecoder::new(&mut *reader));
-            let mut counted = Counted { inner, on_read: |bytes| whole_file.add_unpacked(bytes) };
+            let mut counted = Counted {
+                inner,
+                on_read: |bytes| whole_file.add_unpacked(bytes),
+            };
             let mut data = Failing::new(&mut counted);
             if !name.ends_with('/') {
                 self.member(name.clone(), &mut data, depth + 1);

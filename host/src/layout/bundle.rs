@@ -31,14 +31,25 @@ impl Layout {
     /// The layout that has such a path directly below its root.
     fn marked_by(parts: &[&str]) -> Option<Self> {
         Some(match parts {
-            ["bootstrap", "journals" | "containers" | "pods" | "services", _]
-            | ["control-plane", _, "journals" | "containers" | "unit-status" | "network", _]
+            [
+                "bootstrap",
+                "journals" | "containers" | "pods" | "services",
+                _,
+            ]
+            | [
+                "control-plane",
+                _,
+                "journals" | "containers" | "unit-status" | "network",
+                _,
+            ]
             | ["control-plane", _, "failed-units.txt"]
             | ["rendered-assets", "openshift", _, ..] => Self::Installer,
-            ["cluster-scoped-resources", _, _, ..] | ["host_service_logs", _, _] | ["namespaces", _, "core", _] => {
+            ["cluster-scoped-resources", _, _, ..]
+            | ["host_service_logs", _, _]
+            | ["namespaces", _, "core", _] => Self::MustGather,
+            ["namespaces", _, "pods", _, container, again, "logs", _, ..] if container == again => {
                 Self::MustGather
             }
-            ["namespaces", _, "pods", _, container, again, "logs", _, ..] if container == again => Self::MustGather,
             ["namespaces", name, file] | ["namespaces", _, "pods", name, file]
                 if file.strip_suffix(".yaml") == Some(name) =>
             {
@@ -49,12 +60,14 @@ impl Layout {
             ["cluster-resources", "nodes.json" | "namespaces.json"]
             | ["cluster-resources", "pods" | "events", _, ..]
             | ["cluster-info", "cluster_version.json"] => Self::Troubleshoot,
-            ["insights-operator", "gathers.json"] | ["config", "id"] | ["config", "clusteroperator", _] => {
-                Self::Insights
-            }
-            [_, "replication-controllers.json" | "replication-controllers.yaml"] | ["kube-system", _, "logs.txt"] => {
-                Self::ClusterInfo
-            }
+            ["insights-operator", "gathers.json"]
+            | ["config", "id"]
+            | ["config", "clusteroperator", _] => Self::Insights,
+            [
+                _,
+                "replication-controllers.json" | "replication-controllers.yaml",
+            ]
+            | ["kube-system", _, "logs.txt"] => Self::ClusterInfo,
             _ => return None,
         })
     }
@@ -93,6 +106,8 @@ impl<'a> Roots<'a> {
     pub(super) fn around(&self, path: &str) -> Option<(&'a str, Layout)> {
         let prefixes = self.lengths.iter().filter_map(|length| path.get(..*length));
         let mut folders = prefixes.filter(|prefix| prefix.is_empty() || prefix.ends_with('/'));
-        folders.find_map(|folder| self.layouts.get_key_value(folder)).map(|(root, layout)| (*root, *layout))
+        folders
+            .find_map(|folder| self.layouts.get_key_value(folder))
+            .map(|(root, layout)| (*root, *layout))
     }
 }

@@ -8,21 +8,27 @@ pub(super) const SECOND: i64 = 1_000_000;
 /// A number in a name is a time only from 2014 to 2049.
 const PLAUSIBLE_SECONDS: std::ops::Range<i64> = 1_388_534_400..2_524_608_000;
 
-const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const MONTHS: [&str; 12] = [
+    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+];
 
 struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
     fn digits(&mut self, count: usize) -> Option<i64> {
         let (digits, rest) = self.0.split_at_checked(count)?;
-        let number =
-            digits.iter().try_fold(0, |sum, byte| Some(sum * 10 + i64::from(char::from(*byte).to_digit(10)?)))?;
+        let number = digits.iter().try_fold(0, |sum, byte| {
+            Some(sum * 10 + i64::from(char::from(*byte).to_digit(10)?))
+        })?;
         self.0 = rest;
         Some(number)
     }
 
     fn eat(&mut self, any_of: &[u8]) -> Option<u8> {
-        let (first, rest) = self.0.split_first().filter(|(first, _)| any_of.contains(first))?;
+        let (first, rest) = self
+            .0
+            .split_first()
+            .filter(|(first, _)| any_of.contains(first))?;
         self.0 = rest;
         Some(*first)
     }
@@ -38,7 +44,14 @@ impl Reader<'_> {
         if count > 0 {
             self.0 = &rest[count..];
         }
-        (0..6).fold(0, |sum, place| sum * 10 + if place < count { i64::from(rest[place] - b'0') } else { 0 })
+        (0..6).fold(0, |sum, place| {
+            sum * 10
+                + if place < count {
+                    i64::from(rest[place] - b'0')
+                } else {
+                    0
+                }
+        })
     }
 
     /// Seconds east of UTC.
@@ -50,13 +63,21 @@ impl Reader<'_> {
     }
 
     fn date(&mut self) -> Option<[i64; 3]> {
-        Some([self.digits(4)?, self.two_digits_after(b"-_.")?, self.two_digits_after(b"-_.")?])
+        Some([
+            self.digits(4)?,
+            self.two_digits_after(b"-_.")?,
+            self.two_digits_after(b"-_.")?,
+        ])
     }
 }
 
 fn wall_clock([year, month, day]: [i64; 3], time: [i64; 3]) -> Option<i64> {
     let [hour, minute, second] = time.map(|number| i8::try_from(number).unwrap_or(-1));
-    let (year, month, day) = (year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?);
+    let (year, month, day) = (
+        year.try_into().ok()?,
+        month.try_into().ok()?,
+        day.try_into().ok()?,
+    );
     let civil = DateTime::new(year, month, day, hour, minute, second, 0).ok()?;
     Some(Offset::UTC.to_timestamp(civil).ok()?.as_microsecond())
 }
@@ -67,17 +88,32 @@ pub(super) fn date_time(text: &[u8]) -> Option<i64> {
     let date = reader.date()?;
     let hour = reader.two_digits_after(b"Tt-_. ")?;
     // After `120000`, a dash and four digits are more likely a counter than a zone.
-    let signs: &[u8] = if reader.0.starts_with(b":") { b"+-" } else { b"+" };
-    let time = [hour, reader.two_digits_after(b":-_.")?, reader.two_digits_after(b":-_.")?];
+    let signs: &[u8] = if reader.0.starts_with(b":") {
+        b"+-"
+    } else {
+        b"+"
+    };
+    let time = [
+        hour,
+        reader.two_digits_after(b":-_.")?,
+        reader.two_digits_after(b":-_.")?,
+    ];
     let fraction = reader.fraction();
-    if reader.0.first().is_some_and(|byte| byte.is_ascii_alphanumeric() && !byte.eq_ignore_ascii_case(&b'z')) {
+    if reader
+        .0
+        .first()
+        .is_some_and(|byte| byte.is_ascii_alphanumeric() && !byte.eq_ignore_ascii_case(&b'z'))
+    {
         return None;
     }
     Some(wall_clock(date, time)? + fraction - reader.zone(signs).unwrap_or(0) * SECOND)
 }
 
 fn epoch(text: &[u8]) -> Option<i64> {
-    let length = text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let length = text
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric())
+        .count();
     let mut reader = Reader(text);
     match length {
         10 => Some(reader.digits(10)? * SECOND + reader.fraction()),
@@ -92,9 +128,12 @@ fn search(name: &str, read: fn(&[u8]) -> Option<i64>) -> Option<i64> {
     let name = name.as_bytes();
     (0..name.len())
         .filter(|index| {
-            matches!(name[*index], b'1' | b'2') && (*index == 0 || !name[index - 1].is_ascii_alphanumeric())
+            matches!(name[*index], b'1' | b'2')
+                && (*index == 0 || !name[index - 1].is_ascii_alphanumeric())
         })
-        .find_map(|index| read(&name[index..]).filter(|time| PLAUSIBLE_SECONDS.contains(&(time / SECOND))))
+        .find_map(|index| {
+            read(&name[index..]).filter(|time| PLAUSIBLE_SECONDS.contains(&(time / SECOND)))
+        })
 }
 
 pub(super) fn in_name(name: &str) -> Option<i64> {
@@ -117,12 +156,28 @@ pub(super) fn shown_by_date(line: &str) -> Option<i64> {
             (1 | 2, Ok(day)) if !word.starts_with(['+', '-']) => date[2] = day,
             (10, _) => date = reader.date().unwrap_or(date),
             (8, _) if word.contains(':') => {
-                time = Some([reader.digits(2)?, reader.two_digits_after(b":")?, reader.two_digits_after(b":")?]);
+                time = Some([
+                    reader.digits(2)?,
+                    reader.two_digits_after(b":")?,
+                    reader.two_digits_after(b":")?,
+                ]);
             }
             _ if word == "AM" || word == "PM" => half_day = Some(if word == "PM" { 12 } else { 0 }),
-            _ => date[1] = (1..).zip(MONTHS).find(|(_, month)| *month == word).map_or(date[1], |(number, _)| number),
+            _ => {
+                date[1] = (1..)
+                    .zip(MONTHS)
+                    .find(|(_, month)| *month == word)
+                    .map_or(date[1], |(number, _)| number)
+            }
         }
     }
     let [hour, minute, second] = time?;
-    wall_clock(date, [half_day.map_or(hour, |half| hour % 12 + half), minute, second])
+    wall_clock(
+        date,
+        [
+            half_day.map_or(hour, |half| hour % 12 + half),
+            minute,
+            second,
+        ],
+    )
 }

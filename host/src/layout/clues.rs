@@ -40,16 +40,26 @@ pub(super) enum Fact {
 }
 
 fn hostname(text: &str) -> Option<Fact> {
-    let name = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
-    let is_name = name.len() <= 253 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
+    let name = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    let is_name = name.len() <= 253
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
     // Any number of machines call themselves localhost.
-    (is_name && name.split('.').next() != Some("localhost")).then(|| Fact::Hostname(name.to_owned()))
+    (is_name && name.split('.').next() != Some("localhost"))
+        .then(|| Fact::Hostname(name.to_owned()))
 }
 
 /// A must-gather notes when each of its steps began and ended. A last line that was cut short may lack its zone.
 fn timestamp(text: &str) -> Option<Fact> {
     let whole_lines = text.lines().filter(|line| line.split(' ').nth(3).is_some());
-    whole_lines.filter_map(|line| clock::date_time(line.as_bytes())).max().map(Fact::Collected)
+    whole_lines
+        .filter_map(|line| clock::date_time(line.as_bytes()))
+        .max()
+        .map(Fact::Collected)
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,7 +91,8 @@ type Nodes<'a> = FxHashMap<(Option<&'a str>, &'a str, &'a str), Option<&'a str>>
 
 impl Clues {
     pub(crate) fn note_file(&mut self, path: &str, head: &[u8]) {
-        let fact = reader(path).and_then(|read| read(String::from_utf8_lossy(head).trim_start_matches('\u{feff}')));
+        let fact = reader(path)
+            .and_then(|read| read(String::from_utf8_lossy(head).trim_start_matches('\u{feff}')));
         if let Some(fact) = fact {
             self.add(path.to_owned(), fact);
         }
@@ -90,8 +101,15 @@ impl Clues {
     /// Notes that a Pod object in the file at `path` is on `node`.
     pub(crate) fn note_pod(&mut self, path: &str, namespace: &str, pod: &str, node: &str) {
         if !node.is_empty() && !node.contains("***") {
-            let placement = Placement { namespace: namespace.to_owned(), pod: pod.to_owned(), node: node.to_owned() };
-            self.placements.entry(path.to_owned()).or_default().insert(placement);
+            let placement = Placement {
+                namespace: namespace.to_owned(),
+                pod: pod.to_owned(),
+                node: node.to_owned(),
+            };
+            self.placements
+                .entry(path.to_owned())
+                .or_default()
+                .insert(placement);
         }
     }
 
@@ -113,22 +131,40 @@ impl Clues {
         let identify = |path| {
             let mut identity = Identity::default();
             let around = roots.around(path);
-            split(&path[around.map_or(0, |(root, _)| root.len())..], &mut parts);
+            split(
+                &path[around.map_or(0, |(root, _)| root.len())..],
+                &mut parts,
+            );
             place::anywhere(&parts, &mut identity);
             identity.scraped = parts.last().and_then(|name| clock::in_name(name));
             if let Some((root, layout)) = around {
-                let bundle = bundles.entry(root).or_insert_with(|| self.bundle(root, layout));
+                let bundle = bundles
+                    .entry(root)
+                    .or_insert_with(|| self.bundle(root, layout));
                 identity.layout = Some(layout.name().to_owned());
                 identity.collected = bundle.collected;
                 place::in_bundle(layout, bundle, &parts, &mut identity);
             }
-            if let Some(Fact::Container { namespace, pod, container }) = self.inspection_of(path) {
+            if let Some(Fact::Container {
+                namespace,
+                pod,
+                container,
+            }) = self.inspection_of(path)
+            {
                 identity.set_pod(namespace, pod, container.as_deref());
             }
-            if let (None, Some(namespace), Some(pod)) = (&identity.node, &identity.namespace, &identity.pod) {
-                let listed = nodes.get(&(around.map(|(root, _)| root), namespace.as_str(), pod.as_str()));
-                identity.node =
-                    listed.copied().unwrap_or_else(|| place::node_of_static_pod(&identity)).map(str::to_owned);
+            if let (None, Some(namespace), Some(pod)) =
+                (&identity.node, &identity.namespace, &identity.pod)
+            {
+                let listed = nodes.get(&(
+                    around.map(|(root, _)| root),
+                    namespace.as_str(),
+                    pod.as_str(),
+                ));
+                identity.node = listed
+                    .copied()
+                    .unwrap_or_else(|| place::node_of_static_pod(&identity))
+                    .map(str::to_owned);
             }
             identity
         };
@@ -137,7 +173,11 @@ impl Clues {
 
     /// The node of a pod whose object is in the file at `path`. A dump in one file has both Pods and their logs.
     pub(crate) fn node_in_file(&self, path: &str, namespace: &str, pod: &str) -> Option<&str> {
-        let first = Placement { namespace: namespace.to_owned(), pod: pod.to_owned(), node: String::new() };
+        let first = Placement {
+            namespace: namespace.to_owned(),
+            pod: pod.to_owned(),
+            node: String::new(),
+        };
         let found = self.placements.get(path)?.range(first..).next()?;
         (found.namespace == namespace && found.pod == pod).then_some(&found.node)
     }
@@ -155,13 +195,17 @@ impl Clues {
 
     /// The facts below `folder`, by their path from there.
     pub(super) fn below(&self, folder: String) -> impl Iterator<Item = (&str, &Fact)> {
-        self.facts.range(folder.clone()..).map_while(move |(path, fact)| Some((path.strip_prefix(&folder)?, fact)))
+        self.facts
+            .range(folder.clone()..)
+            .map_while(move |(path, fact)| Some((path.strip_prefix(&folder)?, fact)))
     }
 
     /// `<name>-<id>.log` is described by `<name>-<id>.inspect`.
     fn inspection_of(&self, path: &str) -> Option<&Fact> {
         let (stem, _) = super::names::uncompressed(path).rsplit_once('.')?;
-        stem.as_bytes().last_chunk::<12>().filter(|id| id.iter().all(u8::is_ascii_hexdigit))?;
+        stem.as_bytes()
+            .last_chunk::<12>()
+            .filter(|id| id.iter().all(u8::is_ascii_hexdigit))?;
         self.fact(stem, ".inspect")
     }
 
@@ -169,8 +213,16 @@ impl Clues {
         let mut nodes = Nodes::default();
         for (path, placements) in &self.placements {
             let root = roots.around(path).map(|(root, _)| root);
-            for Placement { namespace, pod, node } in placements {
-                nodes.entry((root, namespace, pod)).or_insert(Some(node)).take_if(|known| known != node);
+            for Placement {
+                namespace,
+                pod,
+                node,
+            } in placements
+            {
+                nodes
+                    .entry((root, namespace, pod))
+                    .or_insert(Some(node))
+                    .take_if(|known| known != node);
             }
         }
         nodes
@@ -181,17 +233,24 @@ impl Clues {
             Layout::Installer => installer::bundle(self, root),
             Layout::Sosreport => sosreport::bundle(self, root),
             Layout::MustGather => {
-                let parent = root.trim_end_matches('/').trim_end_matches(|character| character != '/');
+                let parent = root
+                    .trim_end_matches('/')
+                    .trim_end_matches(|character| character != '/');
                 let time = |folder| match self.fact(folder, "timestamp") {
                     Some(Fact::Collected(time)) => Some(*time),
                     _ => None,
                 };
                 // The inner file has the cluster's clock, and the outer one the clock of whoever collected it.
-                Bundle { collected: time(root).or_else(|| time(parent)), ..Bundle::default() }
+                Bundle {
+                    collected: time(root).or_else(|| time(parent)),
+                    ..Bundle::default()
+                }
             }
             _ => Bundle::default(),
         };
-        bundle.collected = bundle.collected.or_else(|| root.rsplit('/').find_map(time_in_bundle_name));
+        bundle.collected = bundle
+            .collected
+            .or_else(|| root.rsplit('/').find_map(time_in_bundle_name));
         bundle
     }
 }
@@ -201,5 +260,7 @@ fn time_in_bundle_name(name: &str) -> Option<i64> {
     if name.starts_with("sosreport-") {
         return clock::day_in_name(name);
     }
-    ["log-bundle-", "support-bundle-", "insights-"].iter().find_map(|prefix| clock::in_name(name.strip_prefix(prefix)?))
+    ["log-bundle-", "support-bundle-", "insights-"]
+        .iter()
+        .find_map(|prefix| clock::in_name(name.strip_prefix(prefix)?))
 }

@@ -23,12 +23,20 @@ pub(crate) fn section(line: &str) -> Option<Section> {
         return names(subject).map(|_| Section::End);
     }
     let [namespace, pod, container] = names(line.strip_prefix(START)?)?.map(str::to_owned);
-    Some(Section::Start { namespace, pod, container })
+    Some(Section::Start {
+        namespace,
+        pod,
+        container,
+    })
 }
 
 /// Reads `<container> of pod <namespace>/<pod>`.
 fn names(subject: &str) -> Option<[&str; 3]> {
     let (container, rest) = subject.split_once(" of pod ")?;
     let (namespace, pod) = rest.split_once('/')?;
-    Some([namespace, pod, container]).filter(|names| names.iter().all(|name| !name.is_empty() && !name.contains(' ')))
+    Some([namespace, pod, container]).filter(|names| {
+        names
+            .iter()
+            .all(|name| !name.is_empty() && !name.contains(' '))
+    })
 }

@@ -1,36 +1,60 @@
 //! Takes apart the names that collectors give to files.
 
 const COMPRESSIONS: [&str; 5] = [".gz", ".xz", ".zst", ".bz2", ".lz4"];
-const UNIT_TYPES: [&str; 10] =
-    ["service", "socket", "mount", "automount", "target", "timer", "path", "scope", "slice", "swap"];
+const UNIT_TYPES: [&str; 10] = [
+    "service",
+    "socket",
+    "mount",
+    "automount",
+    "target",
+    "timer",
+    "path",
+    "scope",
+    "slice",
+    "swap",
+];
 
 pub(super) fn uncompressed(name: &str) -> &str {
-    COMPRESSIONS.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+    COMPRESSIONS
+        .iter()
+        .find_map(|suffix| name.strip_suffix(suffix))
+        .unwrap_or(name)
 }
 
 /// `x` of `x.log`, also compressed or rotated, as in `x.log.20240102-030405.gz`.
 pub(super) fn log_stem(name: &str) -> Option<&str> {
-    let name = uncompressed(name).trim_end_matches(|character| matches!(character, '0'..='9' | '-' | '.'));
+    let name =
+        uncompressed(name).trim_end_matches(|character| matches!(character, '0'..='9' | '-' | '.'));
     name.strip_suffix(".log").filter(|stem| !stem.is_empty())
 }
 
 pub(super) fn has_unit_type(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, suffix)| UNIT_TYPES.contains(&suffix))
+    name.rsplit_once('.')
+        .is_some_and(|(_, suffix)| UNIT_TYPES.contains(&suffix))
 }
 
 /// A name without a type is a service, as it is to systemd.
 pub(super) fn unit(name: &str) -> String {
-    if has_unit_type(name) { name.to_owned() } else { format!("{name}.service") }
+    if has_unit_type(name) {
+        name.to_owned()
+    } else {
+        format!("{name}.service")
+    }
 }
 
 /// Whether this can be the id of a container or a pod.
 pub(super) fn is_id(text: &str) -> bool {
-    text.len() >= 12 && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+    text.len() >= 12
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }
 
 /// `name` of `<name>-<container id>`.
 pub(super) fn without_id(stem: &str) -> Option<&str> {
-    stem.rsplit_once('-').filter(|(name, id)| !name.is_empty() && is_id(id)).map(|(name, _)| name)
+    stem.rsplit_once('-')
+        .filter(|(name, id)| !name.is_empty() && is_id(id))
+        .map(|(name, _)| name)
 }
 
 /// The three names in `a_b_c`. Kubernetes allows no `_` in a name.
@@ -38,7 +62,10 @@ pub(super) fn three_names(joined: &str) -> Option<[&str; 3]> {
     let (first, rest) = joined.split_once('_')?;
     let (second, third) = rest.split_once('_')?;
     let is_name = |name: &&str| {
-        !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'))
+        !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'))
     };
     Some([first, second, third]).filter(|names| names.iter().all(is_name))
 }

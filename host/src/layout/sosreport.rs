@@ -6,8 +6,12 @@ use super::clues::{Bundle, Clues, Fact};
 use super::names::{uncompressed, unit};
 
 /// The name at the top is a symlink to one of the next two, which differ by version.
-const HOSTNAME_FILES: [&str; 4] =
-    ["hostname", "sos_commands/host/hostname", "sos_commands/general/hostname", "etc/hostname"];
+const HOSTNAME_FILES: [&str; 4] = [
+    "hostname",
+    "sos_commands/host/hostname",
+    "sos_commands/general/hostname",
+    "etc/hostname",
+];
 
 const CLOCK_FILES: [&str; 6] = [
     "sos_commands/date/date_--utc",
@@ -24,13 +28,22 @@ const MAX_OFFSET: i64 = 14 * 3600;
 
 /// Reads the output of `date` or `timedatectl`.
 pub(super) fn clock(text: &str) -> Option<Fact> {
-    let labelled = |label| text.lines().find_map(|line| clock::shown_by_date(line.trim_start().strip_prefix(label)?));
+    let labelled = |label| {
+        text.lines()
+            .find_map(|line| clock::shown_by_date(line.trim_start().strip_prefix(label)?))
+    };
     if let Some(local) = labelled("Local time:") {
-        return Some(Fact::Clock { local: Some(local), utc: labelled("Universal time:") });
+        return Some(Fact::Clock {
+            local: Some(local),
+            utc: labelled("Universal time:"),
+        });
     }
     let line = text.lines().next()?;
     let shown = clock::shown_by_date(line)?;
-    Some(Fact::Clock { local: Some(shown), utc: line.split(' ').any(|word| word == "UTC").then_some(shown) })
+    Some(Fact::Clock {
+        local: Some(shown),
+        utc: line.split(' ').any(|word| word == "UTC").then_some(shown),
+    })
 }
 
 pub(super) fn bundle(clues: &Clues, root: &str) -> Bundle {
@@ -41,25 +54,33 @@ pub(super) fn bundle(clues: &Clues, root: &str) -> Bundle {
             utc_time = utc_time.or(*utc);
         }
     }
-    let offset = local_time
-        .zip(utc_time)
-        .map(|(local, utc)| ((local - utc) / SECOND + ZONE_STEP / 2).div_euclid(ZONE_STEP) * ZONE_STEP);
-    let hostname = HOSTNAME_FILES.iter().find_map(|file| match clues.fact(root, file) {
-        Some(Fact::Hostname(name)) => Some((String::new(), name.clone())),
-        _ => None,
+    let offset = local_time.zip(utc_time).map(|(local, utc)| {
+        ((local - utc) / SECOND + ZONE_STEP / 2).div_euclid(ZONE_STEP) * ZONE_STEP
     });
+    let hostname = HOSTNAME_FILES
+        .iter()
+        .find_map(|file| match clues.fact(root, file) {
+            Some(Fact::Hostname(name)) => Some((String::new(), name.clone())),
+            _ => None,
+        });
     Bundle {
         collected: utc_time.or(local_time),
-        offset: offset.filter(|offset| offset.abs() <= MAX_OFFSET).map(|offset| offset as i32),
+        offset: offset
+            .filter(|offset| offset.abs() <= MAX_OFFSET)
+            .map(|offset| offset as i32),
         hostnames: hostname.into_iter().collect(),
     }
 }
 
 pub(super) fn identify(bundle: &Bundle, parts: &[&str], identity: &mut Identity) {
-    let Some(file) = parts.last().map(|file| command(file)) else { return };
+    let Some(file) = parts.last().map(|file| command(file)) else {
+        return;
+    };
     if matches!(parts, ["sos_commands" | "sos_strings", ..]) && is_api_client(file) {
         // The answer is about the cluster, and its pods may run on any node.
-        identity.namespace = argument(file, "_--namespace_").or(argument(file, "_-n_")).map(str::to_owned);
+        identity.namespace = argument(file, "_--namespace_")
+            .or(argument(file, "_-n_"))
+            .map(str::to_owned);
         if let Some(pod) = argument(file, "_logs_").filter(|pod| !pod.starts_with('-')) {
             identity.pod = Some(pod.to_owned());
             identity.container = argument(file, "_-c_").map(str::to_owned);
@@ -75,14 +96,19 @@ pub(super) fn identify(bundle: &Bundle, parts: &[&str], identity: &mut Identity)
 /// The unit in `journalctl_--no-pager_--unit_<unit>`, unless it names several.
 pub(super) fn journal_unit(file: &str) -> Option<String> {
     let file = command(file.strip_prefix("journalctl_")?);
-    let (_, rest) = file.split_once("--unit_").filter(|(_, rest)| !rest.contains("--unit_"))?;
+    let (_, rest) = file
+        .split_once("--unit_")
+        .filter(|(_, rest)| !rest.contains("--unit_"))?;
     // A unit's name may hold `_`, so it reaches to the next option. A final `_` or `.` is what is left of a pattern.
     let name = rest.split("_-").next()?;
-    name.ends_with(|last: char| last.is_ascii_alphanumeric()).then(|| unit(name))
+    name.ends_with(|last: char| last.is_ascii_alphanumeric())
+        .then(|| unit(name))
 }
 
 pub(super) fn is_container_output(file: &str) -> bool {
-    ["crictl_logs_", "podman_logs_", "docker_logs_"].iter().any(|command| file.starts_with(command))
+    ["crictl_logs_", "podman_logs_", "docker_logs_"]
+        .iter()
+        .any(|command| file.starts_with(command))
         || (file.contains("_logs_") && is_api_client(file))
 }
 
@@ -97,5 +123,10 @@ fn is_api_client(file: &str) -> bool {
 }
 
 fn argument<'a>(command: &'a str, option: &str) -> Option<&'a str> {
-    command.split_once(option)?.1.split('_').next().filter(|value| !value.is_empty())
+    command
+        .split_once(option)?
+        .1
+        .split('_')
+        .next()
+        .filter(|value| !value.is_empty())
 }

@@ -9,22 +9,57 @@ fn resolve(files: &[(&str, &str)], mut clues: Clues) -> Vec<Identity> {
 }
 
 fn describe(identity: &Identity) -> String {
-    let Identity { node, hostname, namespace, pod, container, unit, .. } = identity;
-    let names =
-        [("node", node), ("alias", hostname), ("ns", namespace), ("pod", pod), ("c", container), ("unit", unit)];
-    names.iter().filter_map(|(key, name)| Some(format!("{key}={}", name.as_ref()?))).collect::<Vec<_>>().join(" ")
+    let Identity {
+        node,
+        hostname,
+        namespace,
+        pod,
+        container,
+        unit,
+        ..
+    } = identity;
+    let names = [
+        ("node", node),
+        ("alias", hostname),
+        ("ns", namespace),
+        ("pod", pod),
+        ("c", container),
+        ("unit", unit),
+    ];
+    names
+        .iter()
+        .filter_map(|(key, name)| Some(format!("{key}={}", name.as_ref()?)))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Checks rows of `path | identity | content` below several roots, and returns the first file's identity.
 fn check(layout: Option<&str>, table: &str) -> Identity {
-    let rows: Vec<Vec<&str>> = table.trim().lines().map(|row| row.split('|').map(str::trim).collect()).collect();
+    let rows: Vec<Vec<&str>> = table
+        .trim()
+        .lines()
+        .map(|row| row.split('|').map(str::trim).collect())
+        .collect();
     let mut first = Identity::default();
-    for root in ["", "./", "/home/me/namespaces/case 7/", "a.zip!/b.tar.gz!/renamed/"] {
+    for root in [
+        "",
+        "./",
+        "/home/me/namespaces/case 7/",
+        "a.zip!/b.tar.gz!/renamed/",
+    ] {
         let paths: Vec<String> = rows.iter().map(|row| format!("{root}{}", row[0])).collect();
-        let files: Vec<_> = paths.iter().zip(&rows).map(|(path, row)| (&**path, *row.get(2).unwrap_or(&""))).collect();
+        let files: Vec<_> = paths
+            .iter()
+            .zip(&rows)
+            .map(|(path, row)| (&**path, *row.get(2).unwrap_or(&"")))
+            .collect();
         let identities = resolve(&files, Clues::default());
         for ((path, row), identity) in paths.iter().zip(&rows).zip(&identities) {
-            assert_eq!((identity.layout.as_deref(), describe(identity).as_str()), (layout, row[1]), "{path}");
+            assert_eq!(
+                (identity.layout.as_deref(), describe(identity).as_str()),
+                (layout, row[1]),
+                "{path}"
+            );
         }
         first = identities[0].clone();
     }
@@ -97,14 +132,23 @@ fn sosreport() {
         var/log/pods/n_p_0123456789abcdef0123456789abcdef/c/0.log            | node=w1 ns=n pod=p c=c
         ",
     );
-    assert_eq!((first.collected, first.offset), (time("2024-03-08T14:00:00Z"), Some(19800)));
+    assert_eq!(
+        (first.collected, first.offset),
+        (time("2024-03-08T14:00:00Z"), Some(19800))
+    );
 }
 
 #[test]
 fn timedatectl_gives_the_offset_of_the_node_but_not_of_its_containers() {
     let date = "  Local time: Fri 2024-03-08 09:00:00 EST\n  Universal time: Fri 2024-03-08 14:00:00 UTC\n";
-    let files = [("date", date), ("sos_commands/crio/crictl_logs_-t_0123", "")];
-    let offsets: Vec<_> = resolve(&files, Clues::default()).iter().map(|identity| identity.offset).collect();
+    let files = [
+        ("date", date),
+        ("sos_commands/crio/crictl_logs_-t_0123", ""),
+    ];
+    let offsets: Vec<_> = resolve(&files, Clues::default())
+        .iter()
+        .map(|identity| identity.offset)
+        .collect();
     assert_eq!(offsets, [Some(-18000), None]);
 }
 
@@ -124,8 +168,14 @@ fn kind_export() {
 
 #[test]
 fn support_bundle_dump_and_insights() {
-    check(Some("support-bundle"), "cluster-resources/pods/logs/n/p/c-previous.log | ns=n pod=p c=c\nversion.yaml |");
-    check(Some("cluster-info-dump"), "n/replication-controllers.json |\nn/p/logs.txt | ns=n pod=p\nnodes.json |");
+    check(
+        Some("support-bundle"),
+        "cluster-resources/pods/logs/n/p/c-previous.log | ns=n pod=p c=c\nversion.yaml |",
+    );
+    check(
+        Some("cluster-info-dump"),
+        "n/replication-controllers.json |\nn/p/logs.txt | ns=n pod=p\nnodes.json |",
+    );
     check(
         Some("insights-archive"),
         "
@@ -158,20 +208,39 @@ fn any_other_tree_gets_only_what_its_paths_plainly_say() {
 
 #[test]
 fn pods_place_logs_within_their_own_bundle_in_any_order() {
-    let log = |root: &str, pod: &str| format!("{root}/namespaces/n/pods/{pod}/c/c/logs/current.log");
-    let paths = [log("a", "p"), log("b", "p"), log("c", "p"), log("a", "moved")];
-    let mut pods =
-        [("a", "p", "m0"), ("b", "p", "m1"), ("a", "moved", "m0"), ("a", "moved", "m1"), ("a", "moved", "m0")];
+    let log =
+        |root: &str, pod: &str| format!("{root}/namespaces/n/pods/{pod}/c/c/logs/current.log");
+    let paths = [
+        log("a", "p"),
+        log("b", "p"),
+        log("c", "p"),
+        log("a", "moved"),
+    ];
+    let mut pods = [
+        ("a", "p", "m0"),
+        ("b", "p", "m1"),
+        ("a", "moved", "m0"),
+        ("a", "moved", "m1"),
+        ("a", "moved", "m0"),
+    ];
     for seed in 0..10 {
         fastrand::Rng::with_seed(seed).shuffle(&mut pods);
         let mut all = Clues::default();
         for (root, pod, node) in pods {
             let mut clues = Clues::default();
-            clues.note_pod(&format!("{root}/namespaces/n/core/pods.yaml"), "n", pod, node);
+            clues.note_pod(
+                &format!("{root}/namespaces/n/core/pods.yaml"),
+                "n",
+                pod,
+                node,
+            );
             all.merge(clues);
         }
         let identities = all.resolve(&paths.each_ref().map(String::as_str));
-        let nodes: Vec<_> = identities.iter().map(|identity| identity.node.as_deref()).collect();
+        let nodes: Vec<_> = identities
+            .iter()
+            .map(|identity| identity.node.as_deref())
+            .collect();
         assert_eq!(nodes, [Some("m0"), Some("m1"), None, None]);
     }
 }
@@ -188,19 +257,41 @@ fn a_pod_places_a_log_in_its_own_file() {
 #[test]
 fn a_bundle_is_dated_by_its_own_name_or_the_timestamp_beside_it() {
     let files = [
-        ("log-bundle-20240308140000.tar.gz!/x/bootstrap/journals/kubelet.log", ""),
-        ("support-bundle-2024-03-08T14_00_00/cluster-resources/nodes.json", ""),
+        (
+            "log-bundle-20240308140000.tar.gz!/x/bootstrap/journals/kubelet.log",
+            "",
+        ),
+        (
+            "support-bundle-2024-03-08T14_00_00/cluster-resources/nodes.json",
+            "",
+        ),
         ("mg/image/namespaces/n/n.yaml", ""),
-        ("sosreport-w1-01234567-2024-03-08-abcdefg/sos_logs/sos.log", ""),
+        (
+            "sosreport-w1-01234567-2024-03-08-abcdefg/sos_logs/sos.log",
+            "",
+        ),
         ("ticket-20240308140000/bootstrap/journals/kubelet.log", ""),
         (
             "mg/timestamp",
             "2024-03-08 08:59:00 -0500 EST m=+1\n2024-03-08 09:00:00 -0500 EST m=+61\n2024-03-09 09:00:00",
         ),
     ];
-    let collected: Vec<_> = resolve(&files, Clues::default()).iter().map(|identity| identity.collected).collect();
+    let collected: Vec<_> = resolve(&files, Clues::default())
+        .iter()
+        .map(|identity| identity.collected)
+        .collect();
     let at_two = time("2024-03-08T14:00:00Z");
-    assert_eq!(collected, [at_two, at_two, at_two, time("2024-03-08T23:59:59Z"), None, None]);
+    assert_eq!(
+        collected,
+        [
+            at_two,
+            at_two,
+            at_two,
+            time("2024-03-08T23:59:59Z"),
+            None,
+            None
+        ]
+    );
 }
 
 #[test]
@@ -218,9 +309,14 @@ fn a_scrape_is_dated_by_its_own_name() {
     ] {
         assert_eq!(scraped(path), time("2024-03-08T14:00:00Z"), "{path}");
     }
-    for path in
-        ["1709906400/m.prom", "etcd-1709906400ab.log", "a1709906400", "1000000000.prom", "20241308140000", "2024-03-08"]
-    {
+    for path in [
+        "1709906400/m.prom",
+        "etcd-1709906400ab.log",
+        "a1709906400",
+        "1000000000.prom",
+        "20241308140000",
+        "2024-03-08",
+    ] {
         assert_eq!(scraped(path), None, "{path}");
     }
 }
@@ -264,7 +360,12 @@ fn knows_a_container_log_by_its_path() {
     ] {
         assert!(is_container_log(path), "{path}");
     }
-    for path in ["namespaces/n/pods/p/p.yaml", "bootstrap/containers/etcd-0123456789ab.inspect", "pods/notes.log", ""] {
+    for path in [
+        "namespaces/n/pods/p/p.yaml",
+        "bootstrap/containers/etcd-0123456789ab.inspect",
+        "pods/notes.log",
+        "",
+    ] {
         assert!(!is_container_log(path), "{path}");
     }
 }
@@ -273,10 +374,24 @@ fn knows_a_container_log_by_its_path() {
 fn reads_the_markers_of_a_dump() {
     let start = "==== START logs for container c of pod n/p ====\r";
     let end = "no line end==== END logs for container c of pod n/p ====";
-    assert_eq!(section(start), Some(Section::Start { namespace: "n".into(), pod: "p".into(), container: "c".into() }));
+    assert_eq!(
+        section(start),
+        Some(Section::Start {
+            namespace: "n".into(),
+            pod: "p".into(),
+            container: "c".into()
+        })
+    );
     assert_eq!(section(end), Some(Section::End));
-    assert!([start, end].iter().all(|line| SECTION_TRIGGERS.iter().any(|trigger| line.contains(trigger))));
-    assert_eq!(section("see ==== START logs for container c of pod n/p ===="), None);
+    assert!([start, end].iter().all(|line| {
+        SECTION_TRIGGERS
+            .iter()
+            .any(|trigger| line.contains(trigger))
+    }));
+    assert_eq!(
+        section("see ==== START logs for container c of pod n/p ===="),
+        None
+    );
     assert_eq!(section("==== END logs for container c ===="), None);
 }
 
@@ -288,9 +403,16 @@ fn random_paths_resolve_the_same_in_any_order() {
         .collect();
     let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..500 {
-        let mut word = || (0..rng.usize(..8)).map(|_| pieces[rng.usize(..pieces.len())]).collect::<String>();
+        let mut word = || {
+            (0..rng.usize(..8))
+                .map(|_| pieces[rng.usize(..pieces.len())])
+                .collect::<String>()
+        };
         let owned: Vec<(String, String)> = (0..12).map(|_| (word(), word())).collect();
-        let mut files: Vec<(&str, &str)> = owned.iter().map(|(path, content)| (&**path, &**content)).collect();
+        let mut files: Vec<(&str, &str)> = owned
+            .iter()
+            .map(|(path, content)| (&**path, &**content))
+            .collect();
         let mut forward = resolve(&files, Clues::default());
         files.reverse();
         forward.reverse();

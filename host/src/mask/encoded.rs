@@ -8,21 +8,32 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD_INDIFFERENT};
 use super::Span;
 use super::find::{self, MAX_DEPTH};
 use super::syntax::{
-    at, ends_line, is_base64, is_url_base64, quoted, skip, skip_back, skip_space, starts_word, window,
+    at, ends_line, is_base64, is_url_base64, quoted, skip, skip_back, skip_space, starts_word,
+    window,
 };
 
 const DATA_URL: &str = ";base64,";
 
 /// How base64 begins when it may hold a secret: in a data URL, or as `{"`, `{` and a line end, `-----BEGIN`,
 /// `apiVersion` or gzip.
-pub(super) const BASE64_OPENINGS: &[&str] =
-    &[DATA_URL, "eyJ", "eyAi", "ewo", "ew0K", "LS0tLS1CRUdJT", "YXBpVmVyc2lvb", "H4sI"];
+pub(super) const BASE64_OPENINGS: &[&str] = &[
+    DATA_URL,
+    "eyJ",
+    "eyAi",
+    "ewo",
+    "ew0K",
+    "LS0tLS1CRUdJT",
+    "YXBpVmVyc2lvb",
+    "H4sI",
+];
 
 /// Gzip inside base64 is searched up to this multiple of its size.
 const MAX_EXPANSION: u64 = 100;
 
-const BASE64: GeneralPurpose =
-    GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD_INDIFFERENT.with_decode_allow_trailing_bits(true));
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    NO_PAD_INDIFFERENT.with_decode_allow_trailing_bits(true),
+);
 
 /// Text with one encoding undone.
 #[derive(Default)]
@@ -35,7 +46,10 @@ pub(super) struct Decoded {
 impl Decoded {
     /// `escape` reads one escape at the start of its argument, and gives its byte and length.
     fn new(text: &[u8], span: Span, escape: fn(&[u8]) -> Option<(u8, usize)>) -> Self {
-        let mut decoded = Self { bytes: Vec::with_capacity(span.len()), origins: Vec::with_capacity(span.len() + 1) };
+        let mut decoded = Self {
+            bytes: Vec::with_capacity(span.len()),
+            origins: Vec::with_capacity(span.len() + 1),
+        };
         let mut index = span.start;
         while index < span.end {
             let (byte, length) = escape(&text[index..span.end]).unwrap_or((text[index], 1));
@@ -52,7 +66,9 @@ impl Decoded {
             [b'\\', b'n', ..] => Some((b'\n', 2)),
             [b'\\', b'r', ..] => Some((b'\r', 2)),
             [b'\\', b't', ..] => Some((b'\t', 2)),
-            [b'\\', b'u', b'0', b'0', high @ b'0'..=b'7', low, ..] => Some((hex_byte(*high, *low)?, 6)),
+            [b'\\', b'u', b'0', b'0', high @ b'0'..=b'7', low, ..] => {
+                Some((hex_byte(*high, *low)?, 6))
+            }
             [b'\\', byte @ (b'"' | b'\\' | b'/' | b' '), ..] => Some((*byte, 2)),
             _ => None,
         })
@@ -65,7 +81,11 @@ impl Decoded {
     /// Adds the secrets of the decoded text, by their place in the encoded one.
     fn search(&self, depth: usize, found: &mut Vec<Span>) {
         let secrets = find::secrets(&self.bytes, depth + 1);
-        found.extend(secrets.into_iter().map(|span| self.origins[span.start]..self.origins[span.end]));
+        found.extend(
+            secrets
+                .into_iter()
+                .map(|span| self.origins[span.start]..self.origins[span.end]),
+        );
     }
 }
 
@@ -74,7 +94,9 @@ fn hex_byte(high: u8, low: u8) -> Option<u8> {
 }
 
 fn percent_escape(rest: &[u8]) -> Option<(u8, usize)> {
-    let [b'%', high, low, ..] = rest else { return None };
+    let [b'%', high, low, ..] = rest else {
+        return None;
+    };
     Some((hex_byte(*high, *low)?, 3))
 }
 
@@ -118,7 +140,11 @@ pub(super) fn base64_run(text: &[u8], hit: Span) -> Option<Span> {
     let opening = &text[hit.clone()];
     let start = if opening.eq_ignore_ascii_case(DATA_URL.as_bytes()) {
         hit.end
-    } else if BASE64_OPENINGS.iter().any(|known| known.as_bytes() == opening) && starts_word(text, hit.start) {
+    } else if BASE64_OPENINGS
+        .iter()
+        .any(|known| known.as_bytes() == opening)
+        && starts_word(text, hit.start)
+    {
         hit.start
     } else {
         return None;
@@ -144,7 +170,9 @@ pub(super) fn base64_run(text: &[u8], hit: Span) -> Option<Span> {
 /// All of `run` if it is a JSON Web Token or holds a secret: base64 cannot be masked in part.
 pub(super) fn base64_secret(text: &[u8], run: Span, depth: usize) -> Option<Span> {
     if text[run.clone()].starts_with(b"eyJ") && run.len() >= 8 && at(text, run.end) == b'.' {
-        let end = skip(text, run.end, |byte| is_url_base64(byte) || byte == b'.' || byte == b'=');
+        let end = skip(text, run.end, |byte| {
+            is_url_base64(byte) || byte == b'.' || byte == b'='
+        });
         let end = skip_back(text, end, end - run.end, |byte| byte == b'.');
         if end - run.end >= 4 {
             return Some(run.start..end);
@@ -158,7 +186,8 @@ pub(super) fn base64_secret(text: &[u8], run: Span, depth: usize) -> Option<Span
     // Archives in archives are not opened, or their expansion would multiply.
     if plain.starts_with(&[0x1f, 0x8b]) && depth < MAX_DEPTH - 1 {
         let mut expanded = Vec::new();
-        let mut reader = flate2::read::GzDecoder::new(&plain[..]).take(plain.len() as u64 * MAX_EXPANSION);
+        let mut reader =
+            flate2::read::GzDecoder::new(&plain[..]).take(plain.len() as u64 * MAX_EXPANSION);
         // Of a damaged stream, the part that could be read is searched.
         let _ = reader.read_to_end(&mut expanded);
         (plain, depth) = (expanded, MAX_DEPTH - 2);

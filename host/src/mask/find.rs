@@ -23,10 +23,26 @@ enum Trigger {
 static TRIGGERS: LazyLock<Literals<Trigger>> = LazyLock::new(|| {
     let triggers = (judge::KEY_ENDINGS.iter())
         .map(|ending| (*ending, Trigger::KeyEnding))
-        .chain(shapes::PREFIXED.iter().map(|shape| (shape.prefix, Trigger::Prefix(shape))))
-        .chain(encoded::BASE64_OPENINGS.iter().map(|opening| (*opening, Trigger::Base64)))
-        .chain(shapes::CONTEXTS.iter().map(|(literal, examine)| (*literal, Trigger::Context(*examine))))
-        .chain(secret_object::TRIGGERS.iter().map(|literal| (*literal, Trigger::SecretObject)))
+        .chain(
+            shapes::PREFIXED
+                .iter()
+                .map(|shape| (shape.prefix, Trigger::Prefix(shape))),
+        )
+        .chain(
+            encoded::BASE64_OPENINGS
+                .iter()
+                .map(|opening| (*opening, Trigger::Base64)),
+        )
+        .chain(
+            shapes::CONTEXTS
+                .iter()
+                .map(|(literal, examine)| (*literal, Trigger::Context(*examine))),
+        )
+        .chain(
+            secret_object::TRIGGERS
+                .iter()
+                .map(|literal| (*literal, Trigger::SecretObject)),
+        )
         .chain([(pem::TRIGGER, Trigger::PrivateKey)]);
     Literals::new(triggers.collect())
 });
@@ -90,7 +106,8 @@ pub(super) fn tidy(text: &[u8], mut spans: Vec<Span>) -> Vec<Span> {
     for span in spans {
         let mut start = span.start;
         for line in text[span].split(|byte| matches!(byte, b'\n' | b'\r')) {
-            let content = start + line.len() - line.trim_ascii_start().len()..start + line.trim_ascii_end().len();
+            let content = start + line.len() - line.trim_ascii_start().len()
+                ..start + line.trim_ascii_end().len();
             if !content.is_empty() {
                 pieces.push(content);
             }

@@ -34,15 +34,21 @@ pub(super) fn tokens(text: &[u8], mut index: usize) -> impl Iterator<Item = Toke
 }
 
 pub(super) fn is_document(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+    text.trim_start().starts_with(['{', '['])
+        && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
 /// Turns secrets into edits that keep a document valid: whole escapes inside a string, or a number as a string.
 pub(super) fn confine(text: &[u8], mut secrets: &[Span]) -> Vec<(Span, &'static str)> {
     let mut edits = Vec::new();
     for token in tokens(text, 0) {
-        let (Token::String(span) | Token::Literal(span)) = &token else { continue };
-        secrets = &secrets[secrets.iter().take_while(|secret| secret.end <= span.start).count()..];
+        let (Token::String(span) | Token::Literal(span)) = &token else {
+            continue;
+        };
+        secrets = &secrets[secrets
+            .iter()
+            .take_while(|secret| secret.end <= span.start)
+            .count()..];
         let mut touching = secrets.iter().take_while(|secret| secret.start < span.end);
         if matches!(token, Token::Literal(_)) {
             edits.extend(touching.next().map(|_| (span.clone(), REDACTED_STRING)));

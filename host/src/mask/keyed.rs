@@ -3,8 +3,8 @@
 use super::Span;
 use super::judge::{self, Key};
 use super::syntax::{
-    at, before, block_end, ends_line, is_blank, is_block_header, is_name, is_one_of, line_end, quote_length, quoted,
-    skip, skip_back, skip_space, starts_with, window, word_end,
+    at, before, block_end, ends_line, is_blank, is_block_header, is_name, is_one_of, line_end,
+    quote_length, quoted, skip, skip_back, skip_space, starts_with, window, word_end,
 };
 
 /// A value is judged by this many bytes, so that refusing one costs constant time.
@@ -41,13 +41,17 @@ pub(super) fn value(text: &[u8], end: usize) -> Option<Span> {
         return Some(secret);
     }
     if quote_length(text, start) > 0 {
-        return string(text, start, quote_length(text, after) > 0).filter(|span| key.holds_secret(&text[span.clone()]));
+        return string(text, start, quote_length(text, after) > 0)
+            .filter(|span| key.holds_secret(&text[span.clone()]));
     }
     match link {
         Link::Yaml(column) => yaml_scalar(text, start, column, key, name),
         _ => word(text, start, |word, rest| {
             let is_value = match link {
-                Link::Sentence if key == Key::Password && (ends_line(rest, 0) || quote_length(rest, 0) > 0) => {
+                Link::Sentence
+                    if key == Key::Password
+                        && (ends_line(rest, 0) || quote_length(rest, 0) > 0) =>
+                {
                     !judge::is_prose(word)
                 }
                 Link::Sentence => judge::is_unusual(word),
@@ -67,7 +71,10 @@ fn name_start(text: &[u8], end: usize) -> usize {
 fn skip_suffix(text: &[u8], end: usize) -> Option<usize> {
     let rest = window(text, end, 8);
     let suffix = &rest[..skip(rest, 0, is_name)];
-    let word = suffix.strip_prefix(b"-").or(suffix.strip_prefix(b"_")).unwrap_or(suffix);
+    let word = suffix
+        .strip_prefix(b"-")
+        .or(suffix.strip_prefix(b"_"))
+        .unwrap_or(suffix);
     (suffix.is_empty() || is_one_of(word, judge::KEY_SUFFIXES)).then_some(end + suffix.len())
 }
 
@@ -83,7 +90,9 @@ fn link(text: &[u8], end: usize, after: usize) -> Option<(Link, usize)> {
         (b'=', _) if sign == after => Some((Link::Assignment, sign + 1)),
         (b'=', _) => Some((Link::Assignment, skip(text, sign + 1, is_blank))),
         (b'>', _)
-            if before(text, start) == b'<' && sign == after && window(text, sign, JUDGED_BYTES).contains(&b'/') =>
+            if before(text, start) == b'<'
+                && sign == after
+                && window(text, sign, JUDGED_BYTES).contains(&b'/') =>
         {
             Some((Link::Assignment, sign + 1))
         }
@@ -91,12 +100,22 @@ fn link(text: &[u8], end: usize, after: usize) -> Option<(Link, usize)> {
             let value = skip_space(text, sign + 1);
             // `secret "db-password": not found` is a sentence.
             let is_literal = quote_length(text, value) > 0 || at(text, value).is_ascii_digit();
-            Some(if is_literal { (Link::Assignment, value) } else { colon(text, start.saturating_sub(quote), sign) })
+            Some(if is_literal {
+                (Link::Assignment, value)
+            } else {
+                colon(text, start.saturating_sub(quote), sign)
+            })
         }
         // The last part of a path, an image or an ARN.
-        (b':', next) if before(text, start) == b'/' || (before(text, start) == b':' && !is_blank(next)) => None,
+        (b':', next)
+            if before(text, start) == b'/' || (before(text, start) == b':' && !is_blank(next)) =>
+        {
+            None
+        }
         (b':', _) => Some(colon(text, start, sign)),
-        _ if text[start..].starts_with(b"--") => argument(text, after + quote).map(|value| (Link::Argument, value)),
+        _ if text[start..].starts_with(b"--") => {
+            argument(text, after + quote).map(|value| (Link::Argument, value))
+        }
         _ => paired_value(text, after + quote),
     }
 }
@@ -104,7 +123,8 @@ fn link(text: &[u8], end: usize, after: usize) -> Option<(Link, usize)> {
 fn colon(text: &[u8], key: usize, colon: usize) -> (Link, usize) {
     let margin = skip_back(text, key, usize::MAX, |byte| is_blank(byte) || byte == b'-');
     let value = skip(text, colon + 1, is_blank);
-    let is_field = value == colon + 1 && !ends_line(text, value) && at(text, key).is_ascii_uppercase();
+    let is_field =
+        value == colon + 1 && !ends_line(text, value) && at(text, key).is_ascii_uppercase();
     let after_word = || value + word_end(window(text, value, JUDGED_BYTES), 0);
     let link = match before(text, margin) {
         // As Go prints a struct: `{User:a Password:b}`.
@@ -138,7 +158,8 @@ fn paired_value(text: &[u8], from: usize) -> Option<(Link, usize)> {
     let field = skip_space(text, from + usize::from(at(text, from) == b','));
     let name = field + quote_length(text, field);
     let end = name + "value".len();
-    let is_pair = starts_with(window(text, name, 5), "value") && at(text, end + quote_length(text, end)) == b':';
+    let is_pair = starts_with(window(text, name, 5), "value")
+        && at(text, end + quote_length(text, end)) == b':';
     if is_pair { link(text, end, end) } else { None }
 }
 
@@ -147,10 +168,14 @@ fn after_scheme(text: &[u8], start: usize) -> Option<Span> {
     let start = start + usize::from(at(text, start) == b'[');
     let scheme = start + quote_length(text, start);
     let end = skip(text, scheme, |byte| byte.is_ascii_alphabetic());
-    if !is_one_of(&text[scheme.min(end).min(text.len())..end.min(text.len())], "bearer basic token negotiate apikey") {
+    if !is_one_of(
+        &text[scheme.min(end).min(text.len())..end.min(text.len())],
+        "bearer basic token negotiate apikey",
+    ) {
         return None;
     }
-    let is_credential = |word: &[u8], _: &[u8]| !judge::is_placeholder(word) && !is_one_of(word, "token is has");
+    let is_credential =
+        |word: &[u8], _: &[u8]| !judge::is_placeholder(word) && !is_one_of(word, "token is has");
     is_blank(at(text, end)).then(|| word(text, skip(text, end, is_blank), is_credential))?
 }
 
@@ -159,20 +184,28 @@ pub(super) fn string(text: &[u8], open: usize, is_certain: bool) -> Option<Span>
     let start = open + quote_length(text, open);
     // In `msg="no password:" user="x"` the quote closes a string.
     let next = at(text, start);
-    let closes =
-        next.is_ascii_whitespace() || (b",)]}".contains(&next) && !at(text, start + 1).is_ascii_alphanumeric());
+    let closes = next.is_ascii_whitespace()
+        || (b",)]}".contains(&next) && !at(text, start + 1).is_ascii_alphanumeric());
     if closes && !is_certain {
         return None;
     }
     match quoted(text, open) {
         Some(inside) if !text[inside.clone()].contains(&b'\n') => Some(inside),
-        Some(inside) if !at(text, inside.end + quote_length(text, inside.end)).is_ascii_alphanumeric() => Some(inside),
+        Some(inside)
+            if !at(text, inside.end + quote_length(text, inside.end)).is_ascii_alphanumeric() =>
+        {
+            Some(inside)
+        }
         _ => Some(start..line_end(text, start)),
     }
 }
 
 /// The unquoted value at `start`, if `is_secret` says so of it and of what follows it.
-pub(super) fn word(text: &[u8], start: usize, is_secret: impl Fn(&[u8], &[u8]) -> bool) -> Option<Span> {
+pub(super) fn word(
+    text: &[u8],
+    start: usize,
+    is_secret: impl Fn(&[u8], &[u8]) -> bool,
+) -> Option<Span> {
     let head = window(text, start, JUDGED_BYTES);
     let is_remark = matches!(head, [b'<', b'a'..=b'z' | b'A'..=b'Z', ..]) && head.contains(&b'>');
     if is_remark || matches!(head, [] | [b'{' | b'[', ..] | [b'&', b'A'..=b'Z', ..]) {
@@ -193,7 +226,9 @@ fn yaml_scalar(text: &[u8], start: usize, column: usize, key: Key, name: &[u8]) 
             || matches!(content, [b'-' | b'#' | b'{' | b'[', ..])
             || memchr::memmem::find(content, b": ").is_some();
         let is_secret = !(line.is_empty() && is_collection) && key.holds_secret(content);
-        return is_secret.then(|| first..block_end(text, end, column)).filter(|span| !span.is_empty());
+        return is_secret
+            .then(|| first..block_end(text, end, column))
+            .filter(|span| !span.is_empty());
     }
     let value = line[..memchr::memmem::find(line, b" #").unwrap_or(line.len())].trim_ascii_end();
     // In indented JSON, a comma follows.
@@ -206,7 +241,9 @@ fn yaml_scalar(text: &[u8], start: usize, column: usize, key: Key, name: &[u8]) 
             || judge::is_prose(first_word)
             || memchr::memmem::find(value, b": ").is_some();
         if is_sentence || key != Key::Password {
-            return word(text, start, |word, _| judge::is_unusual(word) && key.holds_secret(word));
+            return word(text, start, |word, _| {
+                judge::is_unusual(word) && key.holds_secret(word)
+            });
         }
     }
     if matches!(value, [b'{' | b'[' | b'#', ..]) || !key.holds_secret(value) {
@@ -214,5 +251,11 @@ fn yaml_scalar(text: &[u8], start: usize, column: usize, key: Key, name: &[u8]) 
     }
     let folded = block_end(text, end, column);
     let is_folded = folded > end && !text[end..folded].contains(&b':');
-    Some(start..if is_folded { folded } else { start + value.len() })
+    Some(
+        start..if is_folded {
+            folded
+        } else {
+            start + value.len()
+        },
+    )
 }

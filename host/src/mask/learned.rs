@@ -35,11 +35,23 @@ impl Masker {
     pub(crate) fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
         // Both kinds are found before either is replaced: a learned value may be part of another secret's context.
         let mut secrets = find::secrets(text.as_bytes(), 0);
-        secrets.extend(self.values.iter().flat_map(|value| occurrences(text, value)));
+        secrets.extend(
+            self.values
+                .iter()
+                .flat_map(|value| occurrences(text, value)),
+        );
         for (cut, _) in text.match_indices('…') {
-            secrets.extend(self.values.iter().filter_map(|value| stump(&text[..cut], value)));
+            secrets.extend(
+                self.values
+                    .iter()
+                    .filter_map(|value| stump(&text[..cut], value)),
+            );
         }
-        match replace(text, find::tidy(text.as_bytes(), secrets), json::is_document) {
+        match replace(
+            text,
+            find::tidy(text.as_bytes(), secrets),
+            json::is_document,
+        ) {
             Some(masked) => settle(Cow::Owned(masked), json::is_document),
             None => Cow::Borrowed(text),
         }
@@ -52,9 +64,15 @@ impl Masker {
     }
 
     fn remember(&mut self, value: &[u8], depth: usize) {
-        let Ok(text) = str::from_utf8(value.trim_ascii()) else { return };
+        let Ok(text) = str::from_utf8(value.trim_ascii()) else {
+            return;
+        };
         let is_full = self.values.len() >= MAX_VALUES || self.bytes + text.len() > MAX_BYTES;
-        if text.len() < LEAST_LENGTH || REDACTED.contains(text) || is_full || !self.values.insert(text.to_owned()) {
+        if text.len() < LEAST_LENGTH
+            || REDACTED.contains(text)
+            || is_full
+            || !self.values.insert(text.to_owned())
+        {
             return;
         }
         self.bytes += text.len();
@@ -73,7 +91,9 @@ impl Masker {
         if let Some(plain) = encoded::decode_base64(value) {
             self.remember(&plain, depth + 1);
             // A registry's `auth` is `user:password`.
-            if let Some(colon) = plain.iter().position(|byte| !is_name(*byte) && !b"+@|".contains(byte))
+            if let Some(colon) = plain
+                .iter()
+                .position(|byte| !is_name(*byte) && !b"+@|".contains(byte))
                 && plain[colon] == b':'
                 && at_most_one_word(&plain[colon + 1..])
             {
@@ -85,10 +105,15 @@ impl Masker {
 
 /// What a capture like `\w+` would take from a passphrase or a token. A URL or a line of a document is left whole.
 fn parts(value: &str) -> impl Iterator<Item = &str> {
-    let is_structured = value.contains(['/', '{']) || (value.contains(' ') && value.contains([':', '=']));
-    let is_telling =
-        |part: &str| part.len() >= LEAST_PART_LENGTH && !part.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    value.split([' ', '.', ':', '~']).filter(move |part| !is_structured && is_telling(part))
+    let is_structured =
+        value.contains(['/', '{']) || (value.contains(' ') && value.contains([':', '=']));
+    let is_telling = |part: &str| {
+        part.len() >= LEAST_PART_LENGTH
+            && !part.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+    };
+    value
+        .split([' ', '.', ':', '~'])
+        .filter(move |part| !is_structured && is_telling(part))
 }
 
 /// Tells a password from the rest of a URL or a document.

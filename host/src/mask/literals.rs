@@ -35,11 +35,19 @@ impl<T> Literals<T> {
     /// Every occurrence, in order, except one that begins in the last three bytes: no secret can follow that.
     pub(super) fn each(&self, text: &[u8], mut visit: impl FnMut(Span, &T)) {
         let mut start = 0;
-        while let Some(distance) = text[start..].array_windows().position(|bytes| self.candidates(bytes) != 0) {
+        while let Some(distance) = text[start..]
+            .array_windows()
+            .position(|bytes| self.candidates(bytes) != 0)
+        {
             start += distance;
-            let mut candidates = text[start..].first_chunk().map_or(0, |bytes| self.candidates(bytes));
+            let mut candidates = text[start..]
+                .first_chunk()
+                .map_or(0, |bytes| self.candidates(bytes));
             while candidates != 0 {
-                for (literal, value) in self.entries[candidates.trailing_zeros() as usize..].iter().step_by(64) {
+                for (literal, value) in self.entries[candidates.trailing_zeros() as usize..]
+                    .iter()
+                    .step_by(64)
+                {
                     if starts_with(&text[start..], literal) {
                         visit(start..start + literal.len(), value);
                     }
@@ -54,6 +62,8 @@ impl<T> Literals<T> {
         self.allowed
             .iter()
             .zip(bytes)
-            .fold(u64::MAX, |candidates, (table, byte)| candidates & table[usize::from(*byte)])
+            .fold(u64::MAX, |candidates, (table, byte)| {
+                candidates & table[usize::from(*byte)]
+            })
     }
 }

@@ -58,10 +58,12 @@ pub(crate) fn json(body: &str) -> Cow<'_, str> {
 /// Masks the value of a log field or a metric label, which its name may give away.
 pub(crate) fn field<'a>(name: &str, value: &'a str) -> Cow<'a, str> {
     match judge::Key::named(name.as_bytes(), false) {
-        Some(key) if key.holds_secret(value.as_bytes()) => {
-            replace(value, find::tidy(value.as_bytes(), iter::once(0..value.len()).collect()), |_| false)
-                .map_or(Cow::Borrowed(value), Cow::Owned)
-        }
+        Some(key) if key.holds_secret(value.as_bytes()) => replace(
+            value,
+            find::tidy(value.as_bytes(), iter::once(0..value.len()).collect()),
+            |_| false,
+        )
+        .map_or(Cow::Borrowed(value), Cow::Owned),
         _ => text(value),
     }
 }

@@ -17,8 +17,12 @@ const LINE_WIDTHS: [usize; 3] = [64, 70, 76];
 
 /// Adds the body that follows `hit`, if that is in a `BEGIN` line. Its lines may be escaped, quoted or prefixed.
 pub(super) fn private_key(text: &[u8], hit: Span, found: &mut Vec<Span>) {
-    let label = skip_back(text, hit.start, 24, |byte| byte.is_ascii_alphanumeric() || byte == b' ');
-    let Some(dashes) = memmem::find(window(text, hit.end, " BLOCK-----".len()), DASHES) else { return };
+    let label = skip_back(text, hit.start, 24, |byte| {
+        byte.is_ascii_alphanumeric() || byte == b' '
+    });
+    let Some(dashes) = memmem::find(window(text, hit.end, " BLOCK-----".len()), DASHES) else {
+        return;
+    };
     if !text[label..].starts_with(b"BEGIN") || before(text, label) != b'-' {
         return;
     }
@@ -44,7 +48,10 @@ pub(super) fn private_key(text: &[u8], hit: Span, found: &mut Vec<Span>) {
     }
     let is_key = |word: &Span| {
         let is_padded = before(text, word.end) == b'=' && line_break(text, word.end).is_some();
-        (is_closed && is_plain) || word.len() >= LONG_WORD || is_padded || at(text, word.end) == b'-' && word.end == end
+        (is_closed && is_plain)
+            || word.len() >= LONG_WORD
+            || is_padded
+            || at(text, word.end) == b'-' && word.end == end
     };
     found.extend(words.into_iter().filter(is_key));
 }
@@ -63,7 +70,8 @@ pub(super) fn stray_lines(text: &[u8], found: &mut Vec<Span>) {
         }
     }
     if text.starts_with(b"{") {
-        let ends = memchr::memchr_iter(b'"', text).map(|end| end - if text[..end].ends_with(b"\\n") { 2 } else { 0 });
+        let ends = memchr::memchr_iter(b'"', text)
+            .map(|end| end - if text[..end].ends_with(b"\\n") { 2 } else { 0 });
         let words = ends.filter_map(|end| random_word_before(text, end));
         found.extend(words.filter(|word| LINE_WIDTHS.contains(&word.len())));
     }
@@ -71,11 +79,13 @@ pub(super) fn stray_lines(text: &[u8], found: &mut Vec<Span>) {
 
 fn random_word_before(text: &[u8], end: usize) -> Option<Span> {
     // Most words are too short, which one look tells.
-    text.get(end.checked_sub(LONG_WORD)?).filter(|byte| is_base64(**byte))?;
+    text.get(end.checked_sub(LONG_WORD)?)
+        .filter(|byte| is_base64(**byte))?;
     let digits_end = skip_back(text, end, 2, |byte| byte == b'=');
     let start = skip_back(text, digits_end, 80, |byte| is_base64(byte) && byte != b'=');
     let stands_apart = before(text, start).is_ascii_whitespace() || before(text, start) == b'"';
-    (digits_end - start >= LONG_WORD && stands_apart && judge::looks_random(&text[start..end])).then_some(start..end)
+    (digits_end - start >= LONG_WORD && stands_apart && judge::looks_random(&text[start..end]))
+        .then_some(start..end)
 }
 
 /// Follows one log, in which a private key is one record a line, and those in the middle show nothing of what they are.
@@ -88,10 +98,16 @@ impl KeyLines {
     /// Whether the log's next message is a line of a key's body.
     pub(crate) fn is_secret(&mut self, message: &str) -> bool {
         let message = message.trim();
-        if message.contains("PRIVATE KEY") && message.contains("-----BEGIN") && !message.contains("-----END") {
+        if message.contains("PRIVATE KEY")
+            && message.contains("-----BEGIN")
+            && !message.contains("-----END")
+        {
             self.is_inside = true;
         } else if self.is_inside && !message.is_empty() {
-            if message.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)) {
+            if message
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
+            {
                 return true;
             }
             self.is_inside = message.starts_with("Proc-Type:") || message.starts_with("DEK-Info:");

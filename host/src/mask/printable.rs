@@ -10,7 +10,9 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     if text.chars().all(|character| stand_in(character).is_none()) {
         return Cow::Borrowed(text);
     }
-    text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
+    text.chars()
+        .map(|character| stand_in(character).unwrap_or(character))
+        .collect()
 }
 
 /// JSON must escape only the controls below space. A terminal also acts on the others, and on changes of direction.

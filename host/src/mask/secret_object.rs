@@ -7,7 +7,13 @@ use super::json::{Token, tokens};
 use super::syntax::{is_blank, is_block_header, skip, skip_back};
 
 /// How the `kind` or `type` of a Secret begins. The items of a `SecretList` have only a type.
-pub(super) const TRIGGERS: &[&str] = &["Secret", "Opaque", "kubernetes.io/", "helm.sh/", "bootstrap.kubernetes.io/"];
+pub(super) const TRIGGERS: &[&str] = &[
+    "Secret",
+    "Opaque",
+    "kubernetes.io/",
+    "helm.sh/",
+    "bootstrap.kubernetes.io/",
+];
 
 const TYPES: &[&str] = &[
     "Opaque",
@@ -61,13 +67,18 @@ impl Object {
 }
 
 fn in_json(text: &[u8], found: &mut Vec<Span>) {
-    let Some(start) = memchr::memchr(b'{', text) else { return };
+    let Some(start) = memchr::memchr(b'{', text) else {
+        return;
+    };
     let mut open: Vec<Object> = Vec::new();
     let (mut last_string, mut key) = (0..0, None);
     for token in tokens(text, start) {
         match (token, key.take(), &mut open[..]) {
             (Token::Mark(b'{'), ..) => open.push(Object::default()),
-            (Token::Mark(b'}'), ..) => open.pop().into_iter().for_each(|object| object.close(found)),
+            (Token::Mark(b'}'), ..) => open
+                .pop()
+                .into_iter()
+                .for_each(|object| object.close(found)),
             (Token::Mark(b':'), _, [.., object]) => {
                 object.enter(&text[last_string.clone()]);
                 key = Some(last_string.clone());
@@ -75,7 +86,9 @@ fn in_json(text: &[u8], found: &mut Vec<Span>) {
             (Token::String(value), Some(_), [.., parent, _]) if parent.in_data => {
                 parent.values.push(value);
             }
-            (Token::String(value), Some(key), [.., object]) => object.note(&text[key], &text[value]),
+            (Token::String(value), Some(key), [.., object]) => {
+                object.note(&text[key], &text[value])
+            }
             (Token::String(string), ..) => last_string = string,
             _ => {}
         }
@@ -100,11 +113,15 @@ fn in_yaml(text: &[u8], found: &mut Vec<Span>) {
         let column = skip(line, indent, |byte| byte == b'-' || byte == b' ');
         let colon = skip(line, column, |byte| byte != b':');
         let value = skip(line, colon + 1, is_blank).min(line.len());
-        if let Some((_, object)) = open.last_mut().filter(|(keys, object)| object.in_data && indent > *keys) {
+        if let Some((_, object)) = open
+            .last_mut()
+            .filter(|(keys, object)| object.in_data && indent > *keys)
+        {
             let is_entry = indent <= *entry_column.get_or_insert(indent);
             if !is_entry {
                 object.values.push(start + indent..start + line.len());
-            } else if !is_block_header(&line[value..]) && !matches!(&line[value..], b"\"\"" | b"''") {
+            } else if !is_block_header(&line[value..]) && !matches!(&line[value..], b"\"\"" | b"''")
+            {
                 object.values.push(start + value..start + line.len());
             }
             continue;
@@ -114,7 +131,11 @@ fn in_yaml(text: &[u8], found: &mut Vec<Span>) {
         }
         entry_column = None;
         // A dash begins another item, and three begin another document.
-        let limit = if line.starts_with(b"---") { 0 } else { indent + 1 };
+        let limit = if line.starts_with(b"---") {
+            0
+        } else {
+            indent + 1
+        };
         while let Some((_, object)) = open.pop_if(|(keys, _)| *keys >= limit) {
             object.close(found);
         }
@@ -124,12 +145,17 @@ fn in_yaml(text: &[u8], found: &mut Vec<Span>) {
         if open.last().is_none_or(|(keys, _)| *keys < column) {
             open.push((column, Object::default()));
         }
-        let Some((_, object)) = open.last_mut() else { continue };
+        let Some((_, object)) = open.last_mut() else {
+            continue;
+        };
         let (key, scalar) = (&line[column..colon], &line[value..]);
         object.enter(key);
         object.note(key, unquoted(scalar));
-        if object.in_data && scalar.starts_with(b"{") && scalar.ends_with(b"}") && scalar.len() > 2 {
-            object.values.push(start + value + 1..start + line.len() - 1);
+        if object.in_data && scalar.starts_with(b"{") && scalar.ends_with(b"}") && scalar.len() > 2
+        {
+            object
+                .values
+                .push(start + value + 1..start + line.len() - 1);
         }
         // Only a mapping is a Secret's data: a block scalar may hold a document of its own.
         object.in_data &= scalar.is_empty() || scalar.starts_with(b"#");

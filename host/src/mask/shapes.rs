@@ -3,7 +3,8 @@
 use memchr::memmem;
 
 use super::syntax::{
-    at, before, is_blank, is_name, is_url_base64, quote_length, skip, skip_back, skip_space, starts_word, window,
+    at, before, is_blank, is_name, is_url_base64, quote_length, skip, skip_back, skip_space,
+    starts_word, window,
 };
 use super::{Span, judge, keyed};
 
@@ -15,7 +16,11 @@ pub(super) struct Prefixed {
 }
 
 const fn prefixed(prefix: &'static str, least_length: usize, alphabet: fn(u8) -> bool) -> Prefixed {
-    Prefixed { prefix, least_length, alphabet }
+    Prefixed {
+        prefix,
+        least_length,
+        alphabet,
+    }
 }
 
 pub(super) const PREFIXED: &[Prefixed] = &[
@@ -55,9 +60,12 @@ fn is_crypt(byte: u8) -> bool {
 impl Prefixed {
     pub(super) fn token(&self, text: &[u8], start: usize) -> Option<Span> {
         // Inside base64, a prefix may follow `+` or `/` by chance.
-        let is_inside_base64 =
-            matches!(before(text, start), b'+' | b'/') && self.prefix.bytes().all(|b| b.is_ascii_alphabetic());
-        if !text[start..].starts_with(self.prefix.as_bytes()) || !starts_word(text, start) || is_inside_base64 {
+        let is_inside_base64 = matches!(before(text, start), b'+' | b'/')
+            && self.prefix.bytes().all(|b| b.is_ascii_alphabetic());
+        if !text[start..].starts_with(self.prefix.as_bytes())
+            || !starts_word(text, start)
+            || is_inside_base64
+        {
             return None;
         }
         let body = start + self.prefix.len();
@@ -76,8 +84,12 @@ pub(super) const CONTEXTS: &[(&str, Examine)] = &[
     ("@unix(", connection_password),
     ("bearer ", unusual_word),
     ("password is ", unusual_word),
-    ("basic ", |text, hit| keyed::word(text, hit.end, |word, _| judge::is_basic_credential(word))),
-    ("hooks.slack.com/services/", |text, hit| keyed::word(text, hit.end, |_, _| true)),
+    ("basic ", |text, hit| {
+        keyed::word(text, hit.end, |word, _| judge::is_basic_credential(word))
+    }),
+    ("hooks.slack.com/services/", |text, hit| {
+        keyed::word(text, hit.end, |_, _| true)
+    }),
     ("certificate key:", certificate_key),
     ("K10", k3s_token),
     ("Q~", azure_client_secret),
@@ -90,7 +102,9 @@ pub(super) const CONTEXTS: &[(&str, Examine)] = &[
 ];
 
 fn unusual_word(text: &[u8], hit: Span) -> Option<Span> {
-    keyed::word(text, hit.end, |word, _| judge::is_unusual(word) && !judge::is_placeholder(word))
+    keyed::word(text, hit.end, |word, _| {
+        judge::is_unusual(word) && !judge::is_placeholder(word)
+    })
 }
 
 /// The password in `scheme://user:password@host`, or a token in the user's place.
@@ -101,11 +115,13 @@ fn url_password(text: &[u8], hit: Span) -> Option<Span> {
     let host_end = skip(rest, first_sign, |byte| !b"/,'".contains(&byte));
     let login = &rest[..memchr::memrchr(b'@', &rest[..host_end])?];
     let user = &login[..skip(login, 0, |byte| byte != b':')];
-    if user.iter().any(|byte| b"/[,".contains(byte)) || rest[login.len()..].starts_with(b"@sha256:") {
+    if user.iter().any(|byte| b"/[,".contains(byte)) || rest[login.len()..].starts_with(b"@sha256:")
+    {
         return None;
     }
     let Some(password) = login.get(user.len() + 1..) else {
-        return (user.len() >= 16 && judge::is_opaque(user)).then_some(hit.end..hit.end + user.len());
+        return (user.len() >= 16 && judge::is_opaque(user))
+            .then_some(hit.end..hit.end + user.len());
     };
     let digits = skip(password, 0, |byte| byte.is_ascii_digit());
     let is_port = digits > 0 && b"/,?'".contains(&at(password, digits));
@@ -115,15 +131,23 @@ fn url_password(text: &[u8], hit: Span) -> Option<Span> {
 
 /// The password in `user:password@tcp(host)`, as Go's MySQL driver takes it.
 fn connection_password(text: &[u8], hit: Span) -> Option<Span> {
-    let length =
-        text[..hit.start].iter().rev().take(256).take_while(|byte| **byte > b' ' && !b"\"'`/@".contains(byte)).count();
-    let start = hit.start - length + memchr::memchr(b':', &text[hit.start - length..hit.start])? + 1;
-    (start < hit.start && !judge::is_placeholder(&text[start..hit.start])).then_some(start..hit.start)
+    let length = text[..hit.start]
+        .iter()
+        .rev()
+        .take(256)
+        .take_while(|byte| **byte > b' ' && !b"\"'`/@".contains(byte))
+        .count();
+    let start =
+        hit.start - length + memchr::memchr(b':', &text[hit.start - length..hit.start])? + 1;
+    (start < hit.start && !judge::is_placeholder(&text[start..hit.start]))
+        .then_some(start..hit.start)
 }
 
 /// kubeadm prints the key on the line after its announcement.
 fn certificate_key(text: &[u8], hit: Span) -> Option<Span> {
-    let start = skip(text, skip_space(text, hit.end), |byte| b"\"', ".contains(&byte));
+    let start = skip(text, skip_space(text, hit.end), |byte| {
+        b"\"', ".contains(&byte)
+    });
     let end = skip(text, start, |byte| byte.is_ascii_hexdigit());
     (end - start >= 32).then_some(start..end)
 }
@@ -132,8 +156,9 @@ fn certificate_key(text: &[u8], hit: Span) -> Option<Span> {
 fn k3s_token(text: &[u8], hit: Span) -> Option<Span> {
     let rest = window(text, hit.end, 66);
     let hash = skip(rest, 0, |byte| byte.is_ascii_hexdigit());
-    (hash >= 8 && rest[hash..].starts_with(b"::"))
-        .then(|| hit.start..keyed::word(text, hit.end, |_, _| true).map_or(hit.end, |word| word.end))
+    (hash >= 8 && rest[hash..].starts_with(b"::")).then(|| {
+        hit.start..keyed::word(text, hit.end, |_, _| true).map_or(hit.end, |word| word.end)
+    })
 }
 
 /// Three characters, a digit, `Q~`, and over thirty more.
@@ -147,15 +172,21 @@ fn azure_client_secret(text: &[u8], hit: Span) -> Option<Span> {
 
 /// `-p` means a password only to certain commands.
 fn password_flag(text: &[u8], hit: Span) -> Option<Span> {
-    let commands: &[&str] =
-        if text[hit.start + 2] == b'P' { &["ipmitool"] } else { &[" login ", "\"login\"", "'login'", "sshpass"] };
+    let commands: &[&str] = if text[hit.start + 2] == b'P' {
+        &["ipmitool"]
+    } else {
+        &[" login ", "\"login\"", "'login'", "sshpass"]
+    };
     let line = &text[skip_back(text, hit.start, 160, |byte| !b"\n;|&".contains(&byte))..hit.end];
-    let command = commands.iter().find_map(|command| memmem::rfind(line, command.as_bytes()))?;
+    let command = commands
+        .iter()
+        .find_map(|command| memmem::rfind(line, command.as_bytes()))?;
     // A later `-p` of `sshpass -p x ssh -p 22` is the port.
     if memmem::find(&line[command..], b" ssh ").is_some() {
         return None;
     }
-    flag_value(text, hit.end + quote_length(text, hit.end)).filter(|span| !judge::is_placeholder(&text[span.clone()]))
+    flag_value(text, hit.end + quote_length(text, hit.end))
+        .filter(|span| !judge::is_placeholder(&text[span.clone()]))
 }
 
 /// The password in `-u user:password`.
@@ -164,9 +195,14 @@ fn login_flag(text: &[u8], hit: Span) -> Option<Span> {
     let login = &text[value.clone()];
     let (user, password) = login.split_at(memchr::memchr(b':', login)? + 1);
     // Kubernetes' own users, and the `uid:gid` of a container.
-    let is_account = user == b"system:" || user == b"kube:" || password == &user[..user.len() - 1] && user == b"root:";
-    let is_id = password.iter().all(u8::is_ascii_digit) && password.len() <= 5 || user[0].is_ascii_digit();
-    let is_time = !user.iter().all(|byte| is_name(*byte) || b"@:$\\".contains(byte));
+    let is_account = user == b"system:"
+        || user == b"kube:"
+        || password == &user[..user.len() - 1] && user == b"root:";
+    let is_id =
+        password.iter().all(u8::is_ascii_digit) && password.len() <= 5 || user[0].is_ascii_digit();
+    let is_time = !user
+        .iter()
+        .all(|byte| is_name(*byte) || b"@:$\\".contains(byte));
     (!is_account && !is_id && !is_time && !judge::is_placeholder(password))
         .then_some(value.start + user.len()..value.end)
 }
@@ -196,7 +232,8 @@ pub(super) fn bare(text: &[u8], found: &mut Vec<Span>) {
         if is_kubeadmin_password(word) || is_bootstrap_token(word) {
             let end = start + BARE_LENGTH;
             let joins = |byte| matches!(byte, b'-' | b'_');
-            let goes_on = is_url_base64(at(text, end)) || at(text, end) == b'.' && is_url_base64(at(text, end + 1));
+            let goes_on = is_url_base64(at(text, end))
+                || at(text, end) == b'.' && is_url_base64(at(text, end + 1));
             if starts_word(text, start) && !joins(before(text, start)) && !goes_on {
                 found.push(start..end);
             }
@@ -206,17 +243,28 @@ pub(super) fn bare(text: &[u8], found: &mut Vec<Span>) {
 
 /// A test without branches, which the compiler turns into vector instructions.
 fn may_hold_bare(text: &[u8]) -> bool {
-    let Some(count) = (text.len() + 1).checked_sub(BARE_LENGTH) else { return false };
+    let Some(count) = (text.len() + 1).checked_sub(BARE_LENGTH) else {
+        return false;
+    };
     let column = |offset: usize| &text[offset..offset + count];
     let dashes = column(5).iter().zip(column(11)).zip(column(17));
-    dashes.fold(false, |seen, ((a, b), c)| seen | ((*a == b'-') & (*b == b'-') & (*c == b'-')))
-        || memchr::memchr_iter(b'.', column(6)).any(|start| is_bootstrap_token(&text[start..start + BARE_LENGTH]))
+    dashes.fold(false, |seen, ((a, b), c)| {
+        seen | ((*a == b'-') & (*b == b'-') & (*c == b'-'))
+    }) || memchr::memchr_iter(b'.', column(6))
+        .any(|start| is_bootstrap_token(&text[start..start + BARE_LENGTH]))
 }
 
 /// Four groups of five random letters and digits.
 fn is_kubeadmin_password(word: &[u8]) -> bool {
-    let fits = |(index, byte): (usize, &u8)| if index % 6 == 5 { *byte == b'-' } else { byte.is_ascii_alphanumeric() };
-    let is_inner_capital = |(index, byte): (usize, &u8)| index % 6 != 0 && byte.is_ascii_uppercase();
+    let fits = |(index, byte): (usize, &u8)| {
+        if index % 6 == 5 {
+            *byte == b'-'
+        } else {
+            byte.is_ascii_alphanumeric()
+        }
+    };
+    let is_inner_capital =
+        |(index, byte): (usize, &u8)| index % 6 != 0 && byte.is_ascii_uppercase();
     word[5] == b'-'
         && word.iter().enumerate().all(fits)
         && word.iter().enumerate().any(is_inner_capital)

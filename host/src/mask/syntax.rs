@@ -18,11 +18,26 @@ pub(super) fn window(text: &[u8], start: usize, limit: usize) -> &[u8] {
 }
 
 pub(super) fn skip(text: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
-    from + text.get(from..).unwrap_or_default().iter().take_while(|byte| wanted(**byte)).count()
+    from + text
+        .get(from..)
+        .unwrap_or_default()
+        .iter()
+        .take_while(|byte| wanted(**byte))
+        .count()
 }
 
-pub(super) fn skip_back(text: &[u8], from: usize, limit: usize, wanted: impl Fn(u8) -> bool) -> usize {
-    from - text[..from].iter().rev().take(limit).take_while(|byte| wanted(**byte)).count()
+pub(super) fn skip_back(
+    text: &[u8],
+    from: usize,
+    limit: usize,
+    wanted: impl Fn(u8) -> bool,
+) -> usize {
+    from - text[..from]
+        .iter()
+        .rev()
+        .take(limit)
+        .take_while(|byte| wanted(**byte))
+        .count()
 }
 
 pub(super) fn is_blank(byte: u8) -> bool {
@@ -42,18 +57,25 @@ pub(super) fn is_url_base64(byte: u8) -> bool {
 }
 
 pub(super) fn starts_with(text: &[u8], prefix: &str) -> bool {
-    text.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix.as_bytes()))
+    text.get(..prefix.len())
+        .is_some_and(|head| head.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
 /// Whether `word` is among the space-separated `words`, in any case.
 pub(super) fn is_one_of(word: &[u8], words: &str) -> bool {
-    words.as_bytes().split(|byte| *byte == b' ').any(|known| known.eq_ignore_ascii_case(word))
+    words
+        .as_bytes()
+        .split(|byte| *byte == b' ')
+        .any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// Whether a word begins at `index`. The letters of an escape such as `\n` or `%22` do not count as one.
 pub(super) fn starts_word(text: &[u8], index: usize) -> bool {
     !before(text, index).is_ascii_alphanumeric()
-        || matches!(text[..index], [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _] | [.., b'\\', b'u', _, _, _, _])
+        || matches!(
+            text[..index],
+            [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _] | [.., b'\\', b'u', _, _, _, _]
+        )
 }
 
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
@@ -87,7 +109,11 @@ pub(super) fn skip_space(text: &[u8], mut index: usize) -> usize {
 /// The length of the quote at `index`, with the backslashes that escape it, or 0.
 pub(super) fn quote_length(text: &[u8], index: usize) -> usize {
     let slashes = skip(window(text, index, 31), 0, |byte| byte == b'\\');
-    if matches!(at(text, index + slashes), b'"' | b'\'') { slashes + 1 } else { 0 }
+    if matches!(at(text, index + slashes), b'"' | b'\'') {
+        slashes + 1
+    } else {
+        0
+    }
 }
 
 /// The inside of the string that opens at `open`, if it closes.
@@ -130,7 +156,11 @@ pub(super) fn word_end(text: &[u8], start: usize) -> usize {
         if stops {
             break;
         }
-        end += if byte == b'\\' && at(text, end + 1) == b'\\' { 2 } else { quote.max(1) };
+        end += if byte == b'\\' && at(text, end + 1) == b'\\' {
+            2
+        } else {
+            quote.max(1)
+        };
     }
     skip_back(text, end, end - start, |byte| b",;)]}".contains(&byte))
 }

@@ -37,18 +37,32 @@ impl TimeOptions {
     ) -> Result<Self, Error> {
         let refuse = |message: String| Err(Error::Configuration(message));
         if let Some(year) = year.filter(|year| !(1970..=9000).contains(year)) {
-            return refuse(format!("{year} is not a year that logs can come from; write it with four digits"));
+            return refuse(format!(
+                "{year} is not a year that logs can come from; write it with four digits"
+            ));
         }
-        let mut options = Self { year, zone: zone.map(parse_zone).transpose()?, ..Self::default() };
-        let mut clock = Clock::new(Year::StandIn { wraps: false }, options.zone.clone().unwrap_or(TimeZone::UTC));
+        let mut options = Self {
+            year,
+            zone: zone.map(parse_zone).transpose()?,
+            ..Self::default()
+        };
+        let mut clock = Clock::new(
+            Year::StandIn { wraps: false },
+            options.zone.clone().unwrap_or(TimeZone::UTC),
+        );
         let mut moment = |text: &str| {
             // A bare date, or a time without seconds, is completed with zeros.
             let full = format!(
                 "{text}{}",
-                "0000-00-00T00:00:00".get(text.len()..).filter(|_| matches!(text.len(), 10 | 16)).unwrap_or("")
+                "0000-00-00T00:00:00"
+                    .get(text.len()..)
+                    .filter(|_| matches!(text.len(), 10 | 16))
+                    .unwrap_or("")
             );
             match line::parse_time(&full) {
-                Some((stamp @ (Stamp::Exact(_) | Stamp::NoZone(_)), length)) if length == full.len() => {
+                Some((stamp @ (Stamp::Exact(_) | Stamp::NoZone(_)), length))
+                    if length == full.len() =>
+                {
                     Ok(clock.resolve(stamp))
                 }
                 _ => Err(Error::Configuration(format!(
@@ -56,9 +70,14 @@ impl TimeOptions {
                 ))),
             }
         };
-        (options.since, options.until) = (since.map(&mut moment).transpose()?, until.map(&mut moment).transpose()?);
+        (options.since, options.until) = (
+            since.map(&mut moment).transpose()?,
+            until.map(&mut moment).transpose()?,
+        );
         match (options.since, options.until) {
-            (Some(since), Some(until)) if since > until => refuse("--since is later than --until".into()),
+            (Some(since), Some(until)) if since > until => {
+                refuse("--since is later than --until".into())
+            }
             _ => Ok(options),
         }
     }
@@ -67,9 +86,14 @@ impl TimeOptions {
 fn parse_zone(text: &str) -> Result<TimeZone, Error> {
     let offset = || {
         let (sign, digits) = text.trim_start_matches("UTC").split_at_checked(1)?;
-        let (hours, minutes) = digits.split_once(':').or_else(|| digits.split_at_checked(digits.len().min(2)))?;
-        let minutes =
-            if minutes.is_empty() { 0 } else { minutes.parse::<u8>().ok().filter(|minutes| *minutes < 60)? };
+        let (hours, minutes) = digits
+            .split_once(':')
+            .or_else(|| digits.split_at_checked(digits.len().min(2)))?;
+        let minutes = if minutes.is_empty() {
+            0
+        } else {
+            minutes.parse::<u8>().ok().filter(|minutes| *minutes < 60)?
+        };
         let seconds = i32::from(hours.parse::<u8>().ok()?) * 3600 + i32::from(minutes) * 60;
         Offset::from_seconds(match sign {
             "+" => seconds,
@@ -78,9 +102,14 @@ fn parse_zone(text: &str) -> Result<TimeZone, Error> {
         })
         .ok()
     };
-    offset().map(TimeZone::fixed).or_else(|| TimeZone::get(text).ok()).ok_or_else(|| {
-        Error::Configuration(format!("`{text}` is not a time zone; write it like UTC, +02:00 or Europe/Berlin"))
-    })
+    offset()
+        .map(TimeZone::fixed)
+        .or_else(|| TimeZone::get(text).ok())
+        .ok_or_else(|| {
+            Error::Configuration(format!(
+                "`{text}` is not a time zone; write it like UTC, +02:00 or Europe/Berlin"
+            ))
+        })
 }
 
 /// How a day without a year finds one.
@@ -110,20 +139,30 @@ impl Year {
         let date = civil(day * MICROS_PER_DAY).date();
         let start_in = |year: i16| {
             let date = Date::new(year, date.month(), date.day()).ok()?;
-            Offset::UTC.to_timestamp(date.at(0, 0, 0, 0)).ok().map(Timestamp::as_microsecond)
+            Offset::UTC
+                .to_timestamp(date.at(0, 0, 0, 0))
+                .ok()
+                .map(Timestamp::as_microsecond)
         };
         // Eight years always hold a 29 February.
-        let around = |year: i16| (year.saturating_sub(8)..=year.saturating_add(1)).filter_map(start_in);
+        let around =
+            |year: i16| (year.saturating_sub(8)..=year.saturating_add(1)).filter_map(start_in);
         let fixed = |year: i16, wraps: bool| {
             let year = year - i16::from(wraps && date.month() > 6);
             // A 29 February that the year does not have falls on the day after the 28th.
-            start_in(year).or_else(|| Some(Self::Given { year, wraps: false }.place(day - 1) + MICROS_PER_DAY))
+            start_in(year).or_else(|| {
+                Some(Self::Given { year, wraps: false }.place(day - 1) + MICROS_PER_DAY)
+            })
         };
         let placed = match self {
             Self::Given { year, wraps } => fixed(year, wraps),
             Self::StandIn { wraps } => fixed(STAND_IN_YEAR, wraps),
-            Self::Near(moment) => around(civil(moment).year()).min_by_key(|start| start.abs_diff(moment)),
-            Self::NotAfter(moment) => around(civil(moment).year()).rfind(|start| *start <= moment + MICROS_PER_DAY),
+            Self::Near(moment) => {
+                around(civil(moment).year()).min_by_key(|start| start.abs_diff(moment))
+            }
+            Self::NotAfter(moment) => {
+                around(civil(moment).year()).rfind(|start| *start <= moment + MICROS_PER_DAY)
+            }
         };
         placed.unwrap_or(day * MICROS_PER_DAY)
     }
@@ -143,7 +182,10 @@ impl Clock {
     pub(crate) fn new(year: Year, zone: TimeZone) -> Self {
         Self {
             year,
-            fixed_offset: zone.to_fixed_offset().ok().map(|offset| offset.seconds().into()),
+            fixed_offset: zone
+                .to_fixed_offset()
+                .ok()
+                .map(|offset| offset.seconds().into()),
             zone,
             placed: None,
         }
@@ -169,11 +211,15 @@ impl Clock {
     fn in_zone(&self, wall: i64) -> i64 {
         let seconds = self.fixed_offset.unwrap_or_else(|| {
             // In the stand-in year, a named zone would be given its offset of 1904.
-            let wall =
-                if has_year(wall) { civil(wall) } else { civil(wall).with().year(2024).build().unwrap_or(civil(0)) };
-            self.zone
-                .to_timestamp(wall)
-                .map_or(0, |exact| wall.duration_since(Offset::UTC.to_datetime(exact)).as_secs())
+            let wall = if has_year(wall) {
+                civil(wall)
+            } else {
+                civil(wall).with().year(2024).build().unwrap_or(civil(0))
+            };
+            self.zone.to_timestamp(wall).map_or(0, |exact| {
+                wall.duration_since(Offset::UTC.to_datetime(exact))
+                    .as_secs()
+            })
         });
         wall - seconds * 1_000_000
     }
@@ -189,39 +235,91 @@ mod tests {
 
     fn resolved(year: Year, zone: &str, day_and_time: &str) -> String {
         let stamp = Stamp::NoYear(exact(&format!("{STAND_IN_YEAR}-{day_and_time}Z")));
-        Timestamp::from_microsecond(Clock::new(year, parse_zone(zone).unwrap()).resolve(stamp)).unwrap().to_string()
+        Timestamp::from_microsecond(Clock::new(year, parse_zone(zone).unwrap()).resolve(stamp))
+            .unwrap()
+            .to_string()
     }
 
     #[test]
     fn a_day_takes_the_latest_year_that_is_not_after_collection() {
         let collected = Year::NotAfter(exact("2023-01-02T00:30:00Z"));
-        assert_eq!(resolved(collected, "UTC", "12-31T23:00:00"), "2022-12-31T23:00:00Z");
-        assert_eq!(resolved(collected, "+09", "01-02T09:00:00"), "2023-01-02T00:00:00Z");
-        assert_eq!(resolved(collected, "UTC", "01-05T00:00:00"), "2022-01-05T00:00:00Z");
-        assert_eq!(resolved(collected, "UTC", "02-29T12:00:00"), "2020-02-29T12:00:00Z");
+        assert_eq!(
+            resolved(collected, "UTC", "12-31T23:00:00"),
+            "2022-12-31T23:00:00Z"
+        );
+        assert_eq!(
+            resolved(collected, "+09", "01-02T09:00:00"),
+            "2023-01-02T00:00:00Z"
+        );
+        assert_eq!(
+            resolved(collected, "UTC", "01-05T00:00:00"),
+            "2022-01-05T00:00:00Z"
+        );
+        assert_eq!(
+            resolved(collected, "UTC", "02-29T12:00:00"),
+            "2020-02-29T12:00:00Z"
+        );
     }
 
     #[test]
     fn a_day_near_a_known_date_may_lie_on_either_side_of_new_year() {
         assert_eq!(
-            resolved(Year::Near(exact("2022-12-30T00:00:00Z")), "UTC", "01-03T00:00:00"),
+            resolved(
+                Year::Near(exact("2022-12-30T00:00:00Z")),
+                "UTC",
+                "01-03T00:00:00"
+            ),
             "2023-01-03T00:00:00Z"
         );
         assert_eq!(
-            resolved(Year::Given { year: 2023, wraps: true }, "-0430", "12-31T00:00:00"),
+            resolved(
+                Year::Given {
+                    year: 2023,
+                    wraps: true
+                },
+                "-0430",
+                "12-31T00:00:00"
+            ),
             "2022-12-31T04:30:00Z"
         );
-        assert_eq!(resolved(Year::Given { year: 2023, wraps: false }, "UTC", "02-29T00:00:00"), "2023-03-01T00:00:00Z");
+        assert_eq!(
+            resolved(
+                Year::Given {
+                    year: 2023,
+                    wraps: false
+                },
+                "UTC",
+                "02-29T00:00:00"
+            ),
+            "2023-03-01T00:00:00Z"
+        );
     }
 
     #[test]
     fn times_and_zones_from_the_user_are_checked() {
-        let until = |zone, text| TimeOptions::parse(None, zone, None, Some(text)).map(|options| options.until).ok();
-        assert_eq!(until(None, "2024-03-08"), Some(Some(exact("2024-03-08T00:00:00Z"))));
-        assert_eq!(until(Some("+02:00"), "2024-03-08 14:10"), Some(Some(exact("2024-03-08T12:10:00Z"))));
-        assert_eq!(until(Some("+02:00"), "2024-03-08T14:10:00Z"), Some(Some(exact("2024-03-08T14:10:00Z"))));
+        let until = |zone, text| {
+            TimeOptions::parse(None, zone, None, Some(text))
+                .map(|options| options.until)
+                .ok()
+        };
         assert_eq!(
-            [until(None, "yesterday"), until(None, "2024-03-08x"), until(Some("Mars"), "2024-03-08")],
+            until(None, "2024-03-08"),
+            Some(Some(exact("2024-03-08T00:00:00Z")))
+        );
+        assert_eq!(
+            until(Some("+02:00"), "2024-03-08 14:10"),
+            Some(Some(exact("2024-03-08T12:10:00Z")))
+        );
+        assert_eq!(
+            until(Some("+02:00"), "2024-03-08T14:10:00Z"),
+            Some(Some(exact("2024-03-08T14:10:00Z")))
+        );
+        assert_eq!(
+            [
+                until(None, "yesterday"),
+                until(None, "2024-03-08x"),
+                until(Some("Mars"), "2024-03-08")
+            ],
             [None; 3]
         );
         assert!(TimeOptions::parse(None, None, Some("2024-03-09"), Some("2024-03-08")).is_err());

@@ -23,15 +23,23 @@ pub(super) struct Copies {
 }
 
 impl Copies {
-    pub(super) fn is_copy(&mut self, record: Record<'_>, time: i64, place: u32, source: &Source) -> bool {
+    pub(super) fn is_copy(
+        &mut self,
+        record: Record<'_>,
+        time: i64,
+        place: u32,
+        source: &Source,
+    ) -> bool {
         match record.kind() {
             Kind::Sample => false,
             // Snapshots without a version may be equal and still be from different times.
             Kind::Resource => {
-                record.field("version").is_some() && !self.resources.insert(xxh3_64(record.part(Part::Message)))
+                record.field("version").is_some()
+                    && !self.resources.insert(xxh3_64(record.part(Part::Message)))
             }
             Kind::Log if source.is_copy => true,
-            Kind::Log => fingerprint(record, time, source).is_some_and(|line| self.is_repeat(line, time, place)),
+            Kind::Log => fingerprint(record, time, source)
+                .is_some_and(|line| self.is_repeat(line, time, place)),
         }
     }
 
@@ -62,7 +70,11 @@ fn fingerprint(record: Record<'_>, time: i64, source: &Source) -> Option<u64> {
         record.fields().for_each(|field| field.hash(&mut hasher));
         return Some(hasher.finish());
     }
-    let node = source.identity.node.as_deref().unwrap_or_else(|| record.text(Part::Host));
+    let node = source
+        .identity
+        .node
+        .as_deref()
+        .unwrap_or_else(|| record.text(Part::Host));
     if !node.is_empty() && !node.starts_with("localhost") {
         return Some(text ^ xxh3_64(crate::names::short_host(node).as_bytes()).rotate_left(1));
     }

@@ -58,13 +58,19 @@ impl<'a> Merge<'a> {
         spool: &'a Spool,
         open_bytes: usize,
     ) -> io::Result<Self> {
-        let mut waiting: Vec<Waiting> = blocks.into_iter().map(|block| bound(block, clocks)).collect();
+        let mut waiting: Vec<Waiting> = blocks
+            .into_iter()
+            .map(|block| bound(block, clocks))
+            .collect();
         let mut fan_in = (open_bytes / BLOCK_BYTES).max(2);
         // Each pass divides the overlap by at least the first fan-in, and the last leaves a single run.
-        while peak_bytes(&waiting) > open_bytes && fan_in / (open_bytes / BLOCK_BYTES).max(2) < waiting.len() {
+        while peak_bytes(&waiting) > open_bytes
+            && fan_in / (open_bytes / BLOCK_BYTES).max(2) < waiting.len()
+        {
             let mut rest = std::mem::take(&mut waiting).into_iter().peekable();
             while rest.peek().is_some() {
-                Self::of(rest.by_ref().take(fan_in).collect(), spool).respool(clocks, &mut waiting)?;
+                Self::of(rest.by_ref().take(fan_in).collect(), spool)
+                    .respool(clocks, &mut waiting)?;
             }
             fan_in = fan_in.saturating_mul((open_bytes / BLOCK_BYTES).max(2));
         }
@@ -73,7 +79,14 @@ impl<'a> Merge<'a> {
 
     fn of(mut waiting: Vec<Waiting>, spool: &'a Spool) -> Self {
         waiting.sort_by_key(|block| Reverse(block.least));
-        Self { spool, waiting, open: Vec::new(), free_slots: Vec::new(), heap: BinaryHeap::new(), current: None }
+        Self {
+            spool,
+            waiting,
+            open: Vec::new(),
+            free_slots: Vec::new(),
+            heap: BinaryHeap::new(),
+            current: None,
+        }
     }
 
     /// Writes all records back in order, as blocks that do not overlap.
@@ -86,8 +99,14 @@ impl<'a> Merge<'a> {
                 bytes.extend_from_slice(record.bytes());
                 span = Some((span.map_or(key, |(least, _)| least), key));
             }
-            if let Some((least, greatest)) = span.take_if(|_| next.is_none() || bytes.len() >= BLOCK_BYTES) {
-                out.push(Waiting { least, greatest, stored: spool.store(&bytes, &mut scratch)? });
+            if let Some((least, greatest)) =
+                span.take_if(|_| next.is_none() || bytes.len() >= BLOCK_BYTES)
+            {
+                out.push(Waiting {
+                    least,
+                    greatest,
+                    stored: spool.store(&bytes, &mut scratch)?,
+                });
                 bytes.clear();
             }
             if next.is_none() {
@@ -96,8 +115,14 @@ impl<'a> Merge<'a> {
         }
     }
 
-    pub(super) fn next(&mut self, clocks: &mut Clocks<'_>) -> io::Result<Option<(Key, Record<'_>)>> {
-        let mut best = self.current.take().and_then(|slot| self.peek(slot).map(|key| (key, slot)));
+    pub(super) fn next(
+        &mut self,
+        clocks: &mut Clocks<'_>,
+    ) -> io::Result<Option<(Key, Record<'_>)>> {
+        let mut best = self
+            .current
+            .take()
+            .and_then(|slot| self.peek(slot).map(|key| (key, slot)));
         loop {
             if let Some(mut top) = self.heap.peek_mut()
                 && best.is_none_or(|best| top.0 < best)
@@ -107,21 +132,31 @@ impl<'a> Merge<'a> {
                     None => std::collections::binary_heap::PeekMut::pop(top).0,
                 });
             }
-            match self.waiting.pop_if(|block| best.is_none_or(|(key, _)| block.least <= key)) {
+            match self
+                .waiting
+                .pop_if(|block| best.is_none_or(|(key, _)| block.least <= key))
+            {
                 Some(block) => self.load(block, clocks)?,
                 None => break,
             }
         }
-        let Some((_, slot)) = best else { return Ok(None) };
+        let Some((_, slot)) = best else {
+            return Ok(None);
+        };
         self.current = Some(slot);
-        Ok(self.open[slot]
-            .as_mut()
-            .and_then(|open| open.left.pop().map(|(key, at)| (key, Record::at(&open.bytes[at..])))))
+        Ok(self.open[slot].as_mut().and_then(|open| {
+            open.left
+                .pop()
+                .map(|(key, at)| (key, Record::at(&open.bytes[at..])))
+        }))
     }
 
     /// A block's next key. One that has none is closed.
     fn peek(&mut self, slot: usize) -> Option<Key> {
-        let key = self.open[slot].as_ref().and_then(|open| open.left.last()).map(|(key, _)| *key);
+        let key = self.open[slot]
+            .as_ref()
+            .and_then(|open| open.left.last())
+            .map(|(key, _)| *key);
         if key.is_none() {
             self.open[slot] = None;
             self.free_slots.push(slot);
@@ -136,7 +171,14 @@ impl<'a> Merge<'a> {
             let record = Record::at(&bytes[at..]);
             let source = clocks.sources.place_of(record.source());
             let time = clocks.time_of(source, record.stamp(), record.kind());
-            left.push((Key { time, source, sequence: record.sequence() }, at));
+            left.push((
+                Key {
+                    time,
+                    source,
+                    sequence: record.sequence(),
+                },
+                at,
+            ));
             at += record.bytes().len();
         }
         left.sort();
@@ -145,7 +187,8 @@ impl<'a> Merge<'a> {
             self.open.push(None);
             self.open.len() - 1
         });
-        self.heap.extend(left.last().map(|(key, _)| Reverse((*key, slot))));
+        self.heap
+            .extend(left.last().map(|(key, _)| Reverse((*key, slot))));
         self.open[slot] = Some(Open { bytes, left });
         Ok(())
     }
@@ -155,28 +198,56 @@ fn bound(block: Block, clocks: &mut Clocks<'_>) -> Waiting {
     let place = clocks.sources.place_of(block.source);
     let (mut least, mut greatest) = (i64::MAX, UNDATED);
     for stamp in block.times.stamps() {
-        let undated_kinds = if stamp == Stamp::None { block.undated_kinds } else { [true, false] };
-        for (kind, _) in [Kind::Log, Kind::Sample].into_iter().zip(undated_kinds).filter(|(_, is_there)| *is_there) {
+        let undated_kinds = if stamp == Stamp::None {
+            block.undated_kinds
+        } else {
+            [true, false]
+        };
+        for (kind, _) in [Kind::Log, Kind::Sample]
+            .into_iter()
+            .zip(undated_kinds)
+            .filter(|(_, is_there)| *is_there)
+        {
             let time = clocks.time_of(place, stamp, kind);
             (least, greatest) = (least.min(time), greatest.max(time));
         }
     }
     let (first, last) = block.sequences;
     Waiting {
-        least: Key { time: least, source: place, sequence: first },
-        greatest: Key { time: greatest, source: place, sequence: last },
+        least: Key {
+            time: least,
+            source: place,
+            sequence: first,
+        },
+        greatest: Key {
+            time: greatest,
+            source: place,
+            sequence: last,
+        },
         stored: block.stored,
     }
 }
 
 /// The most memory that merging these blocks would hold at once.
 fn peak_bytes(blocks: &[Waiting]) -> usize {
-    let changes =
-        |block: &Waiting| [(block.least, false, block.stored.cost()), (block.greatest, true, block.stored.cost())];
-    let mut changes: Vec<_> = blocks.iter().filter(|block| block.stored.cost() > 0).flat_map(changes).collect();
+    let changes = |block: &Waiting| {
+        [
+            (block.least, false, block.stored.cost()),
+            (block.greatest, true, block.stored.cost()),
+        ]
+    };
+    let mut changes: Vec<_> = blocks
+        .iter()
+        .filter(|block| block.stored.cost() > 0)
+        .flat_map(changes)
+        .collect();
     changes.sort_unstable();
     let held = changes.iter().scan(0, |held, (_, closes, bytes)| {
-        *held = if *closes { *held - bytes } else { *held + bytes };
+        *held = if *closes {
+            *held - bytes
+        } else {
+            *held + bytes
+        };
         Some(*held)
     });
     held.max().unwrap_or(0)
@@ -195,7 +266,12 @@ mod tests {
 
     #[test]
     fn any_budget_gives_the_same_order_and_keeps_to_itself() {
-        for (memory, open_bytes) in [(usize::MAX, OPEN_BYTES), (0, OPEN_BYTES), (0, 3 * BLOCK_BYTES), (200_000, 1)] {
+        for (memory, open_bytes) in [
+            (usize::MAX, OPEN_BYTES),
+            (0, OPEN_BYTES),
+            (0, 3 * BLOCK_BYTES),
+            (200_000, 1),
+        ] {
             let mut random = fastrand::Rng::with_seed(3);
             let spool = Arc::new(Spool::new(memory));
             let mut output = Output::new(Arc::clone(&spool));
@@ -217,7 +293,8 @@ mod tests {
             }
             expected.sort_unstable();
             let harvest = output.take();
-            let sources = Sources::resolve(harvest.sources, &Clues::default(), &TimeOptions::default());
+            let sources =
+                Sources::resolve(harvest.sources, &Clues::default(), &TimeOptions::default());
             let mut clocks = Clocks::of(&sources);
             let mut merge = Merge::new(harvest.blocks, &mut clocks, &spool, open_bytes).unwrap();
             assert!(peak_bytes(&merge.waiting) <= open_bytes.max(2 * BLOCK_BYTES));

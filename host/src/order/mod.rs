@@ -54,14 +54,18 @@ impl Round {
         self.index.push((time, source, self.bytes.len()));
         self.bytes.extend_from_slice(record.bytes());
         for pattern in record.hits().map(|pattern| pattern as usize) {
-            self.matched.resize(self.matched.len().max(pattern + 1), false);
+            self.matched
+                .resize(self.matched.len().max(pattern + 1), false);
             self.matched[pattern] = true;
         }
     }
 
     /// The patterns that its events matched.
     pub(crate) fn patterns(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.matched).filter(|(_, matched)| **matched).map(|(pattern, _)| pattern)
+        (0..)
+            .zip(&self.matched)
+            .filter(|(_, matched)| **matched)
+            .map(|(pattern, _)| pattern)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -78,12 +82,22 @@ impl Round {
     }
 
     pub(crate) fn last_time(&self) -> Option<i64> {
-        self.index.last().map(|(time, ..)| *time).filter(|time| *time != UNDATED)
+        self.index
+            .last()
+            .map(|(time, ..)| *time)
+            .filter(|time| *time != UNDATED)
     }
 
     pub(crate) fn get(&self, id: u64) -> Option<Resolved<'_>> {
-        let (time, source, at) = *self.index.get(usize::try_from(id.checked_sub(self.first_id)?).ok()?)?;
-        Some(Resolved { id, time, source, record: Record::at(&self.bytes[at..]) })
+        let (time, source, at) = *self
+            .index
+            .get(usize::try_from(id.checked_sub(self.first_id)?).ok()?)?;
+        Some(Resolved {
+            id,
+            time,
+            source,
+            record: Record::at(&self.bytes[at..]),
+        })
     }
 
     pub(crate) fn events(&self) -> impl Iterator<Item = Resolved<'_>> {
@@ -114,8 +128,15 @@ impl<'a> Ordered<'a> {
     ) -> Result<Self, Error> {
         let mut clocks = Clocks::of(sources);
         Ok(Self {
-            merge: Merge::new(blocks, &mut clocks, spool, merge::OPEN_BYTES).map_err(|error| spool::failure(&error))?,
-            copies: (sources.list.iter().filter(|source| source.events > 0).count() > 1).then(Copies::default),
+            merge: Merge::new(blocks, &mut clocks, spool, merge::OPEN_BYTES)
+                .map_err(|error| spool::failure(&error))?,
+            copies: (sources
+                .list
+                .iter()
+                .filter(|source| source.events > 0)
+                .count()
+                > 1)
+            .then(Copies::default),
             clocks,
             window: options.since.unwrap_or(i64::MIN)..=options.until.unwrap_or(i64::MAX),
             next_id: 0,
@@ -128,13 +149,20 @@ impl<'a> Ordered<'a> {
     pub(crate) fn next_round(&mut self, round: &mut Round) -> Result<(), Error> {
         round.restart(self.next_id);
         while !round.is_full()
-            && let Some((key, record)) = self.merge.next(&mut self.clocks).map_err(|error| spool::failure(&error))?
+            && let Some((key, record)) = self
+                .merge
+                .next(&mut self.clocks)
+                .map_err(|error| spool::failure(&error))?
         {
             self.taken += 1;
             let source = &self.clocks.sources.list[key.source as usize];
             if key.time != UNDATED && !self.window.contains(&key.time) {
                 self.outside += 1;
-            } else if !self.copies.as_mut().is_some_and(|copies| copies.is_copy(record, key.time, key.source, source)) {
+            } else if !self
+                .copies
+                .as_mut()
+                .is_some_and(|copies| copies.is_copy(record, key.time, key.source, source))
+            {
                 round.push(record, key.time, key.source);
             }
         }

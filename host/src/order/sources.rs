@@ -36,12 +36,22 @@ pub(super) struct Clocks<'a> {
 
 impl<'a> Clocks<'a> {
     pub(super) fn of(sources: &'a Sources) -> Self {
-        Self { sources, clocks: sources.list.iter().map(|source| source.clock.clone()).collect() }
+        Self {
+            sources,
+            clocks: sources
+                .list
+                .iter()
+                .map(|source| source.clock.clone())
+                .collect(),
+        }
     }
 
     pub(super) fn time_of(&mut self, place: u32, stamp: Stamp, kind: Kind) -> i64 {
         match (stamp, kind) {
-            (Stamp::None, Kind::Sample) => self.sources.list[place as usize].identity.scraped.unwrap_or(UNDATED),
+            (Stamp::None, Kind::Sample) => self.sources.list[place as usize]
+                .identity
+                .scraped
+                .unwrap_or(UNDATED),
             _ => self.clocks[place as usize].resolve(stamp),
         }
     }
@@ -63,35 +73,58 @@ impl Sources {
             // Plugins already know the earlier sources by their places, so new ones must come last.
             scanned.sort_by_key(|source| source.id);
         } else {
-            scanned.sort_unstable_by(|a, b| (&a.path, a.part, a.digest).cmp(&(&b.path, b.part, b.digest)));
+            scanned.sort_unstable_by(|a, b| {
+                (&a.path, a.part, a.digest).cmp(&(&b.path, b.part, b.digest))
+            });
         }
         let identities = identify(&scanned, clues);
         let calendar = Calendar::new(&scanned, &identities, options);
         let mut assumed = Assumed::default();
         let mut digests = HashSet::new();
-        let mut places = vec![0; scanned.iter().map(|source| source.id as usize + 1).max().unwrap_or(0)];
+        let mut places = vec![
+            0;
+            scanned
+                .iter()
+                .map(|source| source.id as usize + 1)
+                .max()
+                .unwrap_or(0)
+        ];
         let (mut is_dated, mut is_inside) = (false, false);
         let mut strays = Vec::new();
         let mut list = Vec::with_capacity(scanned.len());
         for (source, identity) in scanned.into_iter().zip(identities) {
             let mut clock = calendar.clock(&source, &identity, &mut assumed);
             let scraped = identity.scraped.filter(|_| source.has_undated_samples);
-            let times: Vec<i64> = source.times.stamps().map(|stamp| clock.resolve(stamp)).chain(scraped).collect();
+            let times: Vec<i64> = source
+                .times
+                .stamps()
+                .map(|stamp| clock.resolve(stamp))
+                .chain(scraped)
+                .collect();
             let times = times.iter().copied().filter(|time| *time != UNDATED);
             let (first, mut last) = (times.clone().min(), times.max());
             if let Some((end, stray)) = source.end_before_stray_date(DISTANT).zip(last) {
                 last = Some(clock.resolve(end));
                 let (path, date) = (&source.path, civil(stray).date());
-                strays.push(format!("One line of {path} is dated {date}, which does not end the evidence (--until)."));
+                strays.push(format!(
+                    "One line of {path} is dated {date}, which does not end the evidence (--until)."
+                ));
             }
-            let (since, until) = (options.since.unwrap_or(i64::MIN), options.until.unwrap_or(i64::MAX));
+            let (since, until) = (
+                options.since.unwrap_or(i64::MIN),
+                options.until.unwrap_or(i64::MAX),
+            );
             let span = first
                 .zip(last)
                 .map(|(first, last)| (first.max(since), last.min(until)))
                 .filter(|(first, last)| first <= last);
             is_dated |= first.is_some();
             is_inside |= span.is_some();
-            let origin = (identity.node.clone(), identity.pod.clone(), identity.container.clone());
+            let origin = (
+                identity.node.clone(),
+                identity.pod.clone(),
+                identity.container.clone(),
+            );
             places[source.id as usize] = list.len() as u32;
             list.push(Source {
                 is_copy: source.digest != 0 && !digests.insert((source.digest, origin)),
@@ -109,7 +142,12 @@ impl Sources {
         }
         let mut assumptions = assumed.sentences();
         assumptions.extend(strays.into_iter().chain(drop_distant_dates(&mut list)));
-        Self { list, places, assumptions, is_outside_window: is_dated && !is_inside }
+        Self {
+            list,
+            places,
+            assumptions,
+            is_outside_window: is_dated && !is_inside,
+        }
     }
 
     pub(crate) fn place_of(&self, scanned_id: u32) -> u32 {
@@ -133,14 +171,23 @@ impl Sources {
 
 /// A list of expiry dates looks like a log, and would make every fault seem to have been silent for years.
 fn drop_distant_dates(sources: &mut [Source]) -> Vec<String> {
-    let is_trusted = |source: &Source| source.events > 0 || is_a_log(&source.format, &source.identity);
-    let Some(end) = sources.iter().filter(|source| is_trusted(source)).filter_map(|source| source.last).max() else {
+    let is_trusted =
+        |source: &Source| source.events > 0 || is_a_log(&source.format, &source.identity);
+    let Some(end) = sources
+        .iter()
+        .filter(|source| is_trusted(source))
+        .filter_map(|source| source.last)
+        .max()
+    else {
         return Vec::new();
     };
     let drop_dates = |source: &mut Source| {
         let date = civil(source.last.take_if(|last| *last - end > DISTANT)?).date();
         source.first = None;
-        Some(format!("{} is no log: its dates, up to {date}, do not end the evidence (--until).", source.path))
+        Some(format!(
+            "{} is no log: its dates, up to {date}, do not end the evidence (--until).",
+            source.path
+        ))
     };
     sources.iter_mut().filter_map(drop_dates).collect()
 }
@@ -150,7 +197,8 @@ fn identify(scanned: &[Scanned], clues: &Clues) -> Vec<Identity> {
     let overlay = |(found, source): (Identity, &Scanned)| {
         let stated = source.stated.clone();
         let in_file = stated.namespace.as_deref().zip(stated.pod.as_deref());
-        let in_file = in_file.and_then(|(namespace, pod)| clues.node_in_file(&source.path, namespace, pod));
+        let in_file =
+            in_file.and_then(|(namespace, pod)| clues.node_in_file(&source.path, namespace, pod));
         Identity {
             layout: stated.layout.or(found.layout),
             node: stated.node.or(found.node).or(in_file.map(str::to_owned)),
@@ -162,5 +210,10 @@ fn identify(scanned: &[Scanned], clues: &Clues) -> Vec<Identity> {
             ..found
         }
     };
-    clues.resolve(&paths).into_iter().zip(scanned).map(overlay).collect()
+    clues
+        .resolve(&paths)
+        .into_iter()
+        .zip(scanned)
+        .map(overlay)
+        .collect()
 }

@@ -11,7 +11,10 @@ pub(crate) struct Span {
 
 impl Span {
     pub(crate) fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub(crate) fn range(self) -> Range<usize> {
@@ -82,10 +85,18 @@ pub(crate) struct Event {
 impl Event {
     /// Empties it, keeping its allocations.
     pub(crate) fn reset(&mut self, kind: Kind) {
-        let (mut buffer, mut fields) = (std::mem::take(&mut self.buffer), std::mem::take(&mut self.fields));
+        let (mut buffer, mut fields) = (
+            std::mem::take(&mut self.buffer),
+            std::mem::take(&mut self.fields),
+        );
         buffer.clear();
         fields.clear();
-        *self = Self { kind, buffer, fields, ..Self::default() };
+        *self = Self {
+            kind,
+            buffer,
+            fields,
+            ..Self::default()
+        };
     }
 
     pub(crate) fn get(&self, span: Span) -> &str {
@@ -105,6 +116,9 @@ impl Event {
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<&str> {
-        self.fields.iter().find(|(known, _)| self.get(*known) == name).map(|(_, value)| self.get(*value))
+        self.fields
+            .iter()
+            .find(|(known, _)| self.get(*known) == name)
+            .map(|(_, value)| self.get(*value))
     }
 }

@@ -28,13 +28,24 @@ pub(super) struct Routes {
 }
 
 fn kind_of(subscription: &abi::Subscription) -> Result<Kind, String> {
-    let known = [Kind::Log, Kind::Sample, Kind::Resource].into_iter().find(|kind| *kind as u8 == subscription.kind);
-    known.ok_or_else(|| format!("it subscribes to events of kind {}, which needs a newer whydown", subscription.kind))
+    let known = [Kind::Log, Kind::Sample, Kind::Resource]
+        .into_iter()
+        .find(|kind| *kind as u8 == subscription.kind);
+    known.ok_or_else(|| {
+        format!(
+            "it subscribes to events of kind {}, which needs a newer whydown",
+            subscription.kind
+        )
+    })
 }
 
 /// In the ABI, `*` is the only wildcard.
 fn stars_only(glob: &str) -> Result<Glob, globset::Error> {
-    let mut escaped = glob.split('*').map(globset::escape).collect::<Vec<_>>().join("*");
+    let mut escaped = glob
+        .split('*')
+        .map(globset::escape)
+        .collect::<Vec<_>>()
+        .join("*");
     while escaped.contains("**") {
         escaped = escaped.replace("**", "*");
     }
@@ -43,17 +54,29 @@ fn stars_only(glob: &str) -> Result<Glob, globset::Error> {
 
 impl Routes {
     /// Checks the subscriptions, and only then adds their patterns to the selection.
-    pub(super) fn new(subscriptions: &[abi::Subscription], selection: &mut SelectionBuilder) -> Result<Self, String> {
+    pub(super) fn new(
+        subscriptions: &[abi::Subscription],
+        selection: &mut SelectionBuilder,
+    ) -> Result<Self, String> {
         let mut scopes = Vec::new();
         for subscription in subscriptions {
             let kind = kind_of(subscription)?;
-            if let Some(bad) =
-                subscription.patterns.iter().find(|text| kind == Kind::Log && (text.is_empty() || text.contains('\n')))
+            if let Some(bad) = subscription
+                .patterns
+                .iter()
+                .find(|text| kind == Kind::Log && (text.is_empty() || text.contains('\n')))
             {
-                return Err(format!("it subscribes to the literal {bad:?}; a literal is a part of one line"));
+                return Err(format!(
+                    "it subscribes to the literal {bad:?}; a literal is a part of one line"
+                ));
             }
-            let globs = subscription.paths.iter().map(|glob| stars_only(glob)).collect::<Result<Vec<_>, _>>();
-            let paths = globs.and_then(|globs| (!globs.is_empty()).then(|| GlobSet::new(globs)).transpose());
+            let globs = subscription
+                .paths
+                .iter()
+                .map(|glob| stars_only(glob))
+                .collect::<Result<Vec<_>, _>>();
+            let paths = globs
+                .and_then(|globs| (!globs.is_empty()).then(|| GlobSet::new(globs)).transpose());
             scopes.push(Scope {
                 kind,
                 takes_everything: subscription.patterns.is_empty(),
@@ -75,12 +98,18 @@ impl Routes {
                 own_number += 1;
             }
         }
-        Ok(Self { takes_everything: scopes.iter().any(|scope| scope.takes_everything), scopes, by_pattern })
+        Ok(Self {
+            takes_everything: scopes.iter().any(|scope| scope.takes_everything),
+            scopes,
+            by_pattern,
+        })
     }
 
     /// Whether the plugin has this pattern.
     pub(super) fn has(&self, pattern: u32) -> bool {
-        self.by_pattern.get(pattern as usize).is_some_and(|routes| !routes.is_empty())
+        self.by_pattern
+            .get(pattern as usize)
+            .is_some_and(|routes| !routes.is_empty())
     }
 
     /// Whether the plugin could want any event of this round. In a dense log most plugins want none.
@@ -91,21 +120,30 @@ impl Routes {
     /// Whether the plugin wants this record. The plugin's numbers of the matched patterns are added to `hits`.
     fn admit(&self, record: Record<'_>, source: &Source, hits: &mut Vec<u32>) -> bool {
         let before = hits.len();
-        for routes in record.hits().filter_map(|pattern| self.by_pattern.get(pattern as usize)) {
+        for routes in record
+            .hits()
+            .filter_map(|pattern| self.by_pattern.get(pattern as usize))
+        {
             hits.extend(
-                routes.iter().filter(|(scope, _)| self.scopes[*scope].admits(record, source)).map(|(_, own)| own),
+                routes
+                    .iter()
+                    .filter(|(scope, _)| self.scopes[*scope].admits(record, source))
+                    .map(|(_, own)| own),
             );
         }
         hits[before..].sort_unstable();
-        let takes_it =
-            |scope: &Scope| scope.takes_everything && scope.kind == record.kind() && scope.admits(record, source);
+        let takes_it = |scope: &Scope| {
+            scope.takes_everything && scope.kind == record.kind() && scope.admits(record, source)
+        };
         hits.len() > before || (self.takes_everything && self.scopes.iter().any(takes_it))
     }
 }
 
 impl Scope {
     fn admits(&self, record: Record<'_>, source: &Source) -> bool {
-        let in_paths = |paths: &GlobSet| paths.is_match(&source.path) || paths.is_match(format!("/{}", source.path));
+        let in_paths = |paths: &GlobSet| {
+            paths.is_match(&source.path) || paths.is_match(format!("/{}", source.path))
+        };
         (record.level() == 0 || record.level() >= self.least_level)
             && (self.programs.is_empty() || self.has_program(record, source))
             && self.paths.as_ref().is_none_or(in_paths)
@@ -114,7 +152,12 @@ impl Scope {
     fn has_program(&self, record: Record<'_>, source: &Source) -> bool {
         let unit = source.identity.unit.as_deref().unwrap_or_default();
         let container = source.identity.container.as_deref().unwrap_or_default();
-        let names = [record.text(Part::Program), container, unit, unit.trim_end_matches(".service")];
+        let names = [
+            record.text(Part::Program),
+            container,
+            unit,
+            unit.trim_end_matches(".service"),
+        ];
         let is_unknown = names.iter().all(|name| name.is_empty());
         self.programs.iter().any(|program| {
             if is_unknown {
@@ -142,11 +185,20 @@ impl Packer {
             fields: Vec::new(),
             hits: Vec::new(),
         };
-        Self { batch, told: Vec::new() }
+        Self {
+            batch,
+            told: Vec::new(),
+        }
     }
 
     pub(super) fn clear(&mut self) {
-        let abi::Batch { sources, text, events, fields, hits } = &mut self.batch;
+        let abi::Batch {
+            sources,
+            text,
+            events,
+            fields,
+            hits,
+        } = &mut self.batch;
         sources.clear();
         text.clear();
         events.clear();
@@ -171,7 +223,10 @@ impl Packer {
         }
         let identity = &source.identity;
         let known = |name: &Option<String>| name.clone().unwrap_or_default();
-        let attributes = [("layout", &identity.layout), ("hostname", &identity.hostname)];
+        let attributes = [
+            ("layout", &identity.layout),
+            ("hostname", &identity.hostname),
+        ];
         self.batch.sources.push(abi::Source {
             id,
             path: source.path.clone(),
@@ -182,7 +237,10 @@ impl Packer {
             unit: known(&identity.unit),
             first: source.first,
             last: source.last,
-            attributes: attributes.into_iter().filter_map(|(key, value)| Some((key.into(), value.clone()?))).collect(),
+            attributes: attributes
+                .into_iter()
+                .filter_map(|(key, value)| Some((key.into(), value.clone()?)))
+                .collect(),
         });
     }
 
@@ -198,15 +256,24 @@ impl Packer {
         // A resource's own lines are only for quoting, and they come first in its buffer.
         let raw_end = record.span(Part::Raw).end;
         let skipped =
-            if record.kind() == Kind::Resource && record.span(Part::Message).start >= raw_end { raw_end } else { 0 };
+            if record.kind() == Kind::Resource && record.span(Part::Message).start >= raw_end {
+                raw_end
+            } else {
+                0
+            };
         let base = batch.text.len() as u32;
         let place = |offset: u32| base + offset.saturating_sub(skipped);
         let span = |part| {
             let Span { start, end } = record.span(part);
-            abi::Span { start: place(start), end: place(end) }
+            abi::Span {
+                start: place(start),
+                end: place(end),
+            }
         };
         let first_field = batch.fields.len() as u32;
-        batch.text.extend_from_slice(&record.buffer()[skipped as usize..]);
+        batch
+            .text
+            .extend_from_slice(&record.buffer()[skipped as usize..]);
         batch.fields.extend(record.field_offsets().map(place));
         batch.events.push(abi::Event {
             id: event.id,
@@ -219,8 +286,14 @@ impl Packer {
             message: span(Part::Message),
             host: span(Part::Host),
             program: span(Part::Program),
-            fields: abi::Span { start: first_field, end: batch.fields.len() as u32 },
-            hits: abi::Span { start: first_hit, end: batch.hits.len() as u32 },
+            fields: abi::Span {
+                start: first_field,
+                end: batch.fields.len() as u32,
+            },
+            hits: abi::Span {
+                start: first_hit,
+                end: batch.hits.len() as u32,
+            },
             kind: record.kind() as u8,
             level: record.level(),
         });

@@ -25,7 +25,9 @@ pub(super) const FILES: &[(&str, &[u8])] = embedded![
 pub(super) const INTERPRETER: &[u8] = include_bytes!("../../builtin/rule-pack.wasm");
 
 pub(super) fn stem(file_name: &str) -> &str {
-    file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem)
+    file_name
+        .rsplit_once('.')
+        .map_or(file_name, |(stem, _)| stem)
 }
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {

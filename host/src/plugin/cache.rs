@@ -25,18 +25,29 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub(crate) fn default_folder() -> Option<PathBuf> {
-        Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("whydown"))
+        Some(
+            etcetera::choose_base_strategy()
+                .ok()?
+                .cache_dir()
+                .join("whydown"),
+        )
     }
 
     pub(super) fn open(folder: &Path, engine: &Engine) -> Option<Self> {
         let folder = std::path::absolute(folder).ok()?.join("compiled");
         if let Err(error) = create_private(&folder) {
-            tracing::debug!("not caching compiled plugins in {}: {error}", folder.display());
+            tracing::debug!(
+                "not caching compiled plugins in {}: {error}",
+                folder.display()
+            );
             return None;
         }
         let mut hasher = Xxh3::new();
         engine.precompile_compatibility_hash().hash(&mut hasher);
-        Some(Self { folder, engine: hasher.finish() })
+        Some(Self {
+            folder,
+            engine: hasher.finish(),
+        })
     }
 
     fn path(&self, sha256: &str) -> PathBuf {
@@ -61,7 +72,9 @@ impl Cache {
 
     pub(super) fn store(&self, sha256: &str, component: &Component) {
         let write = || -> io::Result<()> {
-            let code = component.serialize().map_err(|error| io::Error::other(error.to_string()))?;
+            let code = component
+                .serialize()
+                .map_err(|error| io::Error::other(error.to_string()))?;
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
             file.write_all(&code)?;
             file.write_all(&xxh3_64(&code).to_le_bytes())?;
@@ -69,14 +82,20 @@ impl Cache {
             self.remove_old()
         };
         if let Err(error) = write() {
-            tracing::debug!("cannot cache a compiled plugin in {}: {error}", self.folder.display());
+            tracing::debug!(
+                "cannot cache a compiled plugin in {}: {error}",
+                self.folder.display()
+            );
         }
     }
 
     fn remove_old(&self) -> io::Result<()> {
         for entry in fs::read_dir(&self.folder)? {
             let entry = entry?;
-            if SystemTime::now().duration_since(entry.metadata()?.modified()?).is_ok_and(|age| age > MAX_AGE) {
+            if SystemTime::now()
+                .duration_since(entry.metadata()?.modified()?)
+                .is_ok_and(|age| age > MAX_AGE)
+            {
                 fs::remove_file(entry.path())?;
             }
         }
@@ -87,7 +106,10 @@ impl Cache {
 #[cfg(unix)]
 fn create_private(folder: &Path) -> io::Result<()> {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)?;
     let metadata = fs::metadata(folder)?;
     if metadata.uid() != rustix::process::geteuid().as_raw() || metadata.mode() & 0o022 != 0 {
         return Err(io::Error::other("others can write to it"));
@@ -95,7 +117,10 @@ fn create_private(folder: &Path) -> io::Result<()> {
     // They could put a folder of their own in its place, unless the sticky bit forbids that.
     for above in folder.ancestors().skip(1) {
         if fs::metadata(above)?.mode() & 0o1002 == 0o002 {
-            return Err(io::Error::other(format!("anyone can write to {}", above.display())));
+            return Err(io::Error::other(format!(
+                "anyone can write to {}",
+                above.display()
+            )));
         }
     }
     Ok(())

@@ -35,7 +35,12 @@ pub(super) struct Loaded {
 
 impl Loaded {
     pub(super) fn instance(&self, limits: &Limits) -> Result<Instance, String> {
-        if let Some(spare) = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        if let Some(spare) = self
+            .spare
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+        {
             return Ok(spare);
         }
         let mut instance = Instance::new(&self.prepared, limits, self.tracer.clone())?;
@@ -59,36 +64,77 @@ impl Catalog {
     /// Must run on a thread pool whose stacks have room for guests.
     pub(crate) fn load(choice: &Choice, limits: &Limits, control: &Control) -> Result<Self, Error> {
         let runtime = Runtime::shared()?;
-        let cache = choice.cache.as_deref().and_then(|folder| Cache::open(folder, &runtime.engine));
+        let cache = choice
+            .cache
+            .as_deref()
+            .and_then(|folder| Cache::open(folder, &runtime.engine));
         let files = files::wanted(choice)?;
-        let interpreter =
-            files.iter().any(|file| file.is_pack).then(|| File::builtin("rule-pack.wasm", builtin::INTERPRETER));
-        let components: Vec<&File> = files.iter().filter(|file| !file.is_pack).chain(&interpreter).collect();
-        let is_cached = |file: &File| cache.as_ref().is_some_and(|cache| cache.holds(&file.sha256));
-        let (done, total) = (AtomicU64::new(0), components.iter().filter(|file| !is_cached(file)).count() as u64);
+        let interpreter = files
+            .iter()
+            .any(|file| file.is_pack)
+            .then(|| File::builtin("rule-pack.wasm", builtin::INTERPRETER));
+        let components: Vec<&File> = files
+            .iter()
+            .filter(|file| !file.is_pack)
+            .chain(&interpreter)
+            .collect();
+        let is_cached = |file: &File| {
+            cache
+                .as_ref()
+                .is_some_and(|cache| cache.holds(&file.sha256))
+        };
+        let (done, total) = (
+            AtomicU64::new(0),
+            components.iter().filter(|file| !is_cached(file)).count() as u64,
+        );
         if total > 0 {
             control.progress(Stage::Compiling, 0, Some(total));
         }
         let prepare = |file: &&File| {
             let was_cached = total == 0 || is_cached(file);
-            let prepared = compile::prepare(file.content.as_ref()?, &file.sha256, runtime, cache.as_ref(), limits);
+            let prepared = compile::prepare(
+                file.content.as_ref()?,
+                &file.sha256,
+                runtime,
+                cache.as_ref(),
+                limits,
+            );
             if !was_cached {
-                control.progress(Stage::Compiling, done.fetch_add(1, Ordering::Relaxed) + 1, Some(total));
+                control.progress(
+                    Stage::Compiling,
+                    done.fetch_add(1, Ordering::Relaxed) + 1,
+                    Some(total),
+                );
             }
             prepared
         };
-        let mut prepared: Vec<Result<Prepared, String>> = components.par_iter().with_max_len(1).map(prepare).collect();
+        let mut prepared: Vec<Result<Prepared, String>> =
+            components.par_iter().with_max_len(1).map(prepare).collect();
         let interpreter = interpreter.as_ref().and_then(|_| prepared.pop());
         let mut prepared = prepared.into_iter();
         let paired: Vec<_> = files
             .iter()
-            .filter_map(|file| Some((file, if file.is_pack { interpreter.clone()? } else { prepared.next()? })))
+            .filter_map(|file| {
+                Some((
+                    file,
+                    if file.is_pack {
+                        interpreter.clone()?
+                    } else {
+                        prepared.next()?
+                    },
+                ))
+            })
             .collect();
         let started: Vec<_> = paired
             .into_par_iter()
             .with_max_len(1)
             .map(|(file, prepared)| {
-                (file, prepared.map_err(NotStarted::Broken).and_then(|it| start(file, it, choice, limits)))
+                (
+                    file,
+                    prepared
+                        .map_err(NotStarted::Broken)
+                        .and_then(|it| start(file, it, choice, limits)),
+                )
             })
             .collect();
         control.check()?;
@@ -101,19 +147,40 @@ impl Catalog {
         limits: &Limits,
     ) -> Result<Self, Error> {
         let mut selection = SelectionBuilder::default();
-        let (mut plugins, mut failures, mut left_out) = (Vec::<Loaded>::new(), Vec::new(), Vec::new());
+        let (mut plugins, mut failures, mut left_out) =
+            (Vec::<Loaded>::new(), Vec::new(), Vec::new());
         let mut first_names = Vec::new();
         for (file, started) in started {
             let mut fail = |cause: String| {
                 let cause = bounds::clip(mask::sanitize(&cause), bounds::TEXT_BYTES);
-                failures.push(LoadFailure { name: file.stem.clone(), path: file.path.clone(), cause });
+                failures.push(LoadFailure {
+                    name: file.stem.clone(),
+                    path: file.path.clone(),
+                    cause,
+                });
             };
-            let checked =
-                started.and_then(|started| Ok((plan::check(&started.plan, file.path.clone(), &file.sha256)?, started)));
-            let (info, Started { prepared, instance, plan, settings, tracer, described_as }) = match checked {
+            let checked = started.and_then(|started| {
+                Ok((
+                    plan::check(&started.plan, file.path.clone(), &file.sha256)?,
+                    started,
+                ))
+            });
+            let (
+                info,
+                Started {
+                    prepared,
+                    instance,
+                    plan,
+                    settings,
+                    tracer,
+                    described_as,
+                },
+            ) = match checked {
                 Ok(checked) => checked,
                 Err(NotStarted::Refused(error)) => return Err(error),
-                Err(NotStarted::Broken(_)) if file.path.is_some() && choice.skips_own(&file.stem) => {
+                Err(NotStarted::Broken(_))
+                    if file.path.is_some() && choice.skips_own(&file.stem) =>
+                {
                     left_out.push(file.stem.clone());
                     continue;
                 }
@@ -124,8 +191,14 @@ impl Catalog {
             };
             first_names.push(described_as);
             if choice.skips_own(&info.name) || !choice.admits(&info.name) {
-                left_out.extend(info.rules.into_iter().map(|rule| rule.id).chain([info.name]));
-            } else if let Some(first) = plugins.iter().find(|loaded| loaded.info.name == info.name) {
+                left_out.extend(
+                    info.rules
+                        .into_iter()
+                        .map(|rule| rule.id)
+                        .chain([info.name]),
+                );
+            } else if let Some(first) = plugins.iter().find(|loaded| loaded.info.name == info.name)
+            {
                 return Err(clash(&first.info, &info));
             } else {
                 match Routes::new(&plan.subscriptions, &mut selection) {
@@ -144,15 +217,28 @@ impl Catalog {
         plugins.sort_by(|a, b| a.info.name.cmp(&b.info.name));
         let (only, skip) = (choice.only.clone(), choice.skip.clone());
         let selection = selection.build(choice.parse_every_line)?;
-        let catalog = Self { plugins, failures, selection, quoting_time: limits.plugin_call_time, only, skip };
+        let catalog = Self {
+            plugins,
+            failures,
+            selection,
+            quoting_time: limits.plugin_call_time,
+            only,
+            skip,
+        };
         catalog.check_names(choice, &left_out, &first_names)?;
         Ok(catalog)
     }
 
     /// Refuses a name that matches nothing, since a typo would otherwise change the analysis in silence.
-    fn check_names(&self, choice: &Choice, left_out: &[String], first_names: &[String]) -> Result<(), Error> {
-        let running =
-            |name: &str| self.infos().any(|info| info.name == name) || left_out.iter().any(|other| other == name);
+    fn check_names(
+        &self,
+        choice: &Choice,
+        left_out: &[String],
+        first_names: &[String],
+    ) -> Result<(), Error> {
+        let running = |name: &str| {
+            self.infos().any(|info| info.name == name) || left_out.iter().any(|other| other == name)
+        };
         let unloaded = || {
             self.failures
                 .iter()
@@ -160,9 +246,18 @@ impl Catalog {
                 .chain(builtin::names())
                 .filter(|name| !running(name))
         };
-        let plugins =
-            || self.infos().map(|info| info.name.as_str()).chain(unloaded()).chain(left_out.iter().map(String::as_str));
-        let known = || plugins().chain(self.infos().flat_map(|info| info.rules.iter().map(|rule| rule.id.as_str())));
+        let plugins = || {
+            self.infos()
+                .map(|info| info.name.as_str())
+                .chain(unloaded())
+                .chain(left_out.iter().map(String::as_str))
+        };
+        let known = || {
+            plugins().chain(
+                self.infos()
+                    .flat_map(|info| info.rules.iter().map(|rule| rule.id.as_str())),
+            )
+        };
         for id in choice.only.iter().chain(&choice.skip) {
             if !known().any(|known| known == id) && !unloaded().any(|name| name == plugin_of(id)) {
                 return Err(Error::Configuration(format!(
@@ -171,7 +266,11 @@ impl Catalog {
                 )));
             }
         }
-        for name in choice.settings.keys().chain(choice.traced.iter().map(|(name, _)| name)) {
+        for name in choice
+            .settings
+            .keys()
+            .chain(choice.traced.iter().map(|(name, _)| name))
+        {
             if !plugins().any(|known| known == name) && !first_names.contains(name) {
                 return Err(Error::Configuration(format!(
                     "there is no plugin `{name}`{}",
@@ -191,17 +290,27 @@ impl Catalog {
 
     /// Whether the user wants this rule's findings.
     pub(crate) fn reports(&self, rule: &str) -> bool {
-        (self.only.is_empty() || self.only.iter().any(|id| id == rule || id == plugin_of(rule)))
+        (self.only.is_empty()
+            || self
+                .only
+                .iter()
+                .any(|id| id == rule || id == plugin_of(rule)))
             && !self.skip.iter().any(|id| id == rule)
     }
 }
 
 fn clash(first: &PluginInfo, second: &PluginInfo) -> Error {
-    let (name, path) = (&first.name, second.path.as_deref().unwrap_or(Path::new("")).display());
+    let (name, path) = (
+        &first.name,
+        second.path.as_deref().unwrap_or(Path::new("")).display(),
+    );
     Error::Configuration(match &first.path {
         None => format!(
             "{path} is named `{name}`, like a built-in plugin; rename it, or add `--skip {name}` to replace the built-in one"
         ),
-        Some(other) => format!("{} and {path} are both named `{name}`; rename or remove one", other.display()),
+        Some(other) => format!(
+            "{} and {path} are both named `{name}`; rename or remove one",
+            other.display()
+        ),
     })
 }

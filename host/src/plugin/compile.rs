@@ -29,9 +29,15 @@ pub(super) fn prepare(
         None => compile(inspect(wasm)?.into_owned(), runtime, limits)?,
     };
     let mismatch = |error: wasmtime::Error| {
-        format!("it does not fit {PACKAGE}analyzer@1 ({error:#}); rebuild it against this version's WIT")
+        format!(
+            "it does not fit {PACKAGE}analyzer@1 ({error:#}); rebuild it against this version's WIT"
+        )
     };
-    let prepared = runtime.linker.instantiate_pre(&component).and_then(Prepared::new).map_err(mismatch)?;
+    let prepared = runtime
+        .linker
+        .instantiate_pre(&component)
+        .and_then(Prepared::new)
+        .map_err(mismatch)?;
     if let Some(cache) = cache.filter(|_| !is_cached) {
         cache.store(sha256, &component);
     }
@@ -54,11 +60,15 @@ fn inspect(wasm: &[u8]) -> Result<Cow<'_, [u8]>, String> {
             Payload::End(_) => depth -= 1,
             Payload::ImportSection(imports) if depth == 1 => {
                 imports.into_imports().try_for_each(|import| {
-                    import.map_err(corrupt).and_then(|import| check_import(import.module, import.name))
+                    import
+                        .map_err(corrupt)
+                        .and_then(|import| check_import(import.module, import.name))
                 })?;
             }
             Payload::ComponentImportSection(imports) if depth == 1 => {
-                imports.into_iter().try_for_each(|import| check_import(import.map_err(corrupt)?.name.name, ""))?;
+                imports
+                    .into_iter()
+                    .try_for_each(|import| check_import(import.map_err(corrupt)?.name.name, ""))?;
             }
             Payload::ExportSection(section) if depth == 1 => {
                 section
@@ -75,18 +85,31 @@ fn inspect(wasm: &[u8]) -> Result<Cow<'_, [u8]>, String> {
             _ => {}
         }
     }
-    let versions =
-        exports.iter().filter_map(|export| export.strip_prefix(PACKAGE)?.strip_prefix("analyzer@")?.split('#').next());
+    let versions = exports.iter().filter_map(|export| {
+        export
+            .strip_prefix(PACKAGE)?
+            .strip_prefix("analyzer@")?
+            .split('#')
+            .next()
+    });
     match versions.min_by_key(|version| !version.starts_with("1.")) {
-        None => return Err(format!("it does not export {PACKAGE}analyzer; in Rust, add `export_plugin!`")),
+        None => {
+            return Err(format!(
+                "it does not export {PACKAGE}analyzer; in Rust, add `export_plugin!`"
+            ));
+        }
         Some(version) => check_version(version)?,
     }
     if Parser::is_component(wasm) {
         return Ok(wasm.into());
     }
-    let encoded =
-        wit_component::ComponentEncoder::default().validate(true).module(wasm).and_then(|mut encoder| encoder.encode());
-    encoded.map(Cow::Owned).map_err(|error| format!("it cannot be made a component: {error:#}"))
+    let encoded = wit_component::ComponentEncoder::default()
+        .validate(true)
+        .module(wasm)
+        .and_then(|mut encoder| encoder.encode());
+    encoded
+        .map(Cow::Owned)
+        .map_err(|error| format!("it cannot be made a component: {error:#}"))
 }
 
 fn check_version(version: &str) -> Result<(), String> {
@@ -99,10 +122,17 @@ fn check_version(version: &str) -> Result<(), String> {
 }
 
 fn check_import(interface: &str, function: &str) -> Result<(), String> {
-    if let Some((_, version)) = interface.strip_prefix(PACKAGE).and_then(|rest| rest.split_once('@')) {
+    if let Some((_, version)) = interface
+        .strip_prefix(PACKAGE)
+        .and_then(|rest| rest.split_once('@'))
+    {
         return check_version(version);
     }
-    let import = if function.is_empty() { interface.into() } else { format!("{interface}.{function}") };
+    let import = if function.is_empty() {
+        interface.into()
+    } else {
+        format!("{interface}.{function}")
+    };
     Err(format!(
         "it imports `{import}`, but plugins get no files, sockets, clocks or other host functions; build Rust for \
          wasm32-unknown-unknown, or Python with `componentize-py --stub-wasi`"
@@ -114,9 +144,13 @@ fn compile(component: Vec<u8>, runtime: &Runtime, limits: &Limits) -> Result<Com
     let engine = runtime.engine.clone();
     let (sender, result) = mpsc::channel();
     // A pool of its own, so that a compilation that is left behind holds up no other.
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK_BYTES).panic_handler(drop);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(THREAD_STACK_BYTES)
+        .panic_handler(drop);
     // Zero is one for each core.
-    let pool = pool.num_threads(if is_address_space_limited() { 2 } else { 0 }).build();
+    let pool = pool
+        .num_threads(if is_address_space_limited() { 2 } else { 0 })
+        .build();
     let pool = pool.map_err(|error| format!("cannot start the compiler: {error}"))?;
     pool.spawn(move || drop(sender.send(Component::new(&engine, component))));
     match result.recv_timeout(limits.plugin_compile_time) {

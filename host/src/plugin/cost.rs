@@ -28,7 +28,8 @@ impl Cost {
             Payload::CodeSectionEntry(body) => self.add_function(body)?,
             Payload::ComponentInstanceSection(section) => {
                 for instance in section.clone() {
-                    self.inner_instances += usize::from(matches!(instance?, ComponentInstance::Instantiate { .. }));
+                    self.inner_instances +=
+                        usize::from(matches!(instance?, ComponentInstance::Instantiate { .. }));
                 }
             }
             _ => {}
@@ -39,11 +40,15 @@ impl Cost {
     fn add_function(&mut self, body: &FunctionBody<'_>) -> Result<(), BinaryReaderError> {
         let bytes = body.as_bytes().len();
         let groups = body.get_locals_reader()?.into_iter();
-        let locals: u64 = groups.map(|group| group.map(|(count, _)| u64::from(count))).sum::<Result<_, _>>()?;
+        let locals: u64 = groups
+            .map(|group| group.map(|(count, _)| u64::from(count)))
+            .sum::<Result<_, _>>()?;
         self.functions += 1;
         self.code_bytes += bytes;
         self.largest_function = self.largest_function.max(bytes);
-        self.most_locals_times_bytes = self.most_locals_times_bytes.max(locals.saturating_mul(bytes as u64));
+        self.most_locals_times_bytes = self
+            .most_locals_times_bytes
+            .max(locals.saturating_mul(bytes as u64));
         Ok(())
     }
 
@@ -61,6 +66,8 @@ impl Cost {
         } else {
             return Ok(());
         };
-        Err(format!("it is too costly to compile: it has {excess}; build it with optimizations, or split it"))
+        Err(format!(
+            "it is too costly to compile: it has {excess}; build it with optimizations, or split it"
+        ))
     }
 }

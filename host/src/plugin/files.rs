@@ -25,9 +25,22 @@ fn is_pack(file_name: &str) -> bool {
 }
 
 impl File {
-    fn new(file_name: &str, path: Option<PathBuf>, content: Result<Cow<'static, [u8]>, String>) -> Self {
-        let sha256 = format!("{:x}", Sha256::digest(content.as_deref().unwrap_or_default()));
-        Self { stem: stem(file_name).into(), path, is_pack: is_pack(file_name), content, sha256 }
+    fn new(
+        file_name: &str,
+        path: Option<PathBuf>,
+        content: Result<Cow<'static, [u8]>, String>,
+    ) -> Self {
+        let sha256 = format!(
+            "{:x}",
+            Sha256::digest(content.as_deref().unwrap_or_default())
+        );
+        Self {
+            stem: stem(file_name).into(),
+            path,
+            is_pack: is_pack(file_name),
+            content,
+            sha256,
+        }
     }
 
     pub(super) fn builtin(file_name: &str, content: &'static [u8]) -> Self {
@@ -43,19 +56,33 @@ impl File {
             ))),
             _ => fs::read(&path),
         });
-        let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Self::new(&file_name, Some(path), content.map(Cow::Owned).map_err(|error| error.to_string()))
+        let file_name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Self::new(
+            &file_name,
+            Some(path),
+            content.map(Cow::Owned).map_err(|error| error.to_string()),
+        )
     }
 }
 
 /// The built-in plugins that are wanted, and then the user's.
 pub(super) fn wanted(choice: &Choice) -> Result<Vec<File>, Error> {
-    let is_wanted =
-        |name: &str| !choice.without_builtin && choice.admits(name) && !choice.skip.iter().any(|id| id == name);
-    let builtin = builtin::FILES.iter().filter(|(file_name, _)| is_wanted(stem(file_name)));
+    let is_wanted = |name: &str| {
+        !choice.without_builtin && choice.admits(name) && !choice.skip.iter().any(|id| id == name)
+    };
+    let builtin = builtin::FILES
+        .iter()
+        .filter(|(file_name, _)| is_wanted(stem(file_name)));
     let mut paths = Vec::new();
     for path in &choice.paths {
-        let unreadable = |source| Error::Path { path: path.clone(), source };
+        let unreadable = |source| Error::Path {
+            path: path.clone(),
+            source,
+        };
         if !fs::metadata(path).map_err(unreadable)?.is_dir() {
             paths.push(path.clone());
             continue;

@@ -95,7 +95,12 @@ impl Expectation {
     /// The strongest that a report makes of a rule. [`Quiet`](Self::Quiet) if it has no finding.
     #[must_use]
     pub fn of(rule: &str, report: &crate::report::Report) -> Self {
-        let findings = || report.findings.iter().filter(|finding| finding.rule == rule);
+        let findings = || {
+            report
+                .findings
+                .iter()
+                .filter(|finding| finding.rule == rule)
+        };
         if findings().any(crate::report::Finding::is_alarm) {
             Self::Alarm
         } else if findings().any(crate::report::Finding::is_claimed) {

@@ -37,16 +37,30 @@ pub(super) struct Tracer {
 
 impl Tracer {
     pub(super) fn new(plugin: String, on_trace: OnTrace) -> Self {
-        Self { plugin, on_trace, masker: Arc::default() }
+        Self {
+            plugin,
+            on_trace,
+            masker: Arc::default(),
+        }
     }
 
     pub(super) fn learn(&self, event: &str) {
-        self.masker.lock().unwrap_or_else(PoisonError::into_inner).learn(event);
+        self.masker
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .learn(event);
     }
 
     pub(super) fn say(&self, message: &str) {
-        let masked = self.masker.lock().unwrap_or_else(PoisonError::into_inner).text(message);
-        (self.on_trace)(Trace { plugin: &self.plugin, message: &mask::printable(&masked) });
+        let masked = self
+            .masker
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .text(message);
+        (self.on_trace)(Trace {
+            plugin: &self.plugin,
+            message: &mask::printable(&masked),
+        });
     }
 }
 
@@ -75,12 +89,21 @@ impl Sandbox {
     fn grow(&mut self, bytes: usize) -> wasmtime::Result<bool> {
         self.memory_used = self.memory_used.saturating_add(bytes);
         // An error, not a refusal, so that the report names the limit instead of the guest's abort.
-        if self.memory_used > self.memory_limit { Err(Breach::Memory(self.memory_limit).into()) } else { Ok(true) }
+        if self.memory_used > self.memory_limit {
+            Err(Breach::Memory(self.memory_limit).into())
+        } else {
+            Ok(true)
+        }
     }
 }
 
 impl ResourceLimiter for Sandbox {
-    fn memory_growing(&mut self, current: usize, desired: usize, maximum: Option<usize>) -> wasmtime::Result<bool> {
+    fn memory_growing(
+        &mut self,
+        current: usize,
+        desired: usize,
+        maximum: Option<usize>,
+    ) -> wasmtime::Result<bool> {
         // A maximum that the plugin set itself is its own affair.
         if maximum.is_some_and(|maximum| desired > maximum) {
             return Ok(false);
@@ -92,8 +115,17 @@ impl ResourceLimiter for Sandbox {
         Err(Breach::SystemMemory.into())
     }
 
-    fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
-        self.grow(desired.saturating_sub(current).saturating_mul(TABLE_ELEMENT_BYTES))
+    fn table_growing(
+        &mut self,
+        current: usize,
+        desired: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
+        self.grow(
+            desired
+                .saturating_sub(current)
+                .saturating_mul(TABLE_ELEMENT_BYTES),
+        )
     }
 
     fn instances(&self) -> usize {
@@ -115,7 +147,11 @@ impl debug::Host for Sandbox {
     }
 
     fn log(&mut self, message: String) -> wasmtime::Result<()> {
-        let limit = if self.tracer.is_some() { TRACED_LOG_BYTES } else { LOG_BYTES };
+        let limit = if self.tracer.is_some() {
+            TRACED_LOG_BYTES
+        } else {
+            LOG_BYTES
+        };
         self.logged += message.len() + LOG_OVERHEAD;
         if self.logged > limit {
             return Err(Breach::Log(limit).into());
@@ -136,7 +172,11 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub(super) fn new(prepared: &Prepared, limits: &Limits, tracer: Option<Tracer>) -> Result<Self, String> {
+    pub(super) fn new(
+        prepared: &Prepared,
+        limits: &Limits,
+        tracer: Option<Tracer>,
+    ) -> Result<Self, String> {
         let sandbox = Sandbox {
             memory_limit: limits.plugin_memory_bytes,
             memory_used: 0,
@@ -147,8 +187,14 @@ impl Instance {
         let mut store = Store::new(prepared.engine(), sandbox);
         store.limiter(|sandbox| sandbox);
         store.set_hostcall_fuel(RESULT_BYTES);
-        let bindings = guarded(&mut store, limits, "start-up", |store| prepared.instantiate(store))?;
-        Ok(Self { store, bindings, limits: limits.clone() })
+        let bindings = guarded(&mut store, limits, "start-up", |store| {
+            prepared.instantiate(store)
+        })?;
+        Ok(Self {
+            store,
+            bindings,
+            limits: limits.clone(),
+        })
     }
 
     fn call<T>(
@@ -157,7 +203,9 @@ impl Instance {
         call: impl FnOnce(&abi::Guest, &mut Store<Sandbox>) -> wasmtime::Result<T>,
     ) -> Result<T, String> {
         let guest = self.bindings.whydown_analyzer_analyzer();
-        guarded(&mut self.store, &self.limits, name, |store| call(guest, store))
+        guarded(&mut self.store, &self.limits, name, |store| {
+            call(guest, store)
+        })
     }
 
     pub(super) fn describe(&mut self) -> Result<abi::Description, String> {
@@ -165,7 +213,10 @@ impl Instance {
     }
 
     /// The inner error is the plugin's own refusal of the settings.
-    pub(super) fn start(&mut self, settings: &[(String, String)]) -> Result<Result<abi::Plan, String>, String> {
+    pub(super) fn start(
+        &mut self,
+        settings: &[(String, String)],
+    ) -> Result<Result<abi::Plan, String>, String> {
         self.call("start", |guest, store| guest.call_start(store, settings))
     }
 
@@ -174,7 +225,9 @@ impl Instance {
     }
 
     pub(super) fn conclude(&mut self, end: Option<i64>) -> Result<abi::Conclusion, String> {
-        self.call("conclude", |guest, store| guest.call_conclude(store, end, &Vec::new()))
+        self.call("conclude", |guest, store| {
+            guest.call_conclude(store, end, &Vec::new())
+        })
     }
 }
 

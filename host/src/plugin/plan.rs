@@ -24,15 +24,30 @@ fn sanitize_all(texts: &[String]) -> Vec<String> {
     texts.iter().map(|text| sanitize(text)).collect()
 }
 
-pub(super) fn check(plan: &abi::Plan, path: Option<PathBuf>, sha256: &str) -> Result<PluginInfo, String> {
-    let abi::Description { name, version, summary, settings, .. } = &plan.description;
+pub(super) fn check(
+    plan: &abi::Plan,
+    path: Option<PathBuf>,
+    sha256: &str,
+) -> Result<PluginInfo, String> {
+    let abi::Description {
+        name,
+        version,
+        summary,
+        settings,
+        ..
+    } = &plan.description;
     if !PluginInfo::is_name(name) {
-        return Err(format!("its name {name:?} must be lowercase letters, digits and dashes"));
+        return Err(format!(
+            "its name {name:?} must be lowercase letters, digits and dashes"
+        ));
     }
     check_sizes(plan)?;
     let mut ids = HashSet::new();
     for abi::Rule { id, .. } in &plan.rules {
-        if !id.split_once('/').is_some_and(|(plugin, rule)| plugin == name && PluginInfo::is_name(rule)) {
+        if !id
+            .split_once('/')
+            .is_some_and(|(plugin, rule)| plugin == name && PluginInfo::is_name(rule))
+        {
             return Err(format!(
                 "its rule {id:?} must be named `{name}/` and then lowercase letters, digits and dashes"
             ));
@@ -59,33 +74,75 @@ pub(super) fn check(plan: &abi::Plan, path: Option<PathBuf>, sha256: &str) -> Re
     })
 }
 
-fn check_sizes(abi::Plan { rules, subscriptions, .. }: &abi::Plan) -> Result<(), String> {
-    let links = || rules.iter().flat_map(|rule| rule.explains.iter().chain(&rule.explained_by));
+fn check_sizes(
+    abi::Plan {
+        rules,
+        subscriptions,
+        ..
+    }: &abi::Plan,
+) -> Result<(), String> {
+    let links = || {
+        rules
+            .iter()
+            .flat_map(|rule| rule.explains.iter().chain(&rule.explained_by))
+    };
     let globs = || subscriptions.iter().flat_map(|each| &each.paths);
-    let patterns = || subscriptions.iter().flat_map(|each| each.patterns.iter().chain(&each.programs));
+    let patterns = || {
+        subscriptions
+            .iter()
+            .flat_map(|each| each.patterns.iter().chain(&each.programs))
+    };
     let repeated = |rule: &abi::Rule| {
-        rule.next_steps.iter().chain([&rule.title, &rule.collect]).map(|text| text.len() + 32).sum::<usize>()
+        rule.next_steps
+            .iter()
+            .chain([&rule.title, &rule.collect])
+            .map(|text| text.len() + 32)
+            .sum::<usize>()
     };
     let sizes = [
         ("rules", rules.len(), MAX_RULES),
         ("links between rules", links().count(), MAX_LINKS),
-        ("bytes in a linked rule's id", links().map(String::len).max().unwrap_or(0), MAX_ID_BYTES),
-        ("bytes of title and advice in one rule", rules.iter().map(repeated).max().unwrap_or(0), MAX_REPEATED_BYTES),
+        (
+            "bytes in a linked rule's id",
+            links().map(String::len).max().unwrap_or(0),
+            MAX_ID_BYTES,
+        ),
+        (
+            "bytes of title and advice in one rule",
+            rules.iter().map(repeated).max().unwrap_or(0),
+            MAX_REPEATED_BYTES,
+        ),
         ("subscriptions", subscriptions.len(), MAX_PATTERNS),
         ("patterns", patterns().count(), MAX_PATTERNS),
-        ("bytes of patterns", patterns().map(String::len).sum(), MAX_PATTERN_BYTES),
+        (
+            "bytes of patterns",
+            patterns().map(String::len).sum(),
+            MAX_PATTERN_BYTES,
+        ),
         ("path globs", globs().count(), MAX_GLOBS),
-        ("bytes in one path glob", globs().map(String::len).max().unwrap_or(0), MAX_GLOB_BYTES),
+        (
+            "bytes in one path glob",
+            globs().map(String::len).max().unwrap_or(0),
+            MAX_GLOB_BYTES,
+        ),
     ];
     match sizes.into_iter().find(|(_, count, limit)| count > limit) {
-        Some((what, count, limit)) => Err(format!("it declares {count} {what}, and the limit is {limit}")),
+        Some((what, count, limit)) => Err(format!(
+            "it declares {count} {what}, and the limit is {limit}"
+        )),
         None => Ok(()),
     }
 }
 
 fn literals(subscriptions: &[abi::Subscription]) -> Vec<String> {
-    let of_logs = subscriptions.iter().filter(|each| each.kind == Kind::Log as u8);
-    of_logs.flat_map(|each| each.patterns.iter().cloned()).collect::<BTreeSet<_>>().into_iter().collect()
+    let of_logs = subscriptions
+        .iter()
+        .filter(|each| each.kind == Kind::Log as u8);
+    of_logs
+        .flat_map(|each| each.patterns.iter().cloned())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 fn rule(rule: &abi::Rule) -> RuleInfo {
@@ -115,16 +172,25 @@ fn rule(rule: &abi::Rule) -> RuleInfo {
 fn warnings(subscriptions: &[abi::Subscription]) -> Vec<String> {
     const COST: &str = "so every line of the input must be parsed, which is many times slower";
     let mut warnings = Vec::new();
-    for subscription in subscriptions.iter().filter(|each| each.kind != Kind::Resource as u8) {
+    for subscription in subscriptions
+        .iter()
+        .filter(|each| each.kind != Kind::Resource as u8)
+    {
         if subscription.patterns.is_empty() {
-            warnings.push(format!("a subscription or a regex has no literal to search for, {COST}"));
+            warnings.push(format!(
+                "a subscription or a regex has no literal to search for, {COST}"
+            ));
         } else if subscription.kind == Kind::Log as u8 {
-            let unusable = subscription.patterns.iter().filter(|literal| line::plain_run(literal).is_empty());
-            warnings.extend(
-                unusable.map(|literal| {
-                    format!("no part of the literal `{}` can be searched for, {COST}", sanitize(literal))
-                }),
-            );
+            let unusable = subscription
+                .patterns
+                .iter()
+                .filter(|literal| line::plain_run(literal).is_empty());
+            warnings.extend(unusable.map(|literal| {
+                format!(
+                    "no part of the literal `{}` can be searched for, {COST}",
+                    sanitize(literal)
+                )
+            }));
         }
     }
     warnings.dedup();

@@ -11,7 +11,9 @@ use super::info::RuleInfo;
 use super::quote::{KeptEvents, shown};
 use crate::mask::{self, Masker};
 use crate::order::Source;
-use crate::report::{Confidence, Evidence, Finding, Measurement, Problem, ProblemKind, Series, Severity, State};
+use crate::report::{
+    Confidence, Evidence, Finding, Measurement, Problem, ProblemKind, Series, Severity, State,
+};
 use crate::scan::record::Part;
 
 /// A finding before it is joined with other plugins' findings.
@@ -78,9 +80,18 @@ pub(super) fn accept(
     catalog: &Catalog,
     sources: &[Source],
 ) -> Result<Results, String> {
-    let abi::Conclusion { findings, aliases, checks, .. } = conclusion;
-    let citations =
-        || findings.iter().flat_map(|each| &each.evidence).chain(checks.iter().flat_map(|each| &each.evidence));
+    let abi::Conclusion {
+        findings,
+        aliases,
+        checks,
+        ..
+    } = conclusion;
+    let citations = || {
+        findings
+            .iter()
+            .flat_map(|each| &each.evidence)
+            .chain(checks.iter().flat_map(|each| &each.evidence))
+    };
     bounds::check_counts(conclusion)?;
     let mut acceptor = Acceptor {
         kept,
@@ -94,8 +105,9 @@ pub(super) fn accept(
         began: Instant::now(),
     };
     for abi::Evidence { event: id, .. } in citations() {
-        let event =
-            kept.get(id).ok_or_else(|| format!("it cited event {id}, which it was never sent or did not keep"))?;
+        let event = kept.get(id).ok_or_else(|| {
+            format!("it cited event {id}, which it was never sent or did not keep")
+        })?;
         if let std::collections::btree_map::Entry::Vacant(place) = acceptor.masked.entry(*id) {
             let raw = event.record().text(Part::Raw);
             if place.insert(mask::text(raw).into_owned()) != raw {
@@ -104,22 +116,42 @@ pub(super) fn accept(
         }
     }
     let name = |text: &str| clip(acceptor.words(text), NAME_BYTES);
-    let alias = |names: &abi::Alias| names.iter().map(|(kind, given)| (name(kind), name(given))).collect();
+    let alias = |names: &abi::Alias| {
+        names
+            .iter()
+            .map(|(kind, given)| (name(kind), name(given)))
+            .collect()
+    };
     let mut results = Results {
-        claims: findings.iter().map(|finding| acceptor.claim(finding)).collect::<Result<_, _>>()?,
-        checks: checks.iter().map(|check| acceptor.check(check)).collect::<Result<_, _>>()?,
+        claims: findings
+            .iter()
+            .map(|finding| acceptor.claim(finding))
+            .collect::<Result<_, _>>()?,
+        checks: checks
+            .iter()
+            .map(|check| acceptor.check(check))
+            .collect::<Result<_, _>>()?,
         aliases: aliases.iter().map(alias).collect(),
         problems: Vec::new(),
     };
     // Repeating the evidence's own is no offence.
     let may_hold_controls = |text: &str| has_controls(text) || text.contains("\\u00");
     if acceptor.wrote_controls.get()
-        && !kept.values().any(|event| may_hold_controls(&String::from_utf8_lossy(event.record().buffer())))
+        && !kept
+            .values()
+            .any(|event| may_hold_controls(&String::from_utf8_lossy(event.record().buffer())))
     {
         results.problems.push(Problem {
             kind: ProblemKind::Plugin,
-            source: loaded.info.path.as_ref().map(|path| path.display().to_string()),
-            message: format!("plugin {} wrote control characters, which are shown as symbols", loaded.info.name),
+            source: loaded
+                .info
+                .path
+                .as_ref()
+                .map(|path| path.display().to_string()),
+            message: format!(
+                "plugin {} wrote control characters, which are shown as symbols",
+                loaded.info.name
+            ),
         });
     }
     if acceptor.is_late() {
@@ -129,7 +161,9 @@ pub(super) fn accept(
         ));
     }
     bounds::check_joining(&results, &loaded.info.rules, acceptor.placeholders.get())?;
-    results.claims.retain(|claim| catalog.reports(&claim.finding.rule));
+    results
+        .claims
+        .retain(|claim| catalog.reports(&claim.finding.rule));
     results.checks.retain(|check| catalog.reports(&check.rule));
     Ok(results)
 }
@@ -149,33 +183,54 @@ impl Acceptor<'_> {
         if self.is_late() {
             return String::new();
         }
-        self.wrote_controls.update(|wrote| wrote || has_controls(text));
+        self.wrote_controls
+            .update(|wrote| wrote || has_controls(text));
         self.clipped(mask::printable(&self.masker.text(text.trim())).into_owned())
     }
 
     fn clipped(&self, prose: String) -> String {
         let prose = clip(prose, TEXT_BYTES);
-        self.placeholders.update(|count| count + prose.matches("{{").count());
+        self.placeholders
+            .update(|count| count + prose.matches("{{").count());
         prose
     }
 
     fn rule(&self, id: &str) -> Result<&RuleInfo, String> {
-        self.loaded.info.rules.iter().find(|rule| rule.id == id).ok_or_else(|| {
-            format!("it reported {:?}, which is not one of its own rules", clip(self.words(id), NAME_BYTES))
-        })
+        self.loaded
+            .info
+            .rules
+            .iter()
+            .find(|rule| rule.id == id)
+            .ok_or_else(|| {
+                format!(
+                    "it reported {:?}, which is not one of its own rules",
+                    clip(self.words(id), NAME_BYTES)
+                )
+            })
     }
 
     fn quotes(&self, cited: &[abi::Evidence]) -> Vec<Evidence> {
         let mut quotes: Vec<Evidence> = Vec::new();
         for cited in cited.iter().take_while(|_| !self.is_late()) {
             let event = &self.kept[&cited.event];
-            let own = event.record().hits().filter(|pattern| self.loaded.routes.has(*pattern));
+            let own = event
+                .record()
+                .hits()
+                .filter(|pattern| self.loaded.routes.has(*pattern));
             let literal = own
                 .map(|pattern| self.catalog.selection.pattern(pattern))
                 .max_by_key(|literal| (literal.len(), *literal));
-            let quote =
-                event.quote(cited, &self.masked[&cited.event], literal.unwrap_or_default(), self.sources, &self.masker);
-            quotes.push(Evidence { note: self.clipped(quote.note), ..quote });
+            let quote = event.quote(
+                cited,
+                &self.masked[&cited.event],
+                literal.unwrap_or_default(),
+                self.sources,
+                &self.masker,
+            );
+            quotes.push(Evidence {
+                note: self.clipped(quote.note),
+                ..quote
+            });
         }
         let mut seen = std::collections::HashSet::new();
         quotes.retain(|quote| seen.insert((quote.source.clone(), quote.line, quote.text.clone())));
@@ -211,13 +266,30 @@ impl Acceptor<'_> {
             })
         };
         let series = |each: &abi::Series| {
-            let mut points: Vec<_> =
-                each.points.iter().filter_map(|(time, value)| shown(*time).zip(finite(Some(*value)))).collect();
+            let mut points: Vec<_> = each
+                .points
+                .iter()
+                .filter_map(|(time, value)| shown(*time).zip(finite(Some(*value))))
+                .collect();
             points.sort_by_key(|(time, _)| *time);
-            let (chart, label, unit) = (self.words(&each.chart), self.words(&each.label), self.words(&each.unit));
-            (!points.is_empty()).then_some(Series { chart, label, unit, threshold: finite(each.threshold), points })
+            let (chart, label, unit) = (
+                self.words(&each.chart),
+                self.words(&each.label),
+                self.words(&each.unit),
+            );
+            (!points.is_empty()).then_some(Series {
+                chart,
+                label,
+                unit,
+                threshold: finite(each.threshold),
+                points,
+            })
         };
-        let own_steps: Vec<String> = given.next_steps.iter().map(|step| self.words(step)).collect();
+        let own_steps: Vec<String> = given
+            .next_steps
+            .iter()
+            .map(|step| self.words(step))
+            .collect();
         let finding = Finding {
             rule: rule.id.clone(),
             title: Some(self.words(&given.title))
@@ -249,7 +321,10 @@ impl Acceptor<'_> {
             count: given.count.max(1),
             unproven: self.words(&given.unproven),
             next_steps: if own_steps.is_empty() {
-                rule.next_steps.iter().map(|step| self.clipped(step.clone())).collect()
+                rule.next_steps
+                    .iter()
+                    .map(|step| self.clipped(step.clone()))
+                    .collect()
             } else {
                 own_steps
             },
@@ -258,7 +333,14 @@ impl Acceptor<'_> {
             series: given.series.iter().filter_map(series).collect(),
             ..Finding::default()
         };
-        let periods = given.periods.iter().map(|period| (period.first.min(period.last), period.first.max(period.last)));
-        Ok(Claim { finding, key: self.words(&given.key), periods: periods.collect() })
+        let periods = given
+            .periods
+            .iter()
+            .map(|period| (period.first.min(period.last), period.first.max(period.last)));
+        Ok(Claim {
+            finding,
+            key: self.words(&given.key),
+            periods: periods.collect(),
+        })
     }
 }

@@ -11,7 +11,9 @@ impl PluginInfo {
     pub fn is_name(text: &str) -> bool {
         (1..=MAX_NAME_BYTES).contains(&text.len())
             && !text.starts_with('-')
-            && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+            && text
+                .bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
     }
 
     /// Its [`warnings`](Self::warnings), the rules that lack a firing example or a near miss, and the links to rules
@@ -19,22 +21,45 @@ impl PluginInfo {
     #[must_use]
     pub fn review(&self, others: &[&Self]) -> Vec<String> {
         let mut remarks = self.warnings.clone();
-        if self.path.is_some() && others.iter().any(|other| other.path.is_none() && other.name == self.name) {
-            remarks
-                .push(format!("`{0}` is the name of a built-in plugin, so it only runs with `--skip {0}`", self.name));
+        if self.path.is_some()
+            && others
+                .iter()
+                .any(|other| other.path.is_none() && other.name == self.name)
+        {
+            remarks.push(format!(
+                "`{0}` is the name of a built-in plugin, so it only runs with `--skip {0}`",
+                self.name
+            ));
         }
         if self.rules.is_empty() {
             remarks.push("it has no rules, so it can report nothing".into());
         }
-        let plugins = others.iter().copied().filter(|other| other.name != self.name).chain([self]);
-        let known: Vec<&str> = plugins.flat_map(|plugin| &plugin.rules).map(|rule| rule.id.as_str()).collect();
+        let plugins = others
+            .iter()
+            .copied()
+            .filter(|other| other.name != self.name)
+            .chain([self]);
+        let known: Vec<&str> = plugins
+            .flat_map(|plugin| &plugin.rules)
+            .map(|rule| rule.id.as_str())
+            .collect();
         for rule in &self.rules {
             remarks.extend(missing_examples(rule));
-            for (verb, ids) in [("explains", &rule.explains), ("is explained by", &rule.explained_by)] {
-                remarks.extend(ids.iter().filter(|id| !known.contains(&id.as_str())).map(|id| {
-                    let hint = suggestion(id, known.iter().copied());
-                    format!("{} {verb} `{id}`, which no loaded plugin has{hint}", rule.id)
-                }));
+            for (verb, ids) in [
+                ("explains", &rule.explains),
+                ("is explained by", &rule.explained_by),
+            ] {
+                remarks.extend(
+                    ids.iter()
+                        .filter(|id| !known.contains(&id.as_str()))
+                        .map(|id| {
+                            let hint = suggestion(id, known.iter().copied());
+                            format!(
+                                "{} {verb} `{id}`, which no loaded plugin has{hint}",
+                                rule.id
+                            )
+                        }),
+                );
             }
         }
         remarks
@@ -43,11 +68,20 @@ impl PluginInfo {
 
 fn missing_examples(rule: &RuleInfo) -> impl Iterator<Item = String> {
     let has = |expect: Expectation| rule.examples.iter().any(|example| example.expect == expect);
-    let (is_claimed, is_lead) = (has(Expectation::Alarm) || has(Expectation::Recovered), has(Expectation::Lead));
+    let (is_claimed, is_lead) = (
+        has(Expectation::Alarm) || has(Expectation::Recovered),
+        has(Expectation::Lead),
+    );
     // A lead is all that some rules ever report, and a near miss for the others.
     let kinds = [
         (is_claimed || is_lead, "example that fires it"),
-        (has(Expectation::Quiet) || (is_claimed && is_lead), "near miss: an example that must stay quiet"),
+        (
+            has(Expectation::Quiet) || (is_claimed && is_lead),
+            "near miss: an example that must stay quiet",
+        ),
     ];
-    kinds.into_iter().filter(|(is_there, _)| !is_there).map(|(_, kind)| format!("{} has no {kind}", rule.id))
+    kinds
+        .into_iter()
+        .filter(|(is_there, _)| !is_there)
+        .map(|(_, kind)| format!("{} has no {kind}", rule.id))
 }

@@ -52,15 +52,25 @@ impl Run {
             batches: 0,
             time: Duration::ZERO,
         };
-        Self { plugins: catalog.plugins.par_iter().map(start).collect(), catalog, limits: limits.clone() }
+        Self {
+            plugins: catalog.plugins.par_iter().map(start).collect(),
+            catalog,
+            limits: limits.clone(),
+        }
     }
 
     /// Sends each plugin its share of `round`, whose events name their source by its place in `sources`.
     pub(crate) fn deliver(&mut self, round: &Round, sources: &[Source]) {
         let limits = &self.limits;
-        self.plugins.par_iter_mut().zip(&self.catalog.plugins).with_max_len(1).for_each(|(running, loaded)| {
-            running.attempt(|running, instance| running.observe(instance, loaded, round, sources, limits));
-        });
+        self.plugins
+            .par_iter_mut()
+            .zip(&self.catalog.plugins)
+            .with_max_len(1)
+            .for_each(|(running, loaded)| {
+                running.attempt(|running, instance| {
+                    running.observe(instance, loaded, round, sources, limits)
+                });
+            });
     }
 
     /// What every plugin has found so far. More rounds may follow.
@@ -81,21 +91,38 @@ impl Run {
             });
             results.unwrap_or_else(|| {
                 // Its checks would speak for evidence that it never saw.
-                let earlier = running.checkpoint.as_ref().and_then(|checkpoint| accept(checkpoint).ok());
-                Results { checks: Vec::new(), ..earlier.unwrap_or_default() }
+                let earlier = running
+                    .checkpoint
+                    .as_ref()
+                    .and_then(|checkpoint| accept(checkpoint).ok());
+                Results {
+                    checks: Vec::new(),
+                    ..earlier.unwrap_or_default()
+                }
             })
         };
-        let each: Vec<Results> =
-            self.plugins.par_iter_mut().zip(&catalog.plugins).with_max_len(1).map(conclude).collect();
+        let each: Vec<Results> = self
+            .plugins
+            .par_iter_mut()
+            .zip(&catalog.plugins)
+            .with_max_len(1)
+            .map(conclude)
+            .collect();
         each.into_iter().fold(Results::default(), Results::and)
     }
 
     /// How each plugin fared, the ones that never loaded included.
     pub(crate) fn outcomes(&self) -> (Vec<PluginRun>, Vec<Problem>) {
         let (mut runs, mut problems) = (Vec::new(), Vec::new());
-        let path = |path: &Option<std::path::PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let path = |path: &Option<std::path::PathBuf>| {
+            path.as_ref().map(|path| path.display().to_string())
+        };
         for (running, Loaded { info, .. }) in self.plugins.iter().zip(&self.catalog.plugins) {
-            let status = if running.instance.is_ok() { PluginStatus::Ok } else { PluginStatus::Failed };
+            let status = if running.instance.is_ok() {
+                PluginStatus::Ok
+            } else {
+                PluginStatus::Failed
+            };
             runs.push(PluginRun {
                 name: info.name.clone(),
                 version: info.version.clone(),
@@ -128,7 +155,11 @@ impl Run {
 
     /// The time spent on each plugin.
     pub(crate) fn times(&self) -> Vec<(String, Duration)> {
-        self.plugins.iter().zip(self.catalog.infos()).map(|(running, info)| (info.name.clone(), running.time)).collect()
+        self.plugins
+            .iter()
+            .zip(self.catalog.infos())
+            .map(|(running, info)| (info.name.clone(), running.time))
+            .collect()
     }
 }
 
@@ -149,14 +180,23 @@ impl Running {
         sources: &[Source],
         limits: &Limits,
     ) -> Result<(), String> {
-        let offered = if loaded.routes.may_want(round) { round.len() } else { 0 };
+        let offered = if loaded.routes.may_want(round) {
+            round.len()
+        } else {
+            0
+        };
         for event in round.events().take(offered) {
             let source = &sources[event.source as usize];
             if self.packer.offer(event, source, &loaded.routes)
                 && let Some(tracer) = &loaded.tracer
             {
                 tracer.learn(event.record.text(Part::Raw));
-                tracer.say(&format!("sent {}:{}  {}", source.path, event.record.line(), summary(event)));
+                tracer.say(&format!(
+                    "sent {}:{}  {}",
+                    source.path,
+                    event.record.line(),
+                    summary(event)
+                ));
                 // One event at a time, so that what the plugin says of it follows it.
                 self.send(instance, round, limits)?;
             }
@@ -170,7 +210,12 @@ impl Running {
         Ok(())
     }
 
-    fn send(&mut self, instance: &mut Instance, round: &Round, limits: &Limits) -> Result<(), String> {
+    fn send(
+        &mut self,
+        instance: &mut Instance,
+        round: &Round,
+        limits: &Limits,
+    ) -> Result<(), String> {
         let batch = &self.packer.batch;
         if batch.events.is_empty() && batch.sources.is_empty() {
             return Ok(());
@@ -179,9 +224,14 @@ impl Running {
         self.batches += 1;
         let retention = instance.observe(batch)?;
         for id in retention.keep {
-            let sent = batch.events.binary_search_by_key(&id, |event| event.id).ok().and_then(|_| round.get(id));
-            let event =
-                sent.ok_or_else(|| format!("in observe, it asked to keep event {id}, which it was never sent"))?;
+            let sent = batch
+                .events
+                .binary_search_by_key(&id, |event| event.id)
+                .ok()
+                .and_then(|_| round.get(id));
+            let event = sent.ok_or_else(|| {
+                format!("in observe, it asked to keep event {id}, which it was never sent")
+            })?;
             if let std::collections::hash_map::Entry::Vacant(place) = self.kept.entry(id) {
                 self.kept_bytes += place.insert(Arc::new(Kept::of(event))).size();
             }
@@ -204,7 +254,9 @@ impl Running {
 fn summary(event: Resolved<'_>) -> String {
     let record = event.record;
     match record.kind() {
-        crate::parse::Kind::Resource => ["kind", "name"].map(|name| record.field(name).unwrap_or_default()).join(" "),
+        crate::parse::Kind::Resource => ["kind", "name"]
+            .map(|name| record.field(name).unwrap_or_default())
+            .join(" "),
         _ => record.text(Part::Text).into(),
     }
 }

@@ -25,32 +25,47 @@ impl Runtime {
     /// The one engine of this process. It holds no plugin's state.
     pub(super) fn shared() -> Result<&'static Self, Error> {
         static SHARED: OnceLock<Result<Runtime, String>> = OnceLock::new();
-        let started =
-            SHARED.get_or_init(|| Self::start().map_err(|error| format!("cannot start the plugin sandbox: {error:#}")));
-        started.as_ref().map_err(|cause| Error::System(cause.clone()))
+        let started = SHARED.get_or_init(|| {
+            Self::start().map_err(|error| format!("cannot start the plugin sandbox: {error:#}"))
+        });
+        started
+            .as_ref()
+            .map_err(|cause| Error::System(cause.clone()))
     }
 
     fn start() -> wasmtime::Result<Self> {
         let mut config = Config::new();
-        config.epoch_interruption(true).max_wasm_stack(WASM_STACK_BYTES);
+        config
+            .epoch_interruption(true)
+            .max_wasm_stack(WASM_STACK_BYTES);
         // The same evidence must give the same findings on every processor.
-        config.cranelift_nan_canonicalization(true).relaxed_simd_deterministic(true);
+        config
+            .cranelift_nan_canonicalization(true)
+            .relaxed_simd_deterministic(true);
         // Failures are reported by cause, never by backtrace, so none of this would be used.
-        config.wasm_backtrace_max_frames(None).generate_address_map(false);
+        config
+            .wasm_backtrace_max_frames(None)
+            .generate_address_map(false);
         if is_address_space_limited() {
             // By default each memory reserves over 4 GiB, which spares it the bounds checks.
-            config.memory_reservation(8 << 20).memory_reservation_for_growth(8 << 20).memory_guard_size(64 << 10);
+            config
+                .memory_reservation(8 << 20)
+                .memory_reservation_for_growth(8 << 20)
+                .memory_guard_size(64 << 10);
         }
         let engine = Engine::new(&config)?;
         let mut linker = Linker::new(&engine);
         abi::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |sandbox| sandbox)?;
         let ticking = engine.clone();
-        std::thread::Builder::new().name("whydown-clock".into()).stack_size(64 << 10).spawn(move || {
-            loop {
-                std::thread::sleep(TICK);
-                ticking.increment_epoch();
-            }
-        })?;
+        std::thread::Builder::new()
+            .name("whydown-clock".into())
+            .stack_size(64 << 10)
+            .spawn(move || {
+                loop {
+                    std::thread::sleep(TICK);
+                    ticking.increment_epoch();
+                }
+            })?;
         Ok(Self { engine, linker })
     }
 }
@@ -73,7 +88,9 @@ pub(crate) fn spare_address_space() {
 
 pub(super) fn is_address_space_limited() -> bool {
     #[cfg(target_os = "linux")]
-    return rustix::process::getrlimit(rustix::process::Resource::As).current.is_some();
+    return rustix::process::getrlimit(rustix::process::Resource::As)
+        .current
+        .is_some();
     #[cfg(not(target_os = "linux"))]
     false
 }

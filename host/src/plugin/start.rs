@@ -30,14 +30,25 @@ impl From<String> for NotStarted {
     }
 }
 
-pub(super) fn start(file: &File, prepared: Prepared, choice: &Choice, limits: &Limits) -> Result<Started, NotStarted> {
+pub(super) fn start(
+    file: &File,
+    prepared: Prepared,
+    choice: &Choice,
+    limits: &Limits,
+) -> Result<Started, NotStarted> {
     let mut instance = Instance::new(&prepared, limits, None)?;
     let (mut settings, mut tracer) = (Vec::new(), None);
     let (described_as, mut plan) = if file.is_pack {
-        let text =
-            String::from_utf8(file.content.clone()?.into_owned()).map_err(|_| "it is not UTF-8 text".to_owned())?;
-        let name = file.path.as_ref().map_or_else(|| format!("{}.yaml", file.stem), |path| path.display().to_string());
-        settings = vec![("pack".into(), text.trim_start_matches('\u{feff}').into()), ("file".into(), name)];
+        let text = String::from_utf8(file.content.clone()?.into_owned())
+            .map_err(|_| "it is not UTF-8 text".to_owned())?;
+        let name = file.path.as_ref().map_or_else(
+            || format!("{}.yaml", file.stem),
+            |path| path.display().to_string(),
+        );
+        settings = vec![
+            ("pack".into(), text.trim_start_matches('\u{feff}').into()),
+            ("file".into(), name),
+        ];
         (String::new(), instance.start(&settings)??)
     } else {
         let description = instance.describe()?;
@@ -59,7 +70,14 @@ pub(super) fn start(file: &File, prepared: Prepared, choice: &Choice, limits: &L
             plan = asked.start(&mut instance, &settings)?;
         }
     }
-    Ok(Started { prepared, instance, plan, settings, tracer, described_as })
+    Ok(Started {
+        prepared,
+        instance,
+        plan,
+        settings,
+        tracer,
+        described_as,
+    })
 }
 
 /// What the user asked of the plugin with one name.
@@ -78,8 +96,17 @@ impl<'a> Asked<'a> {
             settings: choice.settings.get(name).map_or(&[][..], Vec::as_slice),
             tracer: traced.map(|(plugin, on_trace)| Tracer::new(plugin.clone(), on_trace.clone())),
         };
-        let keys = || description.settings.iter().map(|setting| setting.name.as_str());
-        if let Some((key, _)) = asked.settings.iter().find(|(key, _)| !keys().any(|known| known == key)) {
+        let keys = || {
+            description
+                .settings
+                .iter()
+                .map(|setting| setting.name.as_str())
+        };
+        if let Some((key, _)) = asked
+            .settings
+            .iter()
+            .find(|(key, _)| !keys().any(|known| known == key))
+        {
             let hint = Some(suggestion(key, keys()))
                 .filter(|hint| !hint.is_empty())
                 .unwrap_or_else(|| format!("; `whydown explain {name}` lists its settings"));
@@ -88,13 +115,24 @@ impl<'a> Asked<'a> {
         Ok(asked)
     }
 
-    fn start(&self, instance: &mut Instance, settings: &[(String, String)]) -> Result<abi::Plan, NotStarted> {
-        instance
-            .start(settings)?
-            .map_err(|cause| if self.settings.is_empty() { cause.into() } else { self.refuse(&cause) })
+    fn start(
+        &self,
+        instance: &mut Instance,
+        settings: &[(String, String)],
+    ) -> Result<abi::Plan, NotStarted> {
+        instance.start(settings)?.map_err(|cause| {
+            if self.settings.is_empty() {
+                cause.into()
+            } else {
+                self.refuse(&cause)
+            }
+        })
     }
 
     fn refuse(&self, cause: &str) -> NotStarted {
-        NotStarted::Refused(Error::Configuration(mask::sanitize(&format!("plugin {}: {cause}", self.name))))
+        NotStarted::Refused(Error::Configuration(mask::sanitize(&format!(
+            "plugin {}: {cause}",
+            self.name
+        ))))
     }
 }

@@ -11,7 +11,11 @@ use crate::mask::sanitize;
 use crate::report::{Confidence, Period, Report, SCHEMA};
 
 /// All but what RFC 3986 leaves unreserved, so that a name cannot become a scheme, a folder or a query.
-const ENCODED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const ENCODED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 /// Lists cases, and groups them by their first ongoing root cause: "14 hit this, 3 hit that".
 ///
@@ -89,15 +93,26 @@ impl CaseIndex {
         let outline = Outline::new(report);
         let root = outline.chains.first().map(|chain| chain.root);
         let complete = !strings::is_incomplete(report);
-        let problem = report.problems.first().map_or("", |problem| &problem.message);
+        let problem = report
+            .problems
+            .first()
+            .map_or("", |problem| &problem.message);
         let (status, title) = match root {
             Some(root) if root.symptom_only => (CaseStatus::Undetermined, root.title.as_str()),
             Some(root) => (CaseStatus::Diagnosed, root.title.as_str()),
-            None if complete => (CaseStatus::Healthy, outline.leads.first().map_or("", |lead| &lead.title)),
+            None if complete => (
+                CaseStatus::Healthy,
+                outline.leads.first().map_or("", |lead| &lead.title),
+            ),
             None if report.sources.is_empty() => (CaseStatus::Unreadable, problem),
             None => (CaseStatus::Incomplete, problem),
         };
-        let link = |extension| format!("{}.{extension}", utf8_percent_encode(name, ENCODED_IN_LINKS));
+        let link = |extension| {
+            format!(
+                "{}.{extension}",
+                utf8_percent_encode(name, ENCODED_IN_LINKS)
+            )
+        };
         let case = Case {
             name: sanitize(name),
             status,
@@ -129,7 +144,11 @@ impl CaseIndex {
             cases: Vec<&'a Case>,
         }
         let groups = self.groups(|case| case.name.as_str());
-        json::document(&Document { schema: SCHEMA, groups, cases: self.cases.values().collect() })
+        json::document(&Document {
+            schema: SCHEMA,
+            groups,
+            cases: self.cases.values().collect(),
+        })
     }
 
     /// One self-contained page, in the look of the HTML report.
@@ -140,7 +159,9 @@ impl CaseIndex {
 
     /// Faults first, and the commonest of them first.
     fn groups<'a, Member>(&'a self, member: fn(&'a Case) -> Member) -> Vec<Group<'a, Member>> {
-        let mut groups = outline::grouped(self.cases.values(), |&case| (case.status, case.rule.as_deref()));
+        let mut groups = outline::grouped(self.cases.values(), |&case| {
+            (case.status, case.rule.as_deref())
+        });
         groups.sort_by_key(|((status, _), _)| *status);
         let group = |((status, rule), cases): (_, Vec<&'a Case>)| Group {
             status,

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Finding, NotChecked, Period, PluginRun, Problem, Report, SCHEMA, Source, Unread};
+use crate::report::{
+    Finding, NotChecked, Period, PluginRun, Problem, Report, SCHEMA, Source, Unread,
+};
 
 /// One line of JSON Lines.
 #[derive(Serialize)]
@@ -66,7 +68,9 @@ pub(super) fn parse(text: &str) -> Result<Report, String> {
     // The version comes first: a newer report may not parse, and that error would mislead.
     let Header { schema } = serde_json::from_str(text).map_err(not_a_report)?;
     if schema > u64::from(SCHEMA) {
-        return Err(format!("the report has schema {schema}, but this whydown reads up to {SCHEMA}: upgrade whydown"));
+        return Err(format!(
+            "the report has schema {schema}, but this whydown reads up to {SCHEMA}: upgrade whydown"
+        ));
     }
     serde_json::from_str(text).map_err(not_a_report)
 }

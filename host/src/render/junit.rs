@@ -50,13 +50,23 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
 fn cases(report: &Report, options: &RenderOptions) -> Vec<Case> {
     let outline = Outline::new(report);
     let paths = Paths::new(report);
-    let findings = outline.findings(options.verbose).enumerate().map(|(rank, finding)| {
-        let role = if rank < outline.chains.len() { outline::verdict(finding, rank) } else { "Effect".to_owned() };
-        of_finding(finding, &role, &paths)
-    });
+    let findings = outline
+        .findings(options.verbose)
+        .enumerate()
+        .map(|(rank, finding)| {
+            let role = if rank < outline.chains.len() {
+                outline::verdict(finding, rank)
+            } else {
+                "Effect".to_owned()
+            };
+            of_finding(finding, &role, &paths)
+        });
     let problems = report.problems.iter().map(|problem| Case {
         class: "whydown".to_owned(),
-        name: format!("analyze {}", problem.source.as_deref().unwrap_or("the evidence")),
+        name: format!(
+            "analyze {}",
+            problem.source.as_deref().unwrap_or("the evidence")
+        ),
         outcome: Outcome::Error,
         message: problem.message.clone(),
         body: words::problem(problem),
@@ -69,23 +79,38 @@ fn cases(report: &Report, options: &RenderOptions) -> Vec<Case> {
         body: gap.collect.clone(),
     });
     // A healthy cluster must still have tests that pass: Jenkins fails a build that has none.
-    let plugins = report.plugins.iter().filter(|plugin| plugin.status == PluginStatus::Ok).map(|plugin| Case {
-        class: class(&plugin.name),
-        name: format!("{} ran to the end", plugin.name),
-        outcome: Outcome::Passed,
-        message: String::new(),
-        body: words::count(plugin.events, "event"),
-    });
-    findings.chain(problems).chain(gaps).chain(plugins).collect()
+    let plugins = report
+        .plugins
+        .iter()
+        .filter(|plugin| plugin.status == PluginStatus::Ok)
+        .map(|plugin| Case {
+            class: class(&plugin.name),
+            name: format!("{} ran to the end", plugin.name),
+            outcome: Outcome::Passed,
+            message: String::new(),
+            body: words::count(plugin.events, "event"),
+        });
+    findings
+        .chain(problems)
+        .chain(gaps)
+        .chain(plugins)
+        .collect()
 }
 
 /// The name holds no time or count, so that a CI system can follow the fault from run to run.
 fn of_finding(finding: &Finding, role: &str, paths: &Paths<'_>) -> Case {
-    let subjects = finding.subjects.iter().map(|(kind, name)| format!(" {kind}={name}"));
+    let subjects = finding
+        .subjects
+        .iter()
+        .map(|(kind, name)| format!(" {kind}={name}"));
     Case {
         class: class(&finding.rule),
         name: finding.rule.clone() + &String::from_iter(subjects),
-        outcome: if finding.is_alarm() { Outcome::Failure } else { Outcome::Passed },
+        outcome: if finding.is_alarm() {
+            Outcome::Failure
+        } else {
+            Outcome::Passed
+        },
         message: format!("{role}: {}", finding.title),
         body: text::finding(finding, paths),
     }
@@ -105,10 +130,15 @@ fn element(case: &Case) -> String {
         Outcome::Skipped => with_message("skipped"),
     };
     let (class, name) = (escape(&case.class), escape(&case.name));
-    format!("    <testcase classname=\"{class}\" name=\"{name}\" time=\"0\">\n      {result}\n    </testcase>\n")
+    format!(
+        "    <testcase classname=\"{class}\" name=\"{name}\" time=\"0\">\n      {result}\n    </testcase>\n"
+    )
 }
 
 /// The characters that XML cannot hold at all have been replaced already, with the other unprintable ones.
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }

@@ -24,14 +24,29 @@ struct Document<'a> {
 
 pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
     let outline = Outline::new(report);
-    let mut document = Document { blocks: Vec::new(), paths: Paths::new(report), verbose: options.verbose };
+    let mut document = Document {
+        blocks: Vec::new(),
+        paths: Paths::new(report),
+        verbose: options.verbose,
+    };
     if outline.chains.is_empty() {
-        document.blocks.push(format!("## {}", outline::verdict_without_alarm(report, &outline)));
+        document.blocks.push(format!(
+            "## {}",
+            outline::verdict_without_alarm(report, &outline)
+        ));
     }
-    let (chains, lesser) = outline.chains.split_at(document.limit(SECTIONS).min(outline.chains.len()));
-    chains.iter().enumerate().for_each(|(rank, chain)| document.cause(chain, rank));
+    let (chains, lesser) = outline
+        .chains
+        .split_at(document.limit(SECTIONS).min(outline.chains.len()));
+    chains
+        .iter()
+        .enumerate()
+        .for_each(|(rank, chain)| document.cause(chain, rank));
     document.titled_list("More faults", lesser.iter().map(|chain| item(chain.root)));
-    let problems = report.problems.iter().map(|problem| format!("- {}", inline(&words::problem(problem))));
+    let problems = report
+        .problems
+        .iter()
+        .map(|problem| format!("- {}", inline(&words::problem(problem))));
     document.titled_list("The analysis is incomplete", problems);
 
     let lead = |lead: &&Finding| match lead.unproven.as_str() {
@@ -39,8 +54,18 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
         unproven => format!("{}. Unproven: {}", item(lead), inline(unproven)),
     };
     document.folded_list("Leads", outline.leads.iter().map(lead));
-    document.folded_list("Recovered", outline.recovered.iter().map(|finding| item(finding)));
-    document.folded_list("Notes", outline.notes.iter().filter(|_| options.verbose).map(|finding| item(finding)));
+    document.folded_list(
+        "Recovered",
+        outline.recovered.iter().map(|finding| item(finding)),
+    );
+    document.folded_list(
+        "Notes",
+        outline
+            .notes
+            .iter()
+            .filter(|_| options.verbose)
+            .map(|finding| item(finding)),
+    );
     document.coverage(report);
     document.blocks.retain(|block| !block.is_empty());
     document.blocks.join("\n\n") + "\n"
@@ -54,30 +79,66 @@ impl Document<'_> {
     fn cause(&mut self, chain: &Chain<'_>, rank: usize) {
         let root = chain.root;
         let level = if rank == 0 { "##" } else { "###" };
-        self.blocks.push(format!("{level} {}: {}", outline::verdict(root, rank), inline(&root.title)));
-        let facts = format!("{}, {}, {}", code(&root.rule), root.severity, words::occurrence(root));
-        self.blocks.push(facts.trim_end_matches([',', ' ']).to_owned());
+        self.blocks.push(format!(
+            "{level} {}: {}",
+            outline::verdict(root, rank),
+            inline(&root.title)
+        ));
+        let facts = format!(
+            "{}, {}, {}",
+            code(&root.rule),
+            root.severity,
+            words::occurrence(root)
+        );
+        self.blocks
+            .push(facts.trim_end_matches([',', ' ']).to_owned());
         self.blocks.push(inline(&root.detail));
-        let measured = root.measurements.iter().map(|measured| format!("- {}", inline(&words::measurement(measured))));
+        let measured = root
+            .measurements
+            .iter()
+            .map(|measured| format!("- {}", inline(&words::measurement(measured))));
         self.titled_list("Measured", measured);
-        let effects = chain.effects.iter().map(|to| "  ".repeat(to.depth.min(DEEPEST_BRANCH)) + &item(to.finding));
-        self.titled_list("Effects", effects.chain(chain.shared.iter().map(|effect| item(effect))));
+        let effects = chain
+            .effects
+            .iter()
+            .map(|to| "  ".repeat(to.depth.min(DEEPEST_BRANCH)) + &item(to.finding));
+        self.titled_list(
+            "Effects",
+            effects.chain(chain.shared.iter().map(|effect| item(effect))),
+        );
         if !root.unproven.is_empty() {
-            self.blocks.push(format!("**Unproven:** {}", inline(&root.unproven)));
+            self.blocks
+                .push(format!("**Unproven:** {}", inline(&root.unproven)));
         }
-        let steps = root.next_steps.iter().zip(1..).map(|(step, number)| format!("{number}. {}", inline(step)));
+        let steps = root
+            .next_steps
+            .iter()
+            .zip(1..)
+            .map(|(step, number)| format!("{number}. {}", inline(step)));
         self.titled_list("Next", steps);
         self.fold("Evidence", self.quotes(&root.evidence));
         self.folded_list(
-            if root.symptom_only { "Suspects" } else { "What could lie behind it" },
+            if root.symptom_only {
+                "Suspects"
+            } else {
+                "What could lie behind it"
+            },
             root.rivals.iter().map(rival),
         );
     }
 
     fn quotes(&self, evidence: &[Evidence]) -> String {
         let quote = |quote: &Evidence| {
-            let note = if quote.note.is_empty() { String::new() } else { format!("  ({})", quote.note) };
-            format!("{}{note}\n    {}", self.paths.location(quote, usize::MAX), quote.text.trim())
+            let note = if quote.note.is_empty() {
+                String::new()
+            } else {
+                format!("  ({})", quote.note)
+            };
+            format!(
+                "{}{note}\n    {}",
+                self.paths.location(quote, usize::MAX),
+                quote.text.trim()
+            )
         };
         let text = self.abridged(evidence.iter().map(quote), QUOTES, "");
         let fence = "`".repeat(longest_backtick_run(&text).max(2) + 1);
@@ -87,23 +148,46 @@ impl Document<'_> {
     fn coverage(&mut self, report: &Report) {
         let unread = outline::grouped(&report.unread, |file| &file.reason)
             .into_iter()
-            .map(|(reason, files)| format!("- Not read, {}: {}", words::count(files.len(), "file"), inline(reason)));
-        let assumed = report.assumptions.iter().map(|assumption| format!("- Assumed: {}", inline(assumption)));
-        let gaps = outline::grouped(&report.not_checked, |gap| &gap.reason).into_iter().map(|(reason, gaps)| {
-            let rules = Vec::from_iter(gaps.iter().map(|gap| code(&gap.rule)));
-            let rules = words::first_of(rules.iter().map(String::as_str), self.limit(ITEMS));
-            format!("- Not checked, {}: {rules}", inline(reason))
-        });
+            .map(|(reason, files)| {
+                format!(
+                    "- Not read, {}: {}",
+                    words::count(files.len(), "file"),
+                    inline(reason)
+                )
+            });
+        let assumed = report
+            .assumptions
+            .iter()
+            .map(|assumption| format!("- Assumed: {}", inline(assumption)));
+        let gaps = outline::grouped(&report.not_checked, |gap| &gap.reason)
+            .into_iter()
+            .map(|(reason, gaps)| {
+                let rules = Vec::from_iter(gaps.iter().map(|gap| code(&gap.rule)));
+                let rules = words::first_of(rules.iter().map(String::as_str), self.limit(ITEMS));
+                format!("- Not checked, {}: {rules}", inline(reason))
+            });
         let items = Vec::from_iter(unread.chain(assumed).chain(gaps));
         self.folded_list("Not read, assumed and not checked", items.into_iter());
 
-        let mut read = format!("whydown {} read {}", report.version, words::amount_read(report));
+        let mut read = format!(
+            "whydown {} read {}",
+            report.version,
+            words::amount_read(report)
+        );
         read.extend(self.paths.folder().map(|folder| format!(" in {folder}")));
-        let period = report.period.map(|period| format!(", {}", words::period(period.first, period.last)));
-        self.blocks.push(format!("{}{}.", inline(&read), period.unwrap_or_default()));
+        let period = report
+            .period
+            .map(|period| format!(", {}", words::period(period.first, period.last)));
+        self.blocks
+            .push(format!("{}{}.", inline(&read), period.unwrap_or_default()));
     }
 
-    fn abridged(&self, mut items: impl Iterator<Item = String>, most: usize, bullet: &str) -> String {
+    fn abridged(
+        &self,
+        mut items: impl Iterator<Item = String>,
+        most: usize,
+        bullet: &str,
+    ) -> String {
         let mut lines = Vec::from_iter(items.by_ref().take(self.limit(most)));
         match items.count() {
             0 => {}
@@ -125,20 +209,37 @@ impl Document<'_> {
 
     fn fold(&mut self, title: &'static str, body: String) {
         if !body.is_empty() {
-            self.blocks.extend([format!("<details><summary>{title}</summary>"), body, "</details>".to_owned()]);
+            self.blocks.extend([
+                format!("<details><summary>{title}</summary>"),
+                body,
+                "</details>".to_owned(),
+            ]);
         }
     }
 }
 
 fn item(finding: &Finding) -> String {
-    format!("- {} ({})", inline(&finding.title), code(&outline::tags(finding)))
+    format!(
+        "- {} ({})",
+        inline(&finding.title),
+        code(&outline::tags(finding))
+    )
 }
 
 fn rival(rival: &Rival) -> String {
-    let mut item = format!("- {} ({}): {}", inline(&rival.title), code(&rival.rule), words::standing(rival.standing));
+    let mut item = format!(
+        "- {} ({}): {}",
+        inline(&rival.title),
+        code(&rival.rule),
+        words::standing(rival.standing)
+    );
     let sides = [("For", &rival.supported_by), ("Against", &rival.opposed_by)];
     for (side, reasons) in sides {
-        item.extend(reasons.iter().map(|reason| format!("\n  - {side}: {}", inline(reason))));
+        item.extend(
+            reasons
+                .iter()
+                .map(|reason| format!("\n  - {side}: {}", inline(reason))),
+        );
     }
     if rival.standing != Standing::RuledOut && !rival.collect.is_empty() {
         item += &format!("\n  - To decide: {}", inline(&rival.collect));
@@ -150,7 +251,9 @@ fn rival(rival: &Rival) -> String {
 fn inline(text: &str) -> String {
     let words = prose::words(prose::spans(text));
     let render = |(index, word): (usize, &Vec<Span<'_>>)| match word[..] {
-        [Span::Text(text)] if is_inert(text) && !(index == 0 && starts_block(text)) => text.to_owned(),
+        [Span::Text(text)] if is_inert(text) && !(index == 0 && starts_block(text)) => {
+            text.to_owned()
+        }
         _ => as_code(word),
     };
     Vec::from_iter(words.iter().enumerate().map(render)).join(" ")
@@ -164,14 +267,31 @@ fn as_code(word: &[Span<'_>]) -> String {
         _ => 0,
     };
     let start = edge(word.first(), |text| text.trim_start_matches('('));
-    let end = whole.len() - edge(word.last(), |text| text.trim_end_matches(['.', ',', ';', ':', ')']));
-    if start < end { format!("{}{}{}", &whole[..start], code(&whole[start..end]), &whole[end..]) } else { code(&whole) }
+    let end = whole.len()
+        - edge(word.last(), |text| {
+            text.trim_end_matches(['.', ',', ';', ':', ')'])
+        });
+    if start < end {
+        format!(
+            "{}{}{}",
+            &whole[..start],
+            code(&whole[start..end]),
+            &whole[end..]
+        )
+    } else {
+        code(&whole)
+    }
 }
 
 fn is_inert(word: &str) -> bool {
     let core = word.trim_end_matches(['.', ',', ';', ':', ')', '?', '!', '"']);
-    let is_number = core.chars().all(|character| character.is_ascii_digit() || "(.,%".contains(character));
-    is_number || core.chars().all(|character| character.is_alphanumeric() || "(),'\"-/%=+…’".contains(character))
+    let is_number = core
+        .chars()
+        .all(|character| character.is_ascii_digit() || "(.,%".contains(character));
+    is_number
+        || core
+            .chars()
+            .all(|character| character.is_alphanumeric() || "(),'\"-/%=+…’".contains(character))
 }
 
 /// Whether a line that starts with this word could be a list, a rule, or a tracker's quick action.
@@ -190,7 +310,10 @@ fn code(text: &str) -> String {
 }
 
 fn longest_backtick_run(text: &str) -> usize {
-    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+    text.split(|character| character != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0)
 }
 
 #[cfg(test)]
@@ -207,7 +330,10 @@ mod tests {
     fn whatever_could_be_markup_becomes_code() {
         for (text, expected) in [
             ("ask @admin about #12", "ask `@admin` about `#12`"),
-            ("see (https://a.example/x), www.a.example.", "see (`https://a.example/x`), `www.a.example`."),
+            (
+                "see (https://a.example/x), www.a.example.",
+                "see (`https://a.example/x`), `www.a.example`.",
+            ),
             ("![x](y) <b> *z* &lt;", "`![x](y`) `<b>` `*z*` `&lt`;"),
             ("a :smile: $x$ \\", "a `:smile`: `$x$` `\\`"),
             ("1. first", "`1`. first"),

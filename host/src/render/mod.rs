@@ -48,7 +48,14 @@ pub enum Format {
 }
 
 impl Format {
-    const ALL: [Self; 6] = [Self::Text, Self::Json, Self::Jsonl, Self::Markdown, Self::Html, Self::Junit];
+    const ALL: [Self; 6] = [
+        Self::Text,
+        Self::Json,
+        Self::Jsonl,
+        Self::Markdown,
+        Self::Html,
+        Self::Junit,
+    ];
 
     /// The format that a file name's extension stands for, in any letter case.
     ///
@@ -93,10 +100,16 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let known = Self::ALL.map(Self::name).join(", ");
-            Error::Configuration(format!("unknown format `{}`: use one of {known}", sanitize(name)))
-        })
+        Self::ALL
+            .into_iter()
+            .find(|format| format.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let known = Self::ALL.map(Self::name).join(", ");
+                Error::Configuration(format!(
+                    "unknown format `{}`: use one of {known}",
+                    sanitize(name)
+                ))
+            })
     }
 }
 

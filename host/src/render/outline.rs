@@ -35,10 +35,15 @@ impl<'a> Outline<'a> {
     pub(super) fn new(report: &'a Report) -> Self {
         let findings = &report.findings;
         let mut graph = Graph::new(findings);
-        let named: Vec<usize> =
-            report.root_causes.iter().filter_map(|id| graph.positions.get(id.as_str()).copied()).collect();
+        let named: Vec<usize> = report
+            .root_causes
+            .iter()
+            .filter_map(|id| graph.positions.get(id.as_str()).copied())
+            .collect();
         // A root cause gets its own chain, even if an edited report also gives it a cause.
-        named.iter().for_each(|&root| graph.named_root[root] = findings[root].is_alarm());
+        named
+            .iter()
+            .for_each(|&root| graph.named_root[root] = findings[root].is_alarm());
 
         let mut chains = Vec::new();
         for root in named.into_iter().chain(0..findings.len()) {
@@ -47,7 +52,12 @@ impl<'a> Outline<'a> {
             }
         }
 
-        let mut outline = Self { chains, leads: Vec::new(), recovered: Vec::new(), notes: Vec::new() };
+        let mut outline = Self {
+            chains,
+            leads: Vec::new(),
+            recovered: Vec::new(),
+            notes: Vec::new(),
+        };
         for (finding, _) in findings.iter().zip(graph.shown).filter(|(_, shown)| !shown) {
             if finding.is_claimed() {
                 outline.recovered.push(finding);
@@ -63,9 +73,19 @@ impl<'a> Outline<'a> {
     /// Every finding to show, in reading order.
     pub(super) fn findings(&self, with_notes: bool) -> impl Iterator<Item = &'a Finding> {
         let roots = self.chains.iter().map(|chain| chain.root);
-        let effects = self.chains.iter().flat_map(|chain| &chain.effects).map(|effect| effect.finding);
+        let effects = self
+            .chains
+            .iter()
+            .flat_map(|chain| &chain.effects)
+            .map(|effect| effect.finding);
         let notes = self.notes.iter().filter(move |_| with_notes);
-        roots.chain(effects).chain(self.leads.iter().chain(&self.recovered).chain(notes).copied())
+        roots.chain(effects).chain(
+            self.leads
+                .iter()
+                .chain(&self.recovered)
+                .chain(notes)
+                .copied(),
+        )
     }
 }
 
@@ -80,30 +100,56 @@ struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     fn new(findings: &'a [Finding]) -> Self {
-        let positions: HashMap<_, _> = findings.iter().enumerate().map(|(at, found)| (found.id.as_str(), at)).collect();
+        let positions: HashMap<_, _> = findings
+            .iter()
+            .enumerate()
+            .map(|(at, found)| (found.id.as_str(), at))
+            .collect();
         let mut effects = vec![Vec::new(); findings.len()];
-        for (at, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.is_claimed()) {
-            for &cause in finding.caused_by.iter().filter_map(|id| positions.get(id.as_str())) {
+        for (at, finding) in findings
+            .iter()
+            .enumerate()
+            .filter(|(_, finding)| finding.is_claimed())
+        {
+            for &cause in finding
+                .caused_by
+                .iter()
+                .filter_map(|id| positions.get(id.as_str()))
+            {
                 if cause != at && effects[cause].last() != Some(&at) {
                     effects[cause].push(at);
                 }
             }
         }
         let none = vec![false; findings.len()];
-        Self { findings, positions, effects, named_root: none.clone(), shown: none }
+        Self {
+            findings,
+            positions,
+            effects,
+            named_root: none.clone(),
+            shown: none,
+        }
     }
 
     /// An effect hangs below the last of its causes, so that A, which explains B and C, and B, which explains C, read
     /// as A, B, C. The members of a cycle never run out of causes, and are left for a chain of their own.
     fn chain(&mut self, root: usize) -> Chain<'a> {
-        let shared = self.effects[root].iter().filter(|&&at| self.shown[at]).map(|&at| &self.findings[at]).collect();
+        let shared = self.effects[root]
+            .iter()
+            .filter(|&&at| self.shown[at])
+            .map(|&at| &self.findings[at])
+            .collect();
         self.shown[root] = true;
         let mut causes_left = self.count_causes(root);
         let mut effects = Vec::new();
         let mut stack = vec![(root, None, true)];
         while let Some((at, depth, last)) = stack.pop() {
             self.shown[at] = true;
-            effects.extend(depth.map(|depth| Effect { finding: &self.findings[at], depth, last }));
+            effects.extend(depth.map(|depth| Effect {
+                finding: &self.findings[at],
+                depth,
+                last,
+            }));
             let ready = self.effects[at].iter().rev().filter(|effect| {
                 causes_left.get_mut(effect).is_some_and(|left| {
                     *left -= 1;
@@ -111,9 +157,17 @@ impl<'a> Graph<'a> {
                 })
             });
             let below = Some(depth.map_or(0, |depth| depth + 1));
-            stack.extend(ready.enumerate().map(|(from_end, &effect)| (effect, below, from_end == 0)));
+            stack.extend(
+                ready
+                    .enumerate()
+                    .map(|(from_end, &effect)| (effect, below, from_end == 0)),
+            );
         }
-        Chain { root: &self.findings[root], effects, shared }
+        Chain {
+            root: &self.findings[root],
+            effects,
+            shared,
+        }
     }
 
     /// For each finding that `root` newly explains, how many of its causes are in this chain.
@@ -121,7 +175,10 @@ impl<'a> Graph<'a> {
         let mut counts = HashMap::new();
         let mut stack = vec![root];
         while let Some(at) = stack.pop() {
-            for &effect in self.effects[at].iter().filter(|&&at| !self.shown[at] && !self.named_root[at]) {
+            for &effect in self.effects[at]
+                .iter()
+                .filter(|&&at| !self.shown[at] && !self.named_root[at])
+            {
                 let count = counts.entry(effect).or_insert(0);
                 *count += 1;
                 if *count == 1 {
@@ -146,13 +203,16 @@ pub(super) fn verdict(root: &Finding, rank: usize) -> String {
 /// The verdict of a report that has no alarm.
 pub(super) fn verdict_without_alarm(report: &Report, outline: &Outline<'_>) -> &'static str {
     // A failed `oc logs` that was piped in must not read like a healthy cluster.
-    let is_prose = |source: &crate::report::Source| matches!(source.format.as_str(), "text" | "empty");
+    let is_prose =
+        |source: &crate::report::Source| matches!(source.format.as_str(), "text" | "empty");
     let is_unrecognised = !report.sources.is_empty()
         && report.sources.iter().all(is_prose)
         && report.plugins.iter().all(|run| run.events == 0);
     match (report.problems.is_empty(), outline.leads.is_empty()) {
         (false, _) => "Analysis incomplete: a fault may lie in what was not analyzed",
-        (true, true) if is_unrecognised => "No ongoing fault found, but none of this is a known log, object or metric",
+        (true, true) if is_unrecognised => {
+            "No ongoing fault found, but none of this is a known log, object or metric"
+        }
         (true, true) => "No ongoing fault found",
         (true, false) => "No ongoing fault found, but the evidence leaves a question open",
     }
@@ -161,7 +221,9 @@ pub(super) fn verdict_without_alarm(report: &Report, outline: &Outline<'_>) -> &
 /// The rule, and whatever sets the finding apart from a confirmed, ongoing, single event.
 pub(super) fn tags(finding: &Finding) -> String {
     let mut tags = vec![finding.rule.clone()];
-    tags.extend((finding.confidence != Confidence::Confirmed).then(|| finding.confidence.to_string()));
+    tags.extend(
+        (finding.confidence != Confidence::Confirmed).then(|| finding.confidence.to_string()),
+    );
     tags.extend((finding.state == State::Recovered).then(|| finding.state.to_string()));
     let untold = finding.count > 1 && !finding.title.contains(" times");
     tags.extend(untold.then(|| words::count(finding.count, "time")));
@@ -169,7 +231,10 @@ pub(super) fn tags(finding: &Finding) -> String {
 }
 
 /// Items by a key: the largest group first, and ties in the key's order.
-pub(super) fn grouped<T, K: Ord>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<(K, Vec<T>)> {
+pub(super) fn grouped<T, K: Ord>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
     let mut groups = BTreeMap::<K, Vec<T>>::new();
     for item in items {
         groups.entry(key(&item)).or_default().push(item);

@@ -20,13 +20,24 @@ impl<'a> Paths<'a> {
     pub(super) fn new(report: &'a Report) -> Self {
         let paths = || report.sources.iter().map(|source| source.path.as_str());
         let shared = paths().reduce(|shared, path| {
-            let length = shared.bytes().zip(path.bytes()).take_while(|(left, right)| left == right).count();
+            let length = shared
+                .bytes()
+                .zip(path.bytes())
+                .take_while(|(left, right)| left == right)
+                .count();
             &shared[..shared.floor_char_boundary(length)]
         });
         let folder = shared.and_then(|shared| Some(&shared[..=shared.rfind('/')?]));
         let mut uses = HashMap::new();
-        paths().flat_map(|path| path.split('/')).for_each(|name| *uses.entry(name).or_insert(0) += 1);
-        Self { folder: folder.filter(|folder| folder.len() > LONGEST_KEPT_FOLDER).unwrap_or(""), uses }
+        paths()
+            .flat_map(|path| path.split('/'))
+            .for_each(|name| *uses.entry(name).or_insert(0) += 1);
+        Self {
+            folder: folder
+                .filter(|folder| folder.len() > LONGEST_KEPT_FOLDER)
+                .unwrap_or(""),
+            uses,
+        }
     }
 
     /// The folder that [`relative`](Self::relative) leaves out.
@@ -41,7 +52,10 @@ impl<'a> Paths<'a> {
     /// `file:line`, in `width` columns if the file's name allows.
     pub(super) fn location(&self, quote: &Evidence, width: usize) -> String {
         let line = format!(":{}", quote.line);
-        self.shorten(self.relative(&quote.source), width.saturating_sub(line.len())) + &line
+        self.shorten(
+            self.relative(&quote.source),
+            width.saturating_sub(line.len()),
+        ) + &line
     }
 
     /// Replaces folders with `…`, the commonest first: `namespaces` and `logs` go, and a pod's name stays.
@@ -71,26 +85,53 @@ mod tests {
     use crate::report::Source;
 
     fn report(paths: impl IntoIterator<Item = String>) -> Report {
-        let sources = paths.into_iter().map(|path| Source { path, ..Source::default() }).collect();
-        Report { sources, ..Report::default() }
+        let sources = paths
+            .into_iter()
+            .map(|path| Source {
+                path,
+                ..Source::default()
+            })
+            .collect();
+        Report {
+            sources,
+            ..Report::default()
+        }
     }
 
     #[test]
     fn a_long_path_keeps_its_pod_and_file() {
         let pods = ["etcd-cp-0.lab.example.net", "etcd-cp-1.lab.example.net"];
-        let report = report(
-            pods.map(|pod| format!("gather.tar.gz!/image/namespaces/openshift-etcd/pods/{pod}/etcd/logs/current.log")),
-        );
-        let quote = Evidence { source: report.sources[1].path.clone(), line: 12, ..Evidence::default() };
+        let report = report(pods.map(|pod| {
+            format!(
+                "gather.tar.gz!/image/namespaces/openshift-etcd/pods/{pod}/etcd/logs/current.log"
+            )
+        }));
+        let quote = Evidence {
+            source: report.sources[1].path.clone(),
+            line: 12,
+            ..Evidence::default()
+        };
         let paths = Paths::new(&report);
-        assert_eq!(paths.location(&quote, 80), "etcd-cp-1.lab.example.net/etcd/logs/current.log:12");
-        assert_eq!(paths.location(&quote, 44), "etcd-cp-1.lab.example.net/…/current.log:12");
-        assert_eq!(paths.folder(), Some("gather.tar.gz!/image/namespaces/openshift-etcd/pods"));
+        assert_eq!(
+            paths.location(&quote, 80),
+            "etcd-cp-1.lab.example.net/etcd/logs/current.log:12"
+        );
+        assert_eq!(
+            paths.location(&quote, 44),
+            "etcd-cp-1.lab.example.net/…/current.log:12"
+        );
+        assert_eq!(
+            paths.folder(),
+            Some("gather.tar.gz!/image/namespaces/openshift-etcd/pods")
+        );
     }
 
     #[test]
     fn names_that_differ_inside_a_character_share_only_their_folder() {
         let report = report(["é", "è"].map(|name| format!("collected/on/monday/{name}.log")));
-        assert_eq!(Paths::new(&report).relative(&report.sources[0].path), "é.log");
+        assert_eq!(
+            Paths::new(&report).relative(&report.sources[0].path),
+            "é.log"
+        );
     }
 }

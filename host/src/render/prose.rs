@@ -26,8 +26,9 @@ impl<'a> Span<'a> {
 /// Text and code. A backtick without a partner is text.
 pub(super) fn spans(mut prose: &str) -> Vec<Span<'_>> {
     let mut spans = Vec::new();
-    while let Some((text, (code, rest))) =
-        prose.split_once('`').and_then(|(text, rest)| Some((text, rest.split_once('`')?)))
+    while let Some((text, (code, rest))) = prose
+        .split_once('`')
+        .and_then(|(text, rest)| Some((text, rest.split_once('`')?)))
     {
         spans.extend([Span::Text(text), Span::Code(code)]);
         prose = rest;
@@ -41,9 +42,17 @@ pub(super) fn spans(mut prose: &str) -> Vec<Span<'_>> {
 pub(super) fn spans_with_commands(prose: &str) -> Vec<Span<'_>> {
     let mut spans = spans(prose);
     for at in 0..spans.len() {
-        let Span::Code(code) = spans[at] else { continue };
-        let before = at.checked_sub(1).map_or(" ", |previous| spans[previous].text());
-        let longest = if before.ends_with(": ") { LONGEST_AFTER_COLON } else { LONGEST_INLINE_CODE };
+        let Span::Code(code) = spans[at] else {
+            continue;
+        };
+        let before = at
+            .checked_sub(1)
+            .map_or(" ", |previous| spans[previous].text());
+        let longest = if before.ends_with(": ") {
+            LONGEST_AFTER_COLON
+        } else {
+            LONGEST_INLINE_CODE
+        };
         let rest = match spans.get(at + 1) {
             Some(Span::Text(text)) => text.strip_prefix(['.', ',', ';']).unwrap_or(text),
             Some(_) => continue,
@@ -90,12 +99,18 @@ mod tests {
 
     #[test]
     fn a_lone_backtick_is_text() {
-        assert_eq!(spans("run `ls`, it`s safe"), [Text("run "), Code("ls"), Text(", it`s safe")]);
+        assert_eq!(
+            spans("run `ls`, it`s safe"),
+            [Text("run "), Code("ls"), Text(", it`s safe")]
+        );
     }
 
     #[test]
     fn a_long_command_is_set_apart_without_its_full_stop() {
-        assert_eq!(spans_with_commands(&format!("Run `{LONG}`. Wait.")), [Text("Run "), Command(LONG), Text(" Wait.")]);
+        assert_eq!(
+            spans_with_commands(&format!("Run `{LONG}`. Wait.")),
+            [Text("Run "), Command(LONG), Text(" Wait.")]
+        );
     }
 
     #[test]

@@ -10,8 +10,13 @@ pub(super) fn for_people(report: &Report) -> Report {
     let mut report = report.clone();
     rewrite(&mut report, mask::printable);
     if report.problems.is_empty() && is_incomplete(&report) {
-        let message = "part of the evidence was not analyzed, and the report does not say why".to_owned();
-        report.problems.push(Problem { source: None, message, kind: ProblemKind::Other });
+        let message =
+            "part of the evidence was not analyzed, and the report does not say why".to_owned();
+        report.problems.push(Problem {
+            source: None,
+            message,
+            kind: ProblemKind::Other,
+        });
     }
     report
 }
@@ -19,7 +24,10 @@ pub(super) fn for_people(report: &Report) -> Report {
 pub(super) fn is_incomplete(report: &Report) -> bool {
     !report.complete
         || !report.problems.is_empty()
-        || report.plugins.iter().any(|plugin| plugin.status == PluginStatus::Failed)
+        || report
+            .plugins
+            .iter()
+            .any(|plugin| plugin.status == PluginStatus::Failed)
 }
 
 /// Replaces every string of `report` with what `change` makes of it.
@@ -34,16 +42,33 @@ pub(super) fn rewrite(report: &mut Report, change: fn(&str) -> Cow<'_, str>) {
     strings.extend(report.root_causes.iter_mut().chain(&mut report.assumptions));
     for finding in &mut report.findings {
         let subjects = finding.subjects.iter();
-        finding.subjects = subjects.map(|(kind, name)| (change(kind).into(), change(name).into())).collect();
+        finding.subjects = subjects
+            .map(|(kind, name)| (change(kind).into(), change(name).into()))
+            .collect();
         collect_finding(finding, &mut strings);
     }
     for source in &mut report.sources {
         strings.extend([&mut source.path, &mut source.format]);
         strings.extend(source.node.iter_mut().chain(&mut source.layout));
     }
-    strings.extend(report.unread.iter_mut().flat_map(|file| [&mut file.path, &mut file.reason]));
-    strings.extend(report.not_checked.iter_mut().flat_map(|gap| [&mut gap.rule, &mut gap.reason, &mut gap.collect]));
-    strings.extend(report.plugins.iter_mut().flat_map(|plugin| [&mut plugin.name, &mut plugin.version]));
+    strings.extend(
+        report
+            .unread
+            .iter_mut()
+            .flat_map(|file| [&mut file.path, &mut file.reason]),
+    );
+    strings.extend(
+        report
+            .not_checked
+            .iter_mut()
+            .flat_map(|gap| [&mut gap.rule, &mut gap.reason, &mut gap.collect]),
+    );
+    strings.extend(
+        report
+            .plugins
+            .iter_mut()
+            .flat_map(|plugin| [&mut plugin.name, &mut plugin.version]),
+    );
     for problem in &mut report.problems {
         strings.extend(problem.source.iter_mut().chain([&mut problem.message]));
     }
@@ -51,12 +76,27 @@ pub(super) fn rewrite(report: &mut Report, change: fn(&str) -> Cow<'_, str>) {
 }
 
 fn collect_finding<'a>(finding: &'a mut Finding, strings: &mut Vec<&'a mut String>) {
-    strings.extend([&mut finding.id, &mut finding.rule, &mut finding.title, &mut finding.detail]);
+    strings.extend([
+        &mut finding.id,
+        &mut finding.rule,
+        &mut finding.title,
+        &mut finding.detail,
+    ]);
     strings.push(&mut finding.unproven);
     strings.extend(finding.caused_by.iter_mut().chain(&mut finding.next_steps));
     strings.extend(finding.evidence.iter_mut().flat_map(of_quote));
-    strings.extend(finding.measurements.iter_mut().flat_map(|measured| [&mut measured.name, &mut measured.unit]));
-    strings.extend(finding.series.iter_mut().flat_map(|line| [&mut line.chart, &mut line.label, &mut line.unit]));
+    strings.extend(
+        finding
+            .measurements
+            .iter_mut()
+            .flat_map(|measured| [&mut measured.name, &mut measured.unit]),
+    );
+    strings.extend(
+        finding
+            .series
+            .iter_mut()
+            .flat_map(|line| [&mut line.chart, &mut line.label, &mut line.unit]),
+    );
     for rival in &mut finding.rivals {
         strings.extend([&mut rival.rule, &mut rival.title, &mut rival.collect]);
         strings.extend(rival.supported_by.iter_mut().chain(&mut rival.opposed_by));
@@ -65,5 +105,10 @@ fn collect_finding<'a>(finding: &'a mut Finding, strings: &mut Vec<&'a mut Strin
 }
 
 fn of_quote(quote: &mut Evidence) -> [&mut String; 4] {
-    [&mut quote.source, &mut quote.text, &mut quote.gist, &mut quote.note]
+    [
+        &mut quote.source,
+        &mut quote.text,
+        &mut quote.gist,
+        &mut quote.note,
+    ]
 }

@@ -22,7 +22,11 @@ pub(super) fn thousands(number: u64) -> String {
 /// `1 file`, `1,204 files`.
 pub(super) fn count(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        thousands(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// Three significant digits, or all that stand before the point.
@@ -32,10 +36,21 @@ fn number(value: f64) -> String {
         return format!("{value:.1e}");
     }
     if size >= 99.95 {
-        return format!("{}{}", if value < 0.0 { "-" } else { "" }, thousands(size.round() as u64));
+        return format!(
+            "{}{}",
+            if value < 0.0 { "-" } else { "" },
+            thousands(size.round() as u64)
+        );
     }
-    let decimals = if size == 0.0 { 1 } else { (2.0 - size.log10().floor()) as usize };
-    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    let decimals = if size == 0.0 {
+        1
+    } else {
+        (2.0 - size.log10().floor()) as usize
+    };
+    format!("{value:.decimals$}")
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 /// The multiple of `unit` that suits a value of this size: how many of `unit` it holds, and its name.
@@ -60,20 +75,35 @@ pub(super) fn scale(value: f64, unit: &str) -> (f64, &str) {
 /// `12.5 ms`, `2 GiB`, `40%`, `7 changes`.
 pub(super) fn quantity(value: f64, unit: &str) -> String {
     let (factor, name) = scale(value, unit);
-    let gap = if name.is_empty() || name == "%" { "" } else { " " };
+    let gap = if name.is_empty() || name == "%" {
+        ""
+    } else {
+        " "
+    };
     format!("{}{gap}{name}", number(value / factor))
 }
 
 /// `fsync p99: 1.2 s (threshold 10 ms)`.
 pub(super) fn measurement(measured: &Measurement) -> String {
-    let threshold = measured.threshold.map(|limit| format!(" (threshold {})", quantity(limit, &measured.unit)));
-    format!("{}: {}{}", measured.name, quantity(measured.value, &measured.unit), threshold.unwrap_or_default())
+    let threshold = measured
+        .threshold
+        .map(|limit| format!(" (threshold {})", quantity(limit, &measured.unit)));
+    format!(
+        "{}: {}{}",
+        measured.name,
+        quantity(measured.value, &measured.unit),
+        threshold.unwrap_or_default()
+    )
 }
 
 /// `2024-05-01 10:00:00 to 10:03:10 UTC`.
 pub(super) fn period(first: Time, last: Time) -> String {
-    let [(first_day, first_clock), (last_day, last_clock)] =
-        [first, last].map(|time| (time.0.strftime("%Y-%m-%d").to_string(), time.0.strftime("%H:%M:%S").to_string()));
+    let [(first_day, first_clock), (last_day, last_clock)] = [first, last].map(|time| {
+        (
+            time.0.strftime("%Y-%m-%d").to_string(),
+            time.0.strftime("%H:%M:%S").to_string(),
+        )
+    });
     if first_day != last_day {
         format!("{first_day} {first_clock} to {last_day} {last_clock} UTC")
     } else if first_clock != last_clock {
@@ -86,7 +116,9 @@ pub(super) fn period(first: Time, last: Time) -> String {
 /// How often and when: `seen 7 times, 2024-05-01 10:00:00 to 10:03:10 UTC`. Empty for one undated event.
 pub(super) fn occurrence(finding: &Finding) -> String {
     let times = (finding.count > 1).then(|| format!("seen {}", count(finding.count, "time")));
-    let when = finding.first_seen.map(|first| period(first, finding.last_seen.unwrap_or(first)));
+    let when = finding
+        .first_seen
+        .map(|first| period(first, finding.last_seen.unwrap_or(first)));
     Vec::from_iter(times.into_iter().chain(when)).join(", ")
 }
 
@@ -99,11 +131,27 @@ pub(super) fn quiet_for(finding: &Finding, report: &Report) -> Option<String> {
 
 /// `3 files, 1,204 lines (must-gather)`.
 pub(super) fn amount_read(report: &Report) -> String {
-    let lines = report.sources.iter().fold(0, |sum: u64, source| sum.saturating_add(source.lines));
-    let mut amount = format!("{}, {}", count(report.sources.len(), "file"), count(lines, "line"));
-    let layouts = super::outline::grouped(report.sources.iter().filter_map(|file| file.layout.as_deref()), |&it| it);
+    let lines = report
+        .sources
+        .iter()
+        .fold(0, |sum: u64, source| sum.saturating_add(source.lines));
+    let mut amount = format!(
+        "{}, {}",
+        count(report.sources.len(), "file"),
+        count(lines, "line")
+    );
+    let layouts = super::outline::grouped(
+        report
+            .sources
+            .iter()
+            .filter_map(|file| file.layout.as_deref()),
+        |&it| it,
+    );
     if !layouts.is_empty() {
-        amount += &format!(" ({})", first_of(layouts.iter().map(|(layout, _)| *layout), 3));
+        amount += &format!(
+            " ({})",
+            first_of(layouts.iter().map(|(layout, _)| *layout), 3)
+        );
     }
     amount
 }
@@ -120,7 +168,9 @@ pub(super) fn first_of<'a>(names: impl IntoIterator<Item = &'a str>, limit: usiz
 
 pub(super) fn problem(problem: &Problem) -> String {
     match &problem.source {
-        Some(source) if !problem.message.contains(source) => format!("{source}: {}", problem.message),
+        Some(source) if !problem.message.contains(source) => {
+            format!("{source}: {}", problem.message)
+        }
         _ => problem.message.clone(),
     }
 }
@@ -141,7 +191,11 @@ pub(super) fn standing(standing: Standing) -> &'static str {
 
 /// The short form of a quote. Reports that others wrote may have none.
 pub(super) fn gist(quote: &Evidence) -> &str {
-    if quote.gist.is_empty() { quote.text.trim() } else { quote.gist.trim() }
+    if quote.gist.is_empty() {
+        quote.text.trim()
+    } else {
+        quote.gist.trim()
+    }
 }
 
 /// Cut to `width` columns, the last of them `…`.

@@ -5,7 +5,9 @@ mod finding;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use finding::{Confidence, Evidence, Finding, Measurement, Period, Rival, Series, Severity, Standing, State};
+pub use finding::{
+    Confidence, Evidence, Finding, Measurement, Period, Rival, Series, Severity, Standing, State,
+};
 
 /// The version of the JSON report that this release writes.
 pub(crate) const SCHEMA: u32 = 1;
@@ -50,8 +52,17 @@ impl Report {
     #[must_use]
     pub fn of_failure(error: &crate::Error) -> Self {
         let message = crate::sanitize(&error.to_string());
-        let problems = vec![Problem { source: None, message, kind: ProblemKind::Other }];
-        Self { schema: SCHEMA, version: env!("CARGO_PKG_VERSION").into(), problems, ..Self::default() }
+        let problems = vec![Problem {
+            source: None,
+            message,
+            kind: ProblemKind::Other,
+        }];
+        Self {
+            schema: SCHEMA,
+            version: env!("CARGO_PKG_VERSION").into(),
+            problems,
+            ..Self::default()
+        }
     }
 
     /// The finding with this id.
@@ -72,7 +83,9 @@ impl Report {
 
     /// The findings that `cause` directly explains.
     pub fn effects<'a>(&'a self, cause: &'a Finding) -> impl Iterator<Item = &'a Finding> {
-        self.findings.iter().filter(|finding| finding.caused_by.contains(&cause.id))
+        self.findings
+            .iter()
+            .filter(|finding| finding.caused_by.contains(&cause.id))
     }
 }
 
@@ -160,7 +173,11 @@ pub struct Problem {
 
 impl Problem {
     pub(crate) fn new(kind: ProblemKind, source: &str, message: impl Into<String>) -> Self {
-        Self { source: Some(source.into()), message: message.into(), kind }
+        Self {
+            source: Some(source.into()),
+            message: message.into(),
+            kind,
+        }
     }
 }
 

@@ -59,14 +59,19 @@ pub(crate) struct EventFile {
 impl EventFile {
     pub(super) fn begins(window: &[u8]) -> bool {
         let is_event = |line: &[u8]| {
-            line.starts_with(b"{") && line.ends_with(b"}") && serde_json::from_slice::<Head>(line).is_ok()
+            line.starts_with(b"{")
+                && line.ends_with(b"}")
+                && serde_json::from_slice::<Head>(line).is_ok()
         };
         let ends = memchr::memchr_iter(b'\n', window).take(LEADING_LINES);
         let top = &window[..ends.last().unwrap_or(window.len())];
         // Tools such as `jq -S` move the version to the end of the line.
         window.trim_ascii_start().starts_with(b"{\"whydown\":")
             || (memchr::memmem::find(top, b"\"whydown\":").is_some()
-                && top.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).any(is_event))
+                && top
+                    .split(|byte| *byte == b'\n')
+                    .map(<[u8]>::trim_ascii)
+                    .any(is_event))
     }
 
     pub(crate) fn sources(&self) -> impl Iterator<Item = &Scanned> {
@@ -74,14 +79,21 @@ impl EventFile {
     }
 
     /// Reads whole lines, counting them in `number`.
-    pub(super) fn read(&mut self, text: &[u8], number: &mut u64, path: &str, cx: &mut Context<'_>) -> usize {
+    pub(super) fn read(
+        &mut self,
+        text: &[u8],
+        number: &mut u64,
+        path: &str,
+        cx: &mut Context<'_>,
+    ) -> usize {
         for line in text.split_inclusive(|byte| *byte == b'\n') {
             if !line.trim_ascii().is_empty()
                 && let Err(cause) = self.read_line(line, cx)
                 && !std::mem::replace(&mut self.has_bad_line, true)
             {
                 let message = format!("line {number}, and any like it, is not an event: {cause}");
-                cx.output.problem(Problem::new(ProblemKind::Damaged, path, message));
+                cx.output
+                    .problem(Problem::new(ProblemKind::Damaged, path, message));
             }
             *number += u64::from(line.ends_with(b"\n"));
         }
@@ -92,9 +104,15 @@ impl EventFile {
         let cause = |error: serde_json::Error| error.to_string();
         let head: Head = serde_json::from_slice(line).map_err(cause)?;
         if head.whydown > VERSION {
-            return Err(format!("it has format {}, which needs a newer whydown", head.whydown));
+            return Err(format!(
+                "it has format {}, which needs a newer whydown",
+                head.whydown
+            ));
         }
-        if !matches!(head.r#type.as_str(), "source" | "problem" | "assumption" | "end") {
+        if !matches!(
+            head.r#type.as_str(),
+            "source" | "problem" | "assumption" | "end"
+        ) {
             let event: Event = serde_json::from_slice(line).map_err(cause)?;
             if event.kind == EventKind::Sample && event.value.is_none() {
                 return Err("a sample needs a `value`".into());
@@ -108,18 +126,34 @@ impl EventFile {
             Note::End => self.lacks_its_end = false,
             Note::Source(note) => {
                 self.lacks_its_end = true;
-                let SourceNote { path, part, format, lines, bytes, first, last, identity } = *note;
+                let SourceNote {
+                    path,
+                    part,
+                    format,
+                    lines,
+                    bytes,
+                    first,
+                    last,
+                    identity,
+                } = *note;
                 let source = self.source(&path, part, cx.output);
                 (source.format, source.lines, source.bytes) = (format, lines, bytes);
                 source.stated = identity;
-                [first, last].into_iter().flatten().for_each(|time| source.times.add(Stamp::Exact(time.micros())));
+                [first, last]
+                    .into_iter()
+                    .flatten()
+                    .for_each(|time| source.times.add(Stamp::Exact(time.micros())));
             }
         }
         Ok(())
     }
 
     fn source(&mut self, path: &str, part: u64, output: &Output) -> &mut Scanned {
-        let open = || Scanned { part, format: "events".into(), ..output.open_source(path.into()) };
+        let open = || Scanned {
+            part,
+            format: "events".into(),
+            ..output.open_source(path.into())
+        };
         self.sources.entry((path.into(), part)).or_insert_with(open)
     }
 
@@ -148,8 +182,15 @@ fn normalize(given: &Event, event: &mut parse::Event) {
         EventKind::Resource => Kind::Resource,
     });
     event.line = given.line.max(1);
-    event.value = given.value.unwrap_or(if given.kind == EventKind::Sample { f64::NAN } else { 0.0 });
-    event.stamp = given.time.or(given.stand_in_time).map_or(Stamp::None, |time| Stamp::Exact(time.micros()));
+    event.value = given.value.unwrap_or(if given.kind == EventKind::Sample {
+        f64::NAN
+    } else {
+        0.0
+    });
+    event.stamp = given
+        .time
+        .or(given.stand_in_time)
+        .map_or(Stamp::None, |time| Stamp::Exact(time.micros()));
     event.level = match given.level {
         None => parse::Level::Unknown,
         Some(Level::Debug) => parse::Level::Debug,
@@ -158,17 +199,41 @@ fn normalize(given: &Event, event: &mut parse::Event) {
         Some(Level::Error) => parse::Level::Error,
         Some(Level::Fatal) => parse::Level::Fatal,
     };
-    event.buffer.push_str(if given.raw.is_empty() { &given.message } else { &given.raw });
+    event.buffer.push_str(if given.raw.is_empty() {
+        &given.message
+    } else {
+        &given.raw
+    });
     event.raw = Span::new(0, event.buffer.len());
-    event.text = if given.text.is_empty() { event.raw } else { event.push(&given.text) };
-    event.message = if given.raw.is_empty() { event.raw } else { event.push(&given.message) };
+    event.text = if given.text.is_empty() {
+        event.raw
+    } else {
+        event.push(&given.text)
+    };
+    event.message = if given.raw.is_empty() {
+        event.raw
+    } else {
+        event.push(&given.message)
+    };
     event.host = event.push(&given.host);
     event.program = event.push(&given.program);
-    given.fields.iter().for_each(|(name, value)| event.push_field(name, value));
+    given
+        .fields
+        .iter()
+        .for_each(|(name, value)| event.push_field(name, value));
     if event.kind == Kind::Resource && event.field("kind").is_none() {
         let body: serde_json::Value = serde_json::from_str(&given.message).unwrap_or_default();
-        for (name, pointer) in [("kind", "/kind"), ("namespace", "/metadata/namespace"), ("name", "/metadata/name")] {
-            event.push_field(name, body.pointer(pointer).and_then(serde_json::Value::as_str).unwrap_or_default());
+        for (name, pointer) in [
+            ("kind", "/kind"),
+            ("namespace", "/metadata/namespace"),
+            ("name", "/metadata/name"),
+        ] {
+            event.push_field(
+                name,
+                body.pointer(pointer)
+                    .and_then(serde_json::Value::as_str)
+                    .unwrap_or_default(),
+            );
         }
     }
 }

@@ -68,9 +68,11 @@ impl Scanner {
         self.long_lines += 1;
         if self.long_lines == 1 {
             let (line, limit) = (self.line, size(cx.limits.line_bytes));
-            let refusal =
-                format!("line {line}, and any other longer than {limit}, was not read; raise --max-line to read it");
-            cx.output.problem(Problem::new(ProblemKind::Limit, &self.source.path, refusal));
+            let refusal = format!(
+                "line {line}, and any other longer than {limit}, was not read; raise --max-line to read it"
+            );
+            cx.output
+                .problem(Problem::new(ProblemKind::Limit, &self.source.path, refusal));
         }
         self.line += 1;
     }
@@ -83,7 +85,10 @@ impl Scanner {
             cx.selection.literals.find(text, &mut hits);
         }
         let mut ahead = hits.as_slice();
-        let mut cursor = Cursor { at: 0, line: self.line };
+        let mut cursor = Cursor {
+            at: 0,
+            line: self.line,
+        };
         let mut joined = BTreeSet::new();
         // Records before `done` are dealt with, and `self.carried` is the last stamp before `dated`.
         let (mut done, mut dated, mut target) = (0, 0, None);
@@ -105,7 +110,11 @@ impl Scanner {
             done = start + parsed.len.max(1);
             if let Some(fragment) = parsed.fragment.filter(|fragment| !fragment.last) {
                 let whole = records::join(text, start, fragment.stream, &mut cx.scratch.event);
-                if whole.is_open && more_follows && joined.is_empty() && text.len() - start <= cx.limits.line_bytes {
+                if whole.is_open
+                    && more_follows
+                    && joined.is_empty()
+                    && text.len() - start <= cx.limits.line_bytes
+                {
                     return self.leave(&text[..start], cursor, dated, hits, cx);
                 }
                 joined.extend(whole.fragments);
@@ -116,13 +125,23 @@ impl Scanner {
             let is_verbatim = is_searched && text[start..done].starts_with(buffer);
             let is_inside = |hit: &&Hit| hit.start < start + buffer.len();
             let known = is_verbatim.then(|| &ahead[..ahead.iter().take_while(is_inside).count()]);
-            let ends_inside = |hit: &Hit| hit.start + cx.selection.literals.len_of(hit.literal) <= start + buffer.len();
+            let ends_inside = |hit: &Hit| {
+                hit.start + cx.selection.literals.len_of(hit.literal) <= start + buffer.len()
+            };
             let known = known.filter(|known| known.iter().all(ends_inside));
-            let is_wanted = cx.selection.matches(&scratch.event, known, &mut scratch.matched);
+            let is_wanted = cx
+                .selection
+                .matches(&scratch.event, known, &mut scratch.matched);
             let may_hold_log = self.may_hold_documents && scratch.event.kind == Kind::Log;
-            let inner = may_hold_log.then(|| line::inner_lines(&scratch.event, &parsed, &mut scratch.other)).flatten();
+            let inner = may_hold_log
+                .then(|| line::inner_lines(&scratch.event, &parsed, &mut scratch.other))
+                .flatten();
             let section = scratch.event.get(scratch.event.raw);
-            let section = section.trim_end().ends_with("====").then(|| layout::section(section)).flatten();
+            let section = section
+                .trim_end()
+                .ends_with("====")
+                .then(|| layout::section(section))
+                .flatten();
 
             if self.unsampled > 0 {
                 self.unsampled -= 1;
@@ -132,8 +151,12 @@ impl Scanner {
                 if records::is_precise(scratch.event.stamp) {
                     (self.carried, dated) = (scratch.event.stamp, done);
                 } else if is_wanted || inner.is_some() || section.is_some() || dated == start {
-                    self.carried =
-                        records::settle(scratch.event.stamp, &text[dated..start], self.carried, &mut scratch.other);
+                    self.carried = records::settle(
+                        scratch.event.stamp,
+                        &text[dated..start],
+                        self.carried,
+                        &mut scratch.other,
+                    );
                     (scratch.event.stamp, dated) = (self.carried, done);
                 }
             }
@@ -142,7 +165,8 @@ impl Scanner {
             } else if is_wanted {
                 scratch.event.line = cursor.line_of(text, start);
                 self.note_clock(&parsed, scratch.event.line);
-                cx.output.emit(&mut self.source, &scratch.event, &scratch.matched.patterns);
+                cx.output
+                    .emit(&mut self.source, &scratch.event, &scratch.matched.patterns);
             }
             if let Some(section) = section {
                 self.switch_section(section, cursor.line_of(text, start), cx);
@@ -176,7 +200,13 @@ impl Scanner {
                 return None;
             }
             if metrics::sample(first, self.dialect, event) {
-                return Some(Parsed { len, format: "metrics", dated: Stamp::None, offset: None, fragment: None });
+                return Some(Parsed {
+                    len,
+                    format: "metrics",
+                    dated: Stamp::None,
+                    offset: None,
+                    fragment: None,
+                });
             }
         }
         Some(line::record(text, event))
@@ -185,13 +215,34 @@ impl Scanner {
     /// Moves past records that another thread scans.
     pub(super) fn pass_over(&mut self, text: &[u8], cx: &mut Context<'_>) {
         let hits = std::mem::take(&mut cx.scratch.hits);
-        self.leave(text, Cursor { at: 0, line: self.line }, 0, hits, cx);
+        self.leave(
+            text,
+            Cursor {
+                at: 0,
+                line: self.line,
+            },
+            0,
+            hits,
+            cx,
+        );
     }
 
     /// Carries the line number and the last time over to the next stretch.
-    fn leave(&mut self, text: &[u8], mut cursor: Cursor, dated: usize, hits: Vec<Hit>, cx: &mut Context<'_>) -> usize {
+    fn leave(
+        &mut self,
+        text: &[u8],
+        mut cursor: Cursor,
+        dated: usize,
+        hits: Vec<Hit>,
+        cx: &mut Context<'_>,
+    ) -> usize {
         if self.dialect == Dialect::None {
-            self.carried = records::settle(Stamp::None, &text[dated..], self.carried, &mut cx.scratch.other);
+            self.carried = records::settle(
+                Stamp::None,
+                &text[dated..],
+                self.carried,
+                &mut cx.scratch.other,
+            );
             self.source.sample_time(self.carried);
         }
         self.line = cursor.line_of(text, text.len());
@@ -203,13 +254,24 @@ impl Scanner {
     fn switch_section(&mut self, section: Section, line: u64, cx: &mut Context<'_>) {
         self.source.sample_time(std::mem::take(&mut self.carried));
         if let Some(file) = self.file.take() {
-            cx.output.harvest.sources.push(std::mem::replace(&mut self.source, file));
+            cx.output
+                .harvest
+                .sources
+                .push(std::mem::replace(&mut self.source, file));
         }
-        if let Section::Start { namespace, pod, container } = section {
+        if let Section::Start {
+            namespace,
+            pod,
+            container,
+        } = section
+        {
             let mut part = cx.output.open_source(self.source.path.clone());
             part.part = line;
-            (part.stated.namespace, part.stated.pod, part.stated.container) =
-                (Some(namespace), Some(pod), Some(container));
+            (
+                part.stated.namespace,
+                part.stated.pod,
+                part.stated.container,
+            ) = (Some(namespace), Some(pod), Some(container));
             self.file = Some(std::mem::replace(&mut self.source, part));
         }
     }

@@ -52,7 +52,9 @@ pub(crate) struct Literals {
 
 #[inline]
 fn window_at(bytes: &[u8], at: usize) -> u64 {
-    bytes[at..].first_chunk().map_or(0, |window| u64::from_le_bytes(*window))
+    bytes[at..]
+        .first_chunk()
+        .map_or(0, |window| u64::from_le_bytes(*window))
 }
 
 #[inline]
@@ -87,20 +89,40 @@ impl Literals {
                     for offset in common.rarest_windows(bytes) {
                         let window = window_at(bytes, offset);
                         table[hash(window, TABLE_BITS)] &= !mark(window);
-                        candidates.push(Candidate { window, literal, offset: offset as u32 });
+                        candidates.push(Candidate {
+                            window,
+                            literal,
+                            offset: offset as u32,
+                        });
                     }
                 }
             }
         }
         candidates.sort_by_key(|candidate| hash(candidate.window, BUCKET_BITS));
         let mut buckets = vec![0; (1 << BUCKET_BITS) + 1];
-        candidates.iter().for_each(|candidate| buckets[hash(candidate.window, BUCKET_BITS) + 1] += 1);
+        candidates
+            .iter()
+            .for_each(|candidate| buckets[hash(candidate.window, BUCKET_BITS) + 1] += 1);
         (1..buckets.len()).for_each(|at| buckets[at] += buckets[at - 1]);
-        let patterns = short.iter().map(|literal| core(&literals[*literal as usize]));
+        let patterns = short
+            .iter()
+            .map(|literal| core(&literals[*literal as usize]));
         let short_finder = (!short.is_empty())
-            .then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(patterns))
+            .then(|| {
+                AhoCorasick::builder()
+                    .match_kind(MatchKind::LeftmostFirst)
+                    .build(patterns)
+            })
             .transpose()?;
-        Ok(Self { literals, table, candidates, buckets, short, short_finder, single })
+        Ok(Self {
+            literals,
+            table,
+            candidates,
+            buckets,
+            short,
+            short_finder,
+            single,
+        })
     }
 
     pub(crate) fn len_of(&self, literal: u32) -> usize {
@@ -113,17 +135,26 @@ impl Literals {
         hits.clear();
         self.find_long(text, hits);
         let mut from = 0;
-        while let Some(found) = self.short_finder.as_ref().and_then(|finder| finder.find(&text[from..])) {
+        while let Some(found) = self
+            .short_finder
+            .as_ref()
+            .and_then(|finder| finder.find(&text[from..]))
+        {
             let at = from + found.start();
             let whole = |literal: &u32| {
                 let bytes = &self.literals[*literal as usize];
                 let start = at.checked_sub(bytes.len() - core(bytes).len())?;
-                text[start..].starts_with(bytes).then_some(Hit { start, literal: *literal })
+                text[start..].starts_with(bytes).then_some(Hit {
+                    start,
+                    literal: *literal,
+                })
             };
             hits.extend(self.short.iter().filter_map(whole));
             from = at + 1;
         }
-        self.single.chunks(3).for_each(|three| self.find_single(three, text, hits));
+        self.single
+            .chunks(3)
+            .for_each(|three| self.find_single(three, text, hits));
         hits.sort();
     }
 
@@ -135,7 +166,10 @@ impl Literals {
             let first = from + found;
             from = memchr::memchr(b'\n', &text[first..]).map_or(text.len(), |end| first + end + 1);
             let in_line = |literal: &u32| {
-                Some(Hit { start: first + memchr::memchr(byte(literal), &text[first..from])?, literal: *literal })
+                Some(Hit {
+                    start: first + memchr::memchr(byte(literal), &text[first..from])?,
+                    literal: *literal,
+                })
             };
             hits.extend(three.iter().filter_map(in_line));
         }
@@ -155,9 +189,16 @@ impl Literals {
             };
             let passes = |window| self.table[hash(window, TABLE_BITS)] & mark(window) == 0;
             let test = |index: usize| u32::from(passes(window_at(run, index * STRIDE)));
-            let mut passed = (0..RUN).rev().fold(0, |passed, index| passed * 2 + test(index));
+            let mut passed = (0..RUN)
+                .rev()
+                .fold(0, |passed, index| passed * 2 + test(index));
             while passed != 0 {
-                self.compare(text, text.len().min(base + passed.trailing_zeros() as usize * STRIDE), hits);
+                self.compare(
+                    text,
+                    text.len()
+                        .min(base + passed.trailing_zeros() as usize * STRIDE),
+                    hits,
+                );
                 passed &= passed - 1;
             }
             base += RUN * STRIDE;
@@ -167,12 +208,17 @@ impl Literals {
     fn compare(&self, text: &[u8], at: usize, hits: &mut Vec<Hit>) {
         let window = window_at(text, at);
         let bucket = hash(window, BUCKET_BITS);
-        for candidate in &self.candidates[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize] {
+        for candidate in
+            &self.candidates[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
+        {
             if candidate.window == window
                 && let Some(start) = at.checked_sub(candidate.offset as usize)
                 && text[start..].starts_with(&self.literals[candidate.literal as usize])
             {
-                hits.push(Hit { start, literal: candidate.literal });
+                hits.push(Hit {
+                    start,
+                    literal: candidate.literal,
+                });
             }
         }
     }
@@ -184,24 +230,45 @@ struct Commonness(Vec<bool>);
 impl Commonness {
     fn new() -> Self {
         let mut pieces = vec![false; 1 << 14];
-        COMMON.as_bytes().windows(4).for_each(|piece| pieces[Self::slot(piece)] = true);
+        COMMON
+            .as_bytes()
+            .windows(4)
+            .for_each(|piece| pieces[Self::slot(piece)] = true);
         Self(pieces)
     }
 
     fn slot(piece: &[u8]) -> usize {
-        hash(piece.iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte)), 14)
+        hash(
+            piece
+                .iter()
+                .fold(0, |sum, byte| sum << 8 | u64::from(*byte)),
+            14,
+        )
     }
 
     /// One offset for each alignment, so that exactly one is tested wherever the literal starts.
     fn rarest_windows(&self, literal: &[u8]) -> [usize; STRIDE] {
-        let common: Vec<bool> = literal.windows(4).map(|piece| self.0[Self::slot(piece)]).collect();
+        let common: Vec<bool> = literal
+            .windows(4)
+            .map(|piece| self.0[Self::slot(piece)])
+            .collect();
         let cost = |offset: &usize| {
             // A window that spans two words is rarer than one inside a word.
-            let inside_a_word = literal[offset + 1..offset + WINDOW - 1].iter().all(u8::is_ascii_lowercase);
-            2 * common[*offset..offset + WINDOW - 3].iter().filter(|common| **common).count()
+            let inside_a_word = literal[offset + 1..offset + WINDOW - 1]
+                .iter()
+                .all(u8::is_ascii_lowercase);
+            2 * common[*offset..offset + WINDOW - 3]
+                .iter()
+                .filter(|common| **common)
+                .count()
                 + usize::from(inside_a_word)
         };
-        std::array::from_fn(|first| (first..=literal.len() - WINDOW).step_by(STRIDE).min_by_key(cost).unwrap_or(first))
+        std::array::from_fn(|first| {
+            (first..=literal.len() - WINDOW)
+                .step_by(STRIDE)
+                .min_by_key(cost)
+                .unwrap_or(first)
+        })
     }
 }
 
@@ -216,19 +283,35 @@ mod tests {
         for _ in 0..60 {
             let length = random.usize(40..10_000);
             let text: Vec<u8> = (0..length).map(|_| b"ab c"[random.usize(..4)]).collect();
-            let mut piece = |from: usize| text[from..length.min(from + random.usize(2..30))].to_vec();
-            let starts = [0, 1, 2, 3, 17, length / 2, length - 11, length - 12, 4090 % (length - 2)];
+            let mut piece =
+                |from: usize| text[from..length.min(from + random.usize(2..30))].to_vec();
+            let starts = [
+                0,
+                1,
+                2,
+                3,
+                17,
+                length / 2,
+                length - 11,
+                length - 12,
+                4090 % (length - 2),
+            ];
             let literals: Vec<Vec<u8>> = starts.into_iter().map(&mut piece).collect();
             let mut expected = Vec::new();
             for start in 0..length {
-                let here = (0..).zip(&literals).filter(|(_, bytes)| text[start..].starts_with(bytes));
+                let here = (0..)
+                    .zip(&literals)
+                    .filter(|(_, bytes)| text[start..].starts_with(bytes));
                 expected.extend(here.map(|(literal, _)| Hit { start, literal }));
             }
             let mut hits = Vec::new();
             let finder = Literals::new(literals).unwrap();
             finder.find(&text, &mut hits);
             assert_eq!(hits, expected);
-            found_long += hits.iter().filter(|hit| finder.len_of(hit.literal) >= LONG).count();
+            found_long += hits
+                .iter()
+                .filter(|hit| finder.len_of(hit.literal) >= LONG)
+                .count();
         }
         assert!(found_long > 100);
     }
@@ -236,7 +319,9 @@ mod tests {
     #[test]
     fn a_single_byte_is_reported_once_a_line() {
         let mut hits = Vec::new();
-        Literals::new(vec![b"x".to_vec()]).unwrap().find(b"axx\nb\nxx", &mut hits);
+        Literals::new(vec![b"x".to_vec()])
+            .unwrap()
+            .find(b"axx\nb\nxx", &mut hits);
         assert_eq!(hits.iter().map(|hit| hit.start).collect::<Vec<_>>(), [1, 6]);
     }
 }

@@ -43,7 +43,10 @@ impl Harvest {
     pub(super) fn settle_shares(&mut self) {
         self.sources.sort_unstable_by_key(|source| source.id);
         for share in self.shares.drain(..) {
-            if let Ok(at) = self.sources.binary_search_by_key(&share.id, |source| source.id) {
+            if let Ok(at) = self
+                .sources
+                .binary_search_by_key(&share.id, |source| source.id)
+            {
                 self.sources[at].absorb(share);
             }
         }
@@ -85,11 +88,18 @@ impl Output {
 
     /// Another thread's output for the same run.
     pub(crate) fn sibling(&self) -> Self {
-        Self { next_source: Arc::clone(&self.next_source), ..Self::new(Arc::clone(&self.spool)) }
+        Self {
+            next_source: Arc::clone(&self.next_source),
+            ..Self::new(Arc::clone(&self.spool))
+        }
     }
 
     pub(crate) fn open_source(&self, path: String) -> Scanned {
-        Scanned { id: self.next_source.fetch_add(1, Ordering::Relaxed), path, ..Scanned::default() }
+        Scanned {
+            id: self.next_source.fetch_add(1, Ordering::Relaxed),
+            path,
+            ..Scanned::default()
+        }
     }
 
     pub(crate) fn problem(&mut self, problem: Problem) {
@@ -97,7 +107,12 @@ impl Output {
     }
 
     pub(crate) fn emit(&mut self, source: &mut Scanned, event: &Event, hits: &[u32]) {
-        if self.block.as_ref().is_some_and(|block| block.source != source.id) || self.bytes.len() >= BLOCK_BYTES {
+        if self
+            .block
+            .as_ref()
+            .is_some_and(|block| block.source != source.id)
+            || self.bytes.len() >= BLOCK_BYTES
+        {
             self.close_block();
         }
         let block = self.block.get_or_insert_with(|| Block {
@@ -120,14 +135,17 @@ impl Output {
         source.has_undated_samples |= event.kind == Kind::Sample && event.stamp == Stamp::None;
         if event.kind == Kind::Log {
             let text = xxhash_rust::xxh3::xxh3_64(event.get(event.raw).as_bytes());
-            source.digest = source
-                .digest
-                .wrapping_add(text.wrapping_mul(rustc_hash::FxBuildHasher.hash_one((event.line, event.stamp)) | 1));
+            source.digest =
+                source.digest.wrapping_add(text.wrapping_mul(
+                    rustc_hash::FxBuildHasher.hash_one((event.line, event.stamp)) | 1,
+                ));
         }
     }
 
     fn close_block(&mut self) {
-        let Some(block) = self.block.take() else { return };
+        let Some(block) = self.block.take() else {
+            return;
+        };
         match self.spool.store(&self.bytes, &mut self.scratch) {
             Ok(stored) => self.harvest.blocks.push(Block { stored, ..block }),
             Err(error) => self.harvest.spool_error = Some(error),

@@ -45,7 +45,16 @@ pub(crate) fn pack(event: &Event, source: u32, sequence: u64, hits: &[u32], out:
     put(TIME, &time.to_le_bytes());
     put(VALUE, &event.value.to_le_bytes());
     put(CLOCK, &[clock, event.kind as u8, event.level as u8]);
-    for (index, span) in [event.raw, event.text, event.message, event.host, event.program].into_iter().enumerate() {
+    for (index, span) in [
+        event.raw,
+        event.text,
+        event.message,
+        event.host,
+        event.program,
+    ]
+    .into_iter()
+    .enumerate()
+    {
         put(SPANS + index * 8, &span_bytes(span));
     }
     put(FIELD_COUNT, &(event.fields.len() as u32).to_le_bytes());
@@ -56,7 +65,8 @@ pub(crate) fn pack(event: &Event, source: u32, sequence: u64, hits: &[u32], out:
         out.extend_from_slice(&span_bytes(*name));
         out.extend_from_slice(&span_bytes(*value));
     }
-    hits.iter().for_each(|hit| out.extend_from_slice(&hit.to_le_bytes()));
+    hits.iter()
+        .for_each(|hit| out.extend_from_slice(&hit.to_le_bytes()));
     out.extend_from_slice(event.buffer.as_bytes());
 }
 
@@ -65,7 +75,11 @@ pub(crate) fn pack(event: &Event, source: u32, sequence: u64, hits: &[u32], out:
 pub(crate) struct Record<'a>(&'a [u8]);
 
 fn words(bytes: &[u8]) -> impl ExactSizeIterator<Item = u32> + Clone {
-    bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word))
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|word| u32::from_le_bytes(*word))
 }
 
 impl<'a> Record<'a> {
@@ -126,7 +140,10 @@ impl<'a> Record<'a> {
 
     pub(crate) fn span(self, part: Part) -> Span {
         let at = SPANS + part as usize * 8;
-        Span { start: self.word(at), end: self.word(at + 4) }
+        Span {
+            start: self.word(at),
+            end: self.word(at + 4),
+        }
     }
 
     fn hits_start(self) -> usize {
@@ -164,15 +181,23 @@ impl<'a> Record<'a> {
     }
 
     pub(crate) fn field_spans(self) -> impl Iterator<Item = (Span, Span)> {
-        let span = move |at: usize| Span { start: self.word(at), end: self.word(at + 4) };
-        (HEADER..self.hits_start()).step_by(16).map(move |at| (span(at), span(at + 8)))
+        let span = move |at: usize| Span {
+            start: self.word(at),
+            end: self.word(at + 4),
+        };
+        (HEADER..self.hits_start())
+            .step_by(16)
+            .map(move |at| (span(at), span(at + 8)))
     }
 
     pub(crate) fn fields(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.field_spans().map(move |(name, value)| (self.slice(name), self.slice(value)))
+        self.field_spans()
+            .map(move |(name, value)| (self.slice(name), self.slice(value)))
     }
 
     pub(crate) fn field(self, name: &str) -> Option<&'a str> {
-        self.fields().find(|(known, _)| *known == name).map(|(_, value)| value)
+        self.fields()
+            .find(|(known, _)| *known == name)
+            .map(|(_, value)| value)
     }
 }

@@ -96,7 +96,11 @@ pub(super) struct Joined {
 
 /// Joins the fragment at `start` with those of its stream that follow, into `event`.
 pub(super) fn join(text: &[u8], start: usize, stream: u8, event: &mut Event) -> Joined {
-    let without_newline = |at: usize| text[at..line_end(text, at)].strip_suffix(b"\n").unwrap_or(&text[at..]);
+    let without_newline = |at: usize| {
+        text[at..line_end(text, at)]
+            .strip_suffix(b"\n")
+            .unwrap_or(&text[at..])
+    };
     let (mut lines, mut fragments) = (vec![without_newline(start)], Vec::new());
     let (mut at, mut skipped, mut is_whole) = (line_end(text, start), 0, false);
     while at < text.len() && !is_whole && skipped < INTERLEAVED_LINES {
@@ -111,5 +115,9 @@ pub(super) fn join(text: &[u8], start: usize, stream: u8, event: &mut Event) -> 
         }
         at = line_end(text, at);
     }
-    Joined { parsed: line::join(&lines, event), fragments, is_open: !is_whole && at == text.len() }
+    Joined {
+        parsed: line::join(&lines, event),
+        fragments,
+        is_open: !is_whole && at == text.len(),
+    }
 }

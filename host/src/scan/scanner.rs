@@ -112,13 +112,20 @@ impl Scanner {
             let at_end = filled < window.len();
             let consumed = scanner.step(&window[..filled], at_end, cx);
             if let Err(error) = outcome {
-                cx.output.problem(input::failure(&scanner.source.path, &error));
+                cx.output
+                    .problem(input::failure(&scanner.source.path, &error));
             }
-            let Some(consumed) = consumed.filter(|_| !at_end) else { break };
+            let Some(consumed) = consumed.filter(|_| !at_end) else {
+                break;
+            };
             window.copy_within(consumed..filled, 0);
             filled -= consumed;
             // Doubling keeps the rereading of a large document linear.
-            let largest = cx.limits.document_bytes.max(cx.limits.line_bytes).saturating_add(WINDOW_BYTES);
+            let largest = cx
+                .limits
+                .document_bytes
+                .max(cx.limits.line_bytes)
+                .saturating_add(WINDOW_BYTES);
             window.resize(filled.saturating_mul(2).clamp(WINDOW_BYTES, largest), 0);
         }
         cx.scratch.window = window;
@@ -127,15 +134,28 @@ impl Scanner {
 
     /// Scans as much of `window` as is complete, and returns how much that was: the caller passes the rest again,
     /// with more. With `at_end` all is consumed. `None` means that a limit ended the file.
-    pub(crate) fn step(&mut self, window: &[u8], at_end: bool, cx: &mut Context<'_>) -> Option<usize> {
+    pub(crate) fn step(
+        &mut self,
+        window: &[u8],
+        at_end: bool,
+        cx: &mut Context<'_>,
+    ) -> Option<usize> {
         if matches!(self.mode, Mode::Fresh) && !window.is_empty() {
             self.sniff(window, at_end, cx);
         }
         self.is_blank = self.is_blank && window.trim_ascii_start().is_empty();
-        let skipped = if self.is_skipping_line { records::line_end(window, 0) } else { 0 };
+        let skipped = if self.is_skipping_line {
+            records::line_end(window, 0)
+        } else {
+            0
+        };
         self.is_skipping_line &= !window[..skipped].ends_with(b"\n");
         let rest = &window[skipped..];
-        let complete = if at_end { rest } else { &rest[..memrchr(b'\n', rest).map_or(0, |newline| newline + 1)] };
+        let complete = if at_end {
+            rest
+        } else {
+            &rest[..memrchr(b'\n', rest).map_or(0, |newline| newline + 1)]
+        };
         let mut consumed = match &mut self.mode {
             Mode::JournalExport => self.journal_export(rest, at_end, cx),
             Mode::Events(file) => file.read(complete, &mut self.line, &self.source.path, cx),
@@ -188,7 +208,11 @@ impl Scanner {
     /// Scans whole lines, in which documents may stand.
     fn text(&mut self, text: &[u8], at_end: bool, cx: &mut Context<'_>) -> usize {
         let mut at = 0;
-        let documents = if self.may_hold_documents { document::find(text) } else { Vec::new() };
+        let documents = if self.may_hold_documents {
+            document::find(text)
+        } else {
+            Vec::new()
+        };
         for range in documents {
             at += self.lines(&text[at..range.start], false, cx);
             if self.file.is_some() {
@@ -198,7 +222,8 @@ impl Scanner {
             if is_last && !at_end {
                 return at;
             }
-            let whole_file = is_last && self.bytes == 0 && text[..range.start].trim_ascii().is_empty();
+            let whole_file =
+                is_last && self.bytes == 0 && text[..range.start].trim_ascii().is_empty();
             if self.document(&text[range.clone()], whole_file, cx) {
                 at = range.end;
             }
@@ -233,7 +258,8 @@ impl Scanner {
         } else {
             let (selection, path) = (cx.selection, self.source.path.clone());
             // Pods place their logs on nodes, and nodes date the bundle, whoever subscribes.
-            let wants_kind = |kind: &str| matches!(kind, "Pod" | "Node") || selection.wants_resource(kind);
+            let wants_kind =
+                |kind: &str| matches!(kind, "Pod" | "Node") || selection.wants_resource(kind);
             let max_alias_nodes = cx.limits.yaml_aliases;
             let request = document::Request {
                 path: &path,
@@ -247,10 +273,14 @@ impl Scanner {
                     && let [Some(namespace), Some(pod), Some(node)] =
                         ["namespace", "name", "node"].map(|name| event.field(name))
                 {
-                    cx.output.harvest.clues.note_pod(&path, namespace, pod, node);
+                    cx.output
+                        .harvest
+                        .clues
+                        .note_pod(&path, namespace, pod, node);
                 }
                 if selection.matches(event, None, &mut cx.scratch.matched) {
-                    cx.output.emit(&mut self.source, event, &cx.scratch.matched.patterns);
+                    cx.output
+                        .emit(&mut self.source, event, &cx.scratch.matched.patterns);
                 }
             });
             match read {
@@ -259,7 +289,9 @@ impl Scanner {
                     self.source.times.add(summary.latest);
                     self.count_format(summary.format, 1);
                 }
-                Err(refusal) => cx.output.problem(Problem::new(ProblemKind::Limit, &path, refusal)),
+                Err(refusal) => cx
+                    .output
+                    .problem(Problem::new(ProblemKind::Limit, &path, refusal)),
             }
         }
         self.line += memchr_iter(b'\n', text).count() as u64;
@@ -268,8 +300,11 @@ impl Scanner {
 
     fn refuse_document(&self, cx: &mut Context<'_>) {
         let (line, limit) = (self.line, size(cx.limits.document_bytes));
-        let refusal = format!("the document at line {line} is larger than {limit}; raise --max-document to read it");
-        cx.output.problem(Problem::new(ProblemKind::Limit, &self.source.path, refusal));
+        let refusal = format!(
+            "the document at line {line} is larger than {limit}; raise --max-document to read it"
+        );
+        cx.output
+            .problem(Problem::new(ProblemKind::Limit, &self.source.path, refusal));
     }
 
     /// Export entries hold binary fields, so they cannot be searched line by line.
@@ -299,7 +334,10 @@ impl Scanner {
 
     pub(super) fn note_clock(&mut self, parsed: &Parsed, line: u64) {
         self.source.dated = self.source.dated.max(full_date(parsed.dated));
-        self.source.offset = self.source.offset.or(parsed.offset.map(|seconds| (line, seconds)));
+        self.source.offset = self
+            .source
+            .offset
+            .or(parsed.offset.map(|seconds| (line, seconds)));
     }
 
     fn count_format(&mut self, format: &'static str, weight: usize) {
@@ -312,9 +350,23 @@ impl Scanner {
     /// The sources that events have come from and that are not finished yet, the file itself first.
     pub(crate) fn open_sources(&self) -> Vec<Scanned> {
         let mut sources: Vec<Scanned> = self.file.iter().chain([&self.source]).cloned().collect();
-        let commonest = self.formats.iter().rev().max_by_key(|(_, count)| *count).map(|(format, _)| *format);
-        let format = if self.dialect == Dialect::None { commonest } else { Some("metrics") };
-        sources[0].format = if self.is_blank { "empty" } else { format.unwrap_or("text") }.into();
+        let commonest = self
+            .formats
+            .iter()
+            .rev()
+            .max_by_key(|(_, count)| *count)
+            .map(|(format, _)| *format);
+        let format = if self.dialect == Dialect::None {
+            commonest
+        } else {
+            Some("metrics")
+        };
+        sources[0].format = if self.is_blank {
+            "empty"
+        } else {
+            format.unwrap_or("text")
+        }
+        .into();
         sources[0].lines = self.line - 1 + u64::from(self.ends_mid_line);
         sources[0].bytes = self.bytes;
         if let Mode::Events(file) = &self.mode {
@@ -330,8 +382,13 @@ impl Scanner {
 
     fn finish(self, output: &mut Output) {
         if matches!(&self.mode, Mode::Events(file) if file.lacks_its_end) {
-            let message = "it is cut short (its `end` line is missing); what came before was analyzed";
-            output.problem(Problem::new(ProblemKind::Damaged, &self.source.path, message));
+            let message =
+                "it is cut short (its `end` line is missing); what came before was analyzed";
+            output.problem(Problem::new(
+                ProblemKind::Damaged,
+                &self.source.path,
+                message,
+            ));
         }
         output.harvest.sources.extend(self.open_sources());
     }

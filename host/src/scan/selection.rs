@@ -16,10 +16,12 @@ pub(crate) struct SelectionBuilder {
 
 impl SelectionBuilder {
     pub(crate) fn add(&mut self, kind: Kind, pattern: &str) -> u32 {
-        *self.numbers[kind as usize].entry(pattern.into()).or_insert_with(|| {
-            self.patterns.push((kind, pattern.into()));
-            self.patterns.len() as u32 - 1
-        })
+        *self.numbers[kind as usize]
+            .entry(pattern.into())
+            .or_insert_with(|| {
+                self.patterns.push((kind, pattern.into()));
+                self.patterns.len() as u32 - 1
+            })
     }
 
     pub(crate) fn add_everything(&mut self, kind: Kind) {
@@ -29,32 +31,49 @@ impl SelectionBuilder {
     /// With `parse_every_line`, the same events are selected without the search that makes it fast.
     pub(crate) fn build(self, parse_every_line: bool) -> Result<Selection, Error> {
         // The first literals are the log patterns, under their own numbers. The others only mark lines to parse.
-        let exact =
-            |(kind, text): &(Kind, String)| if *kind == Kind::Log { text.clone().into_bytes() } else { Vec::new() };
+        let exact = |(kind, text): &(Kind, String)| {
+            if *kind == Kind::Log {
+                text.clone().into_bytes()
+            } else {
+                Vec::new()
+            }
+        };
         let mut literals: Vec<Vec<u8>> = self.patterns.iter().map(exact).collect();
-        let mut parse_every_line =
-            parse_every_line || self.everything[Kind::Log as usize] || self.everything[Kind::Sample as usize];
+        let mut parse_every_line = parse_every_line
+            || self.everything[Kind::Log as usize]
+            || self.everything[Kind::Sample as usize];
         let mut metric_prefixes = Vec::new();
         let mut marks: Vec<&[u8]> = line::TRIGGERS.to_vec();
-        marks.extend(layout::SECTION_TRIGGERS.iter().map(|trigger| trigger.as_bytes()));
+        marks.extend(
+            layout::SECTION_TRIGGERS
+                .iter()
+                .map(|trigger| trigger.as_bytes()),
+        );
         for (number, (kind, text)) in (0..).zip(&self.patterns) {
             let mark = match kind {
                 Kind::Log if line::plain_run(text) != text => {
                     // An encoder escapes all slashes or none, so the first one tells. The rest is matched as it is.
-                    let before_slash = text.split('/').next().filter(|before| line::plain_run(before) == *before);
-                    let is_plain_but_for_slashes =
-                        text.split('/').all(|piece| piece.is_ascii() && !piece.contains(['"', '\\']));
-                    if let Some(before) = before_slash.filter(|before| is_plain_but_for_slashes && before.len() >= LONG)
+                    let before_slash = text
+                        .split('/')
+                        .next()
+                        .filter(|before| line::plain_run(before) == *before);
+                    let is_plain_but_for_slashes = text
+                        .split('/')
+                        .all(|piece| piece.is_ascii() && !piece.contains(['"', '\\']));
+                    if let Some(before) = before_slash
+                        .filter(|before| is_plain_but_for_slashes && before.len() >= LONG)
                     {
                         literals.push(format!("{before}\\").into_bytes());
                         continue;
                     }
                     line::plain_run(text)
                 }
-                Kind::Sample if !text.is_empty() => text.strip_suffix('*').map_or(text.as_str(), |prefix| {
-                    metric_prefixes.push((prefix.to_owned(), number));
-                    prefix
-                }),
+                Kind::Sample if !text.is_empty() => {
+                    text.strip_suffix('*').map_or(text.as_str(), |prefix| {
+                        metric_prefixes.push((prefix.to_owned(), number));
+                        prefix
+                    })
+                }
                 _ => continue,
             };
             parse_every_line |= mark.is_empty();
@@ -63,9 +82,22 @@ impl SelectionBuilder {
         marks.sort_unstable();
         marks.dedup();
         literals.extend(marks.into_iter().map(<[u8]>::to_vec));
-        let literals = Literals::new(literals).map_err(|error| Error::System(format!("too many literals: {error}")))?;
-        let Self { numbers, patterns, everything } = self;
-        Ok(Selection { numbers, patterns, everything, metric_prefixes, literals, parse_every_line, masks_text: false })
+        let literals = Literals::new(literals)
+            .map_err(|error| Error::System(format!("too many literals: {error}")))?;
+        let Self {
+            numbers,
+            patterns,
+            everything,
+        } = self;
+        Ok(Selection {
+            numbers,
+            patterns,
+            everything,
+            metric_prefixes,
+            literals,
+            parse_every_line,
+            masks_text: false,
+        })
     }
 }
 
@@ -83,8 +115,15 @@ pub(crate) struct Selection {
 impl Selection {
     /// Selects every event, for printing.
     pub(crate) fn everything() -> Result<Self, Error> {
-        let selection = SelectionBuilder { everything: [true; 3], ..SelectionBuilder::default() }.build(true)?;
-        Ok(Self { masks_text: true, ..selection })
+        let selection = SelectionBuilder {
+            everything: [true; 3],
+            ..SelectionBuilder::default()
+        }
+        .build(true)?;
+        Ok(Self {
+            masks_text: true,
+            ..selection
+        })
     }
 
     pub(crate) fn pattern(&self, number: u32) -> &str {
@@ -92,12 +131,18 @@ impl Selection {
     }
 
     pub(super) fn wants_resource(&self, kind: &str) -> bool {
-        self.everything[Kind::Resource as usize] || self.numbers[Kind::Resource as usize].contains_key(kind)
+        self.everything[Kind::Resource as usize]
+            || self.numbers[Kind::Resource as usize].contains_key(kind)
     }
 
     /// Whether anyone wants `event`, and the patterns that it matches. `known` are the hits in its buffer, if
     /// that has been searched already.
-    pub(crate) fn matches(&self, event: &Event, known: Option<&[Hit]>, matched: &mut Matched) -> bool {
+    pub(crate) fn matches(
+        &self,
+        event: &Event,
+        known: Option<&[Hit]>,
+        matched: &mut Matched,
+    ) -> bool {
         let Matched { patterns, hits } = matched;
         patterns.clear();
         let numbers = &self.numbers[event.kind as usize];
@@ -108,7 +153,10 @@ impl Selection {
                 }
                 let found = known.unwrap_or(if numbers.is_empty() { &[] } else { hits });
                 patterns.extend(
-                    found.iter().map(|hit| hit.literal).filter(|literal| (*literal as usize) < self.patterns.len()),
+                    found
+                        .iter()
+                        .map(|hit| hit.literal)
+                        .filter(|literal| (*literal as usize) < self.patterns.len()),
                 );
             }
             Kind::Sample => {
@@ -121,7 +169,9 @@ impl Selection {
                         .map(|(_, number)| number),
                 );
             }
-            Kind::Resource => patterns.extend(event.field("kind").and_then(|kind| numbers.get(kind))),
+            Kind::Resource => {
+                patterns.extend(event.field("kind").and_then(|kind| numbers.get(kind)))
+            }
         }
         patterns.sort_unstable();
         patterns.dedup();

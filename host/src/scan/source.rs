@@ -90,16 +90,22 @@ impl Bounds {
     pub(crate) fn add(&mut self, stamp: Stamp) {
         let is_same_group = |(least, _): &&mut (Stamp, Stamp)| match (*least, stamp) {
             // Each day may fall in another year.
-            (Stamp::NoYear(a), Stamp::NoYear(b)) => a.div_euclid(MICROS_PER_DAY) == b.div_euclid(MICROS_PER_DAY),
+            (Stamp::NoYear(a), Stamp::NoYear(b)) => {
+                a.div_euclid(MICROS_PER_DAY) == b.div_euclid(MICROS_PER_DAY)
+            }
             (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
         };
         match self.0.iter_mut().rev().find(is_same_group) {
-            Some((least, greatest)) => (*least, *greatest) = (stamp.min(*least), stamp.max(*greatest)),
+            Some((least, greatest)) => {
+                (*least, *greatest) = (stamp.min(*least), stamp.max(*greatest))
+            }
             None => self.0.push((stamp, stamp)),
         }
     }
 
     pub(crate) fn stamps(&self) -> impl Iterator<Item = Stamp> + Clone {
-        self.0.iter().flat_map(|(least, greatest)| [*least, *greatest])
+        self.0
+            .iter()
+            .flat_map(|(least, greatest)| [*least, *greatest])
     }
 }

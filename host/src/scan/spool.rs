@@ -13,7 +13,11 @@ pub(crate) const MEMORY_BYTES: usize = 40 << 20;
 /// Where a block of records is.
 pub(crate) enum Stored {
     Memory(Vec<u8>),
-    Disk { offset: u64, packed: usize, length: usize },
+    Disk {
+        offset: u64,
+        packed: usize,
+        length: usize,
+    },
 }
 
 impl Stored {
@@ -34,16 +38,28 @@ pub(crate) struct Spool {
 
 impl Spool {
     pub(crate) fn new(memory_bytes: usize) -> Self {
-        Self { memory_left: memory_bytes.into(), file: Mutex::default() }
+        Self {
+            memory_left: memory_bytes.into(),
+            file: Mutex::default(),
+        }
     }
 
     /// `scratch` is reused between calls.
     pub(crate) fn store(&self, block: &[u8], scratch: &mut Vec<u8>) -> io::Result<Stored> {
         let take = |left: usize| left.checked_sub(block.len());
-        if self.memory_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok() {
+        if self
+            .memory_left
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take)
+            .is_ok()
+        {
             return Ok(Stored::Memory(block.to_vec()));
         }
-        scratch.resize(scratch.len().max(lz4_flex::block::get_maximum_output_size(block.len())), 0);
+        scratch.resize(
+            scratch
+                .len()
+                .max(lz4_flex::block::get_maximum_output_size(block.len())),
+            0,
+        );
         let packed = lz4_flex::block::compress_into(block, scratch).map_err(io::Error::other)?;
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let (file, end) = match &mut *file {
@@ -53,13 +69,21 @@ impl Spool {
         let offset = file.seek(SeekFrom::Start(*end))?;
         file.write_all(&scratch[..packed])?;
         *end += packed as u64;
-        Ok(Stored::Disk { offset, packed, length: block.len() })
+        Ok(Stored::Disk {
+            offset,
+            packed,
+            length: block.len(),
+        })
     }
 
     pub(crate) fn load(&self, stored: Stored) -> io::Result<Vec<u8>> {
         let (offset, packed, length) = match stored {
             Stored::Memory(block) => return Ok(block),
-            Stored::Disk { offset, packed, length } => (offset, packed, length),
+            Stored::Disk {
+                offset,
+                packed,
+                length,
+            } => (offset, packed, length),
         };
         let mut bytes = vec![0; packed];
         if let Some((file, _)) = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner) {

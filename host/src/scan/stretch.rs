@@ -31,15 +31,34 @@ pub(crate) trait Helpers {
 impl Scanner {
     /// Has a helper scan `text`, if one is free and nothing in it can change how the file goes on.
     pub(super) fn share(&mut self, text: &[u8], cx: &mut Context<'_>) -> bool {
-        let is_plain = self.unsampled == 0 && text.len() <= cx.limits.line_bytes && !cx.selection.masks_text;
-        let Some(helpers) = cx.helpers.filter(|helpers| is_plain && helpers.have_room()) else { return false };
-        if layout::SECTION_TRIGGERS.iter().any(|marker| memchr::memmem::find(text, marker.as_bytes()).is_some()) {
+        let is_plain =
+            self.unsampled == 0 && text.len() <= cx.limits.line_bytes && !cx.selection.masks_text;
+        let Some(helpers) = cx.helpers.filter(|helpers| is_plain && helpers.have_room()) else {
+            return false;
+        };
+        if layout::SECTION_TRIGGERS
+            .iter()
+            .any(|marker| memchr::memmem::find(text, marker.as_bytes()).is_some())
+        {
             return false;
         }
-        let Self { line, carried, dialect, may_hold_documents, .. } = *self;
+        let Self {
+            line,
+            carried,
+            dialect,
+            may_hold_documents,
+            ..
+        } = *self;
         let (source, sequence) = (self.source.id, self.source.sequence);
-        if !helpers.take(Stretch { text: text.to_vec(), source, sequence, line, carried, dialect, may_hold_documents })
-        {
+        if !helpers.take(Stretch {
+            text: text.to_vec(),
+            source,
+            sequence,
+            line,
+            carried,
+            dialect,
+            may_hold_documents,
+        }) {
             return false;
         }
         // No byte yields two events, so this leaves the helper enough numbers.
@@ -52,7 +71,11 @@ impl Scanner {
 impl Stretch {
     pub(super) fn scan(self, cx: &mut Context<'_>) {
         let mut scanner = Scanner::of(
-            Scanned { id: self.source, sequence: self.sequence, ..Scanned::default() },
+            Scanned {
+                id: self.source,
+                sequence: self.sequence,
+                ..Scanned::default()
+            },
             self.may_hold_documents,
         );
         (scanner.line, scanner.carried, scanner.dialect) = (self.line, self.carried, self.dialect);

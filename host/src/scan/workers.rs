@@ -65,7 +65,9 @@ impl Read for ChunkReader {
             if length > 0 || out.is_empty() {
                 return Ok(length);
             }
-            let Ok(chunk) = self.chunks.recv() else { return Ok(0) };
+            let Ok(chunk) = self.chunks.recv() else {
+                return Ok(0);
+            };
             self.current = io::Cursor::new(chunk?);
         }
     }
@@ -95,17 +97,26 @@ impl Scan<'_> {
             scan: self,
             output,
             scratch: Scratch::default(),
-            hand_over: Some(HandOver { sender: sender.clone(), helpers: &helpers }),
+            hand_over: Some(HandOver {
+                sender: sender.clone(),
+                helpers: &helpers,
+            }),
         };
         let mut first = worker(self.output.sibling());
-        let others: Vec<Worker<'_>> = (1..self.jobs).map(|_| worker(self.output.sibling())).collect();
+        let others: Vec<Worker<'_>> = (1..self.jobs)
+            .map(|_| worker(self.output.sibling()))
+            .collect();
         drop(sender);
 
         let (done, total) = (AtomicU64::new(0), OnceLock::new());
         let on_read = |bytes: u64| {
             let before = done.fetch_add(bytes, Ordering::Relaxed);
             if before == 0 || (before + bytes) / PROGRESS_BYTES > before / PROGRESS_BYTES {
-                self.control.progress(Stage::Reading, before + bytes, total.get().copied().flatten());
+                self.control.progress(
+                    Stage::Reading,
+                    before + bytes,
+                    total.get().copied().flatten(),
+                );
             }
             self.control.check().map_err(io::Error::other)
         };
@@ -118,14 +129,21 @@ impl Scan<'_> {
             let threads: Vec<_> = others
                 .into_iter()
                 .flat_map(|worker| {
-                    std::thread::Builder::new().spawn_scoped(scope, move || worker.work(next, on_read, handed))
+                    std::thread::Builder::new()
+                        .spawn_scoped(scope, move || worker.work(next, on_read, handed))
                 })
                 .collect();
             // The others scan while this one still lists: a bundle has more folders than files.
-            let listed = self.list(inputs, &mut first, found).map(|size| total.set(size));
+            let listed = self
+                .list(inputs, &mut first, found)
+                .map(|size| total.set(size));
             let mut harvest = first.work(next, on_read, handed);
             for thread in threads {
-                harvest.merge(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+                harvest.merge(
+                    thread
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                );
             }
             listed.map(|_| harvest)
         })?;
@@ -138,11 +156,18 @@ impl Scan<'_> {
     }
 
     /// Sends every file to `found`, and returns their stored size if anyone is watching and it can be known.
-    fn list(&self, inputs: Vec<Input>, visitor: &mut dyn Visitor, found: Sender<Entry>) -> Result<Option<u64>, Error> {
+    fn list(
+        &self,
+        inputs: Vec<Input>,
+        visitor: &mut dyn Visitor,
+        found: Sender<Entry>,
+    ) -> Result<Option<u64>, Error> {
         let mut total = self.control.on_progress.is_some().then_some(0);
         input::each(inputs, visitor, &mut |entry| {
             total = total.and_then(|total| match &entry.origin {
-                Origin::File(path) => Some(total + path.metadata().map_or(0, |metadata| metadata.len())),
+                Origin::File(path) => {
+                    Some(total + path.metadata().map_or(0, |metadata| metadata.len()))
+                }
                 Origin::Stream(_) => None,
             });
             // The receiver outlives this call.
@@ -167,9 +192,14 @@ impl Worker<'_> {
         }
         for work in handed {
             match work {
-                Handed::File { path, chunks } => {
-                    Scanner::run(path, &mut ChunkReader { chunks, current: io::Cursor::default() }, &mut self.context())
-                }
+                Handed::File { path, chunks } => Scanner::run(
+                    path,
+                    &mut ChunkReader {
+                        chunks,
+                        current: io::Cursor::default(),
+                    },
+                    &mut self.context(),
+                ),
                 Handed::Stretch(stretch) => stretch.scan(&mut self.context()),
             }
         }
@@ -178,8 +208,17 @@ impl Worker<'_> {
 
     fn context(&mut self) -> Context<'_> {
         let (selection, limits) = (self.scan.selection, self.scan.limits);
-        let helpers = self.hand_over.as_ref().map(|hand_over| hand_over as &dyn Helpers);
-        Context { selection, limits, output: &mut self.output, scratch: &mut self.scratch, helpers }
+        let helpers = self
+            .hand_over
+            .as_ref()
+            .map(|hand_over| hand_over as &dyn Helpers);
+        Context {
+            selection,
+            limits,
+            output: &mut self.output,
+            scratch: &mut self.scratch,
+            helpers,
+        }
     }
 }
 
@@ -188,7 +227,13 @@ impl Visitor for Worker<'_> {
         let (chunks, receiver) = bounded(WAITING_CHUNKS);
         let is_taken = |hand_over: &HandOver<'_>| {
             hand_over.helpers.load(Ordering::Relaxed) > 0
-                && hand_over.sender.try_send(Handed::File { path: path.clone(), chunks: receiver }).is_ok()
+                && hand_over
+                    .sender
+                    .try_send(Handed::File {
+                        path: path.clone(),
+                        chunks: receiver,
+                    })
+                    .is_ok()
         };
         if !(packed && self.hand_over.as_ref().is_some_and(is_taken)) {
             return Scanner::run(path, reader, &mut self.context());

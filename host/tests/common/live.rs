@@ -35,13 +35,24 @@ pub fn nfs(second: u32, server: &str, news: &str) -> String {
 }
 
 pub fn append(path: &Path, content: impl AsRef<[u8]>) {
-    File::options().create(true).append(true).open(path).unwrap().write_all(content.as_ref()).unwrap();
+    File::options()
+        .create(true)
+        .append(true)
+        .open(path)
+        .unwrap()
+        .write_all(content.as_ref())
+        .unwrap();
 }
 
 /// A text file that takes no room and cannot be read to its end in any test's time.
 pub fn write_endless(path: &Path) {
     append(path, "a line of text\n".repeat(1000));
-    File::options().write(true).open(path).unwrap().set_len(1 << 40).unwrap();
+    File::options()
+        .write(true)
+        .open(path)
+        .unwrap()
+        .set_len(1 << 40)
+        .unwrap();
 }
 
 pub fn gzip(content: &[u8]) -> Vec<u8> {
@@ -66,9 +77,14 @@ impl Running {
         static FILL_CACHE: Once = Once::new();
         FILL_CACHE.call_once(|| drop(crate::common::builder().build().unwrap()));
         let output = tempfile::tempdir().unwrap();
-        command.stdin(Stdio::piped()).stdout(stdout(output.path().join("stdout")));
+        command
+            .stdin(Stdio::piped())
+            .stdout(stdout(output.path().join("stdout")));
         command.stderr(File::create(output.path().join("stderr")).unwrap());
-        Self { child: command.spawn().unwrap(), output }
+        Self {
+            child: command.spawn().unwrap(),
+            output,
+        }
     }
 
     /// The whole lines so far.
@@ -87,11 +103,19 @@ impl Running {
     }
 
     pub fn json_lines(&self) -> Vec<serde_json::Value> {
-        self.stdout().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.stdout()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     pub fn feed(&mut self, content: impl AsRef<[u8]>) {
-        self.child.stdin.as_mut().unwrap().write_all(content.as_ref()).unwrap();
+        self.child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(content.as_ref())
+            .unwrap();
     }
 
     /// Fails at once if the program ends first.
@@ -124,7 +148,8 @@ impl Running {
     }
 
     pub fn signal(&self, signal: Signal) {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal)
+            .unwrap();
     }
 
     /// The exit status, or `None` if a signal ended it.

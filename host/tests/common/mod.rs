@@ -33,7 +33,8 @@ pub struct Finished {
 impl Finished {
     /// Standard output as a JSON report.
     pub fn report(&self) -> Report {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("no JSON report ({error}): {self:#?}"))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("no JSON report ({error}): {self:#?}"))
     }
 }
 
@@ -64,8 +65,13 @@ impl Workspace {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_whydown"));
         command.args(arguments).current_dir(self.0.path());
-        command.env("XDG_CACHE_HOME", cache_home()).env("XDG_CONFIG_HOME", self.path(".config"));
-        command.env_remove("WHYDOWN_CONFIG").env_remove("WHYDOWN_LOG").env_remove("NO_COLOR");
+        command
+            .env("XDG_CACHE_HOME", cache_home())
+            .env("XDG_CONFIG_HOME", self.path(".config"));
+        command
+            .env_remove("WHYDOWN_CONFIG")
+            .env_remove("WHYDOWN_LOG")
+            .env_remove("NO_COLOR");
         command
     }
 
@@ -79,12 +85,18 @@ impl Workspace {
 
     /// Runs `analyze --format json` with these arguments.
     pub fn analyze(&self, arguments: &[&str]) -> Report {
-        self.run(&[&["analyze", "--format", "json"], arguments].concat()).report()
+        self.run(&[&["analyze", "--format", "json"], arguments].concat())
+            .report()
     }
 }
 
 pub fn finish(command: &mut Command, stdin: &[u8]) -> Finished {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut pipe = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         // The program may end without reading it.
@@ -101,6 +113,7 @@ pub fn finish(command: &mut Command, stdin: &[u8]) -> Finished {
 
 /// The rules of a report's alarms, sorted, each once.
 pub fn alarms(report: &Report) -> Vec<&str> {
-    let rules: std::collections::BTreeSet<&str> = report.alarms().map(|alarm| alarm.rule.as_str()).collect();
+    let rules: std::collections::BTreeSet<&str> =
+        report.alarms().map(|alarm| alarm.rule.as_str()).collect();
     rules.into_iter().collect()
 }

@@ -17,8 +17,13 @@ const RULE: &str = "etcd-election/client-errors";
 
 /// The showcase's files: an etcd log without quorum, and a single-node install-config.
 fn showcase() -> Vec<(&'static str, Vec<u8>)> {
-    let read =
-        |name| (name, std::fs::read(common::repository("examples/evidence/single-node-etcd").join(name)).unwrap());
+    let read = |name| {
+        (
+            name,
+            std::fs::read(common::repository("examples/evidence/single-node-etcd").join(name))
+                .unwrap(),
+        )
+    };
     vec![read("etcd.log"), read("install-config.yaml")]
 }
 
@@ -26,7 +31,10 @@ fn showcase() -> Vec<(&'static str, Vec<u8>)> {
 fn findings(report: &Report) -> Vec<Finding> {
     let mut findings = report.findings.clone();
     for finding in &mut findings {
-        let rivals = finding.rivals.iter_mut().flat_map(|rival| &mut rival.evidence);
+        let rivals = finding
+            .rivals
+            .iter_mut()
+            .flat_map(|rival| &mut rival.evidence);
         for quote in finding.evidence.iter_mut().chain(rivals) {
             quote.source = quote.source.rsplit('/').next().unwrap().into();
         }
@@ -36,5 +44,10 @@ fn findings(report: &Report) -> Vec<Finding> {
 
 /// How often [`RULE`] was counted.
 fn faults(report: &Report) -> u64 {
-    report.findings.iter().filter(|finding| finding.rule == RULE).map(|finding| finding.count).sum()
+    report
+        .findings
+        .iter()
+        .filter(|finding| finding.rule == RULE)
+        .map(|finding| finding.count)
+        .sum()
 }

@@ -7,14 +7,18 @@ pub(crate) fn tar(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
     for (name, content) in files {
         let mut header = tar::Header::new_gnu();
         header.set_size(content.len() as u64);
-        archive.append_data(&mut header, name, content.as_slice()).unwrap();
+        archive
+            .append_data(&mut header, name, content.as_slice())
+            .unwrap();
     }
     archive.into_inner().unwrap()
 }
 
 fn fill<W: Write + std::io::Seek>(mut archive: zip::ZipWriter<W>, files: &[(&str, Vec<u8>)]) -> W {
     for (name, content) in files {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(content).unwrap();
     }
     archive.finish().unwrap()

@@ -55,9 +55,17 @@ impl Guest {
         let id = format!("{name}/fire");
         Self {
             name: name.into(),
-            rules: vec![Rule { id: id.clone(), ..Rule::default() }],
+            rules: vec![Rule {
+                id: id.clone(),
+                ..Rule::default()
+            }],
             literals: vec!["on fire".into()],
-            findings: vec![Finding { rule: id, title: "Fire".into(), quotes: 1, ..Finding::default() }],
+            findings: vec![Finding {
+                rule: id,
+                title: "Fire".into(),
+                quotes: 1,
+                ..Finding::default()
+            }],
             ..Self::default()
         }
     }
@@ -78,7 +86,12 @@ impl Guest {
     }
 
     pub(crate) fn build(&self) -> Vec<u8> {
-        ComponentEncoder::default().validate(true).module(&self.module()).unwrap().encode().unwrap()
+        ComponentEncoder::default()
+            .validate(true)
+            .module(&self.module())
+            .unwrap()
+            .encode()
+            .unwrap()
     }
 
     /// A plain module, as cargo builds one.
@@ -90,7 +103,8 @@ impl Guest {
             panic!("the built-in plugins are components")
         };
         let mut module = wat::parse_str(self.text()).unwrap();
-        wit_component::embed_component_metadata(&mut module, &types, world, StringEncoding::UTF8).unwrap();
+        wit_component::embed_component_metadata(&mut module, &types, world, StringEncoding::UTF8)
+            .unwrap();
         module
     }
 
@@ -146,19 +160,48 @@ impl Guest {
     }
 
     fn description(&self, heap: &mut Heap) -> Value {
-        Value::record(&[heap.text(&self.name), heap.text("1"), Value::empty(), Value::empty(), Value::empty()])
+        Value::record(&[
+            heap.text(&self.name),
+            heap.text("1"),
+            Value::empty(),
+            Value::empty(),
+            Value::empty(),
+        ])
     }
 
     fn plan(&self, heap: &mut Heap) -> Value {
         let none = Value::empty;
         let rules = heap.list(&self.rules, |heap, rule| {
-            let (id, steps, explains) = (heap.text(&rule.id), heap.texts(&rule.next_steps), heap.texts(&rule.explains));
+            let (id, steps, explains) = (
+                heap.text(&rule.id),
+                heap.texts(&rule.next_steps),
+                heap.texts(&rule.explains),
+            );
             let symptom_only = Value::number([0]);
-            Value::record(&[id, none(), none(), none(), steps, none(), explains, none(), symptom_only, none(), none()])
+            Value::record(&[
+                id,
+                none(),
+                none(),
+                none(),
+                steps,
+                none(),
+                explains,
+                none(),
+                symptom_only,
+                none(),
+                none(),
+            ])
         });
         let subscriptions = heap.list(&[self], |heap, guest| {
             let (logs, any_level) = (Value::number([0]), Value::number([0]));
-            Value::record(&[logs, heap.texts(&guest.literals), none(), heap.texts(&guest.paths), any_level, none()])
+            Value::record(&[
+                logs,
+                heap.texts(&guest.literals),
+                none(),
+                heap.texts(&guest.paths),
+                any_level,
+                none(),
+            ])
         });
         Value::record(&[self.description(heap), rules, subscriptions])
     }
@@ -167,14 +210,40 @@ impl Guest {
         let none = Value::empty;
         let findings = heap.list(&self.findings, |heap, finding| {
             let [error, confirmed, ongoing] = [2, 2, 0].map(|case| Value::number([case]));
-            let (rule, key, title) = (heap.text(&finding.rule), heap.text(&finding.key), heap.text(&finding.title));
+            let (rule, key, title) = (
+                heap.text(&finding.rule),
+                heap.text(&finding.key),
+                heap.text(&finding.title),
+            );
             let [detail, periods, measurements] =
-                [finding.detail_bytes, finding.periods, finding.measurements].map(|length| Value::slice(ZEROS, length));
-            let (count, quotes) = (Value::number(1_u64.to_le_bytes()), Value::slice(EVIDENCE, finding.quotes));
-            let about = [rule, key, title, detail, error, confirmed, ongoing, none(), periods, count];
-            Value::record(&[&about[..], &[quotes, none(), none(), measurements, none(), none()]].concat())
+                [finding.detail_bytes, finding.periods, finding.measurements]
+                    .map(|length| Value::slice(ZEROS, length));
+            let (count, quotes) = (
+                Value::number(1_u64.to_le_bytes()),
+                Value::slice(EVIDENCE, finding.quotes),
+            );
+            let about = [
+                rule,
+                key,
+                title,
+                detail,
+                error,
+                confirmed,
+                ongoing,
+                none(),
+                periods,
+                count,
+            ];
+            Value::record(
+                &[
+                    &about[..],
+                    &[quotes, none(), none(), measurements, none(), none()],
+                ]
+                .concat(),
+            )
         });
-        let member = |heap: &mut Heap, name: &String| Value::record(&[heap.text("member"), heap.text(name)]);
+        let member =
+            |heap: &mut Heap, name: &String| Value::record(&[heap.text("member"), heap.text(name)]);
         let aliases = heap.list(&self.aliases, |heap, names| heap.list(names, member));
         Value::record(&[findings, aliases, none(), none()])
     }

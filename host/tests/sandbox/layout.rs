@@ -10,12 +10,18 @@ pub(crate) struct Value {
 impl Value {
     /// A number, given as its little-endian bytes; or a bool or an enum, given as one byte.
     pub(crate) fn number<const N: usize>(bytes: [u8; N]) -> Self {
-        Self { bytes: bytes.into(), align: N }
+        Self {
+            bytes: bytes.into(),
+            align: N,
+        }
     }
 
     /// A string or a list that stands at `address`.
     pub(crate) fn slice(address: usize, length: usize) -> Self {
-        Self::record(&[address, length].map(|number| Self::number(u32::try_from(number).unwrap().to_le_bytes())))
+        Self::record(
+            &[address, length]
+                .map(|number| Self::number(u32::try_from(number).unwrap().to_le_bytes())),
+        )
     }
 
     pub(crate) fn empty() -> Self {
@@ -43,7 +49,10 @@ pub(crate) struct Heap {
 
 impl Heap {
     pub(crate) fn at(start: usize) -> Self {
-        Self { start, bytes: Vec::new() }
+        Self {
+            start,
+            bytes: Vec::new(),
+        }
     }
 
     fn store(&mut self, bytes: &[u8]) -> usize {
@@ -60,8 +69,15 @@ impl Heap {
         Value::slice(self.store(text.as_bytes()), text.len())
     }
 
-    pub(crate) fn list<T>(&mut self, items: &[T], mut lay_out: impl FnMut(&mut Self, &T) -> Value) -> Value {
-        let bytes: Vec<u8> = items.iter().flat_map(|item| lay_out(self, item).bytes).collect();
+    pub(crate) fn list<T>(
+        &mut self,
+        items: &[T],
+        mut lay_out: impl FnMut(&mut Self, &T) -> Value,
+    ) -> Value {
+        let bytes: Vec<u8> = items
+            .iter()
+            .flat_map(|item| lay_out(self, item).bytes)
+            .collect();
         Value::slice(self.store(&bytes), items.len())
     }
 
@@ -71,7 +87,11 @@ impl Heap {
 
     /// As a data segment in WAT.
     pub(crate) fn segment(&self) -> String {
-        let escaped: String = self.bytes.iter().map(|byte| format!("\\{byte:02x}")).collect();
+        let escaped: String = self
+            .bytes
+            .iter()
+            .map(|byte| format!("\\{byte:02x}"))
+            .collect();
         format!("(data (i32.const {}) \"{escaped}\")", self.start)
     }
 }

@@ -23,7 +23,9 @@ const LOG: &str = "2024-03-08T14:10:00Z the engine is on fire\n";
 /// An input, the plugin under test as `rogue.wasm`, and a sound plugin that finds a fault in the input.
 fn arena(rogue: &[u8]) -> Workspace {
     let workspace = Workspace::new();
-    workspace.write("input.log", LOG).write("plugins/rogue.wasm", rogue);
+    workspace
+        .write("input.log", LOG)
+        .write("plugins/rogue.wasm", rogue);
     workspace.write("plugins/witness.wasm", Guest::named("witness").build());
     workspace
 }
@@ -46,11 +48,25 @@ const ANALYZE: &[&str] = &[
 #[track_caller]
 fn assert_contained(finished: &common::Finished, cause: &str) -> Report {
     let report = finished.report();
-    let [problem] = &report.problems[..] else { panic!("wanted one problem, {cause:?}: {:#?}", report.problems) };
+    let [problem] = &report.problems[..] else {
+        panic!("wanted one problem, {cause:?}: {:#?}", report.problems)
+    };
     assert!(problem.message.starts_with("plugin rogue "), "{problem:?}");
-    assert!(problem.message.contains(cause), "wanted {cause:?}: {problem:?}");
-    let status = |name: &str| report.plugins.iter().find(|plugin| plugin.name == name).map(|plugin| plugin.status);
-    assert_eq!([status("rogue"), status("witness")], [Some(PluginStatus::Failed), Some(PluginStatus::Ok)]);
+    assert!(
+        problem.message.contains(cause),
+        "wanted {cause:?}: {problem:?}"
+    );
+    let status = |name: &str| {
+        report
+            .plugins
+            .iter()
+            .find(|plugin| plugin.name == name)
+            .map(|plugin| plugin.status)
+    };
+    assert_eq!(
+        [status("rogue"), status("witness")],
+        [Some(PluginStatus::Failed), Some(PluginStatus::Ok)]
+    );
     assert!(alarms(&report).contains(&"witness/fire"));
     assert_eq!((finished.status, report.complete), (3, false));
     report
@@ -74,7 +90,11 @@ fn a_guest_that_behaves_is_reported_as_a_component_and_as_a_plain_module() {
     for wasm in [Guest::rogue().build(), Guest::rogue().module()] {
         let finished = arena(&wasm).run(ANALYZE);
         let report = finished.report();
-        assert_eq!((finished.status, alarms(&report)), (0, vec!["rogue/fire", "witness/fire"]), "{finished:#?}");
+        assert_eq!(
+            (finished.status, alarms(&report)),
+            (0, vec!["rogue/fire", "witness/fire"]),
+            "{finished:#?}"
+        );
         assert_eq!(report.findings[0].evidence[0].text, LOG.trim());
     }
 }

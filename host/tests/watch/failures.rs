@@ -9,15 +9,26 @@ use crate::*;
 #[test]
 fn after_kills_and_restarts_every_entry_has_exactly_one_whole_report() {
     let workspace = workspace();
-    let names: Vec<String> = (0..80).map(|number| format!("run-{number:02}.log")).collect();
+    let names: Vec<String> = (0..80)
+        .map(|number| format!("run-{number:02}.log"))
+        .collect();
     for name in &names {
         workspace.write(&format!("inbox/{name}"), FAULT);
     }
     let assert_whole = || {
-        for file in files(&workspace, "out").iter().filter(|file| file.starts_with("run-")) {
+        for file in files(&workspace, "out")
+            .iter()
+            .filter(|file| file.starts_with("run-"))
+        {
             match file.strip_suffix(".json") {
                 Some(entry) => assert_eq!(alarms(&report(&workspace, entry)), [FAULT_RULE]),
-                None => assert!(workspace.read(&format!("out/{file}")).trim_end().ends_with("</html>"), "{file}"),
+                None => assert!(
+                    workspace
+                        .read(&format!("out/{file}"))
+                        .trim_end()
+                        .ends_with("</html>"),
+                    "{file}"
+                ),
             }
         }
     };
@@ -41,13 +52,20 @@ fn after_kills_and_restarts_every_entry_has_exactly_one_whole_report() {
     assert_whole();
     assert_eq!(files(&workspace, "out"), output_of(&names));
     assert_eq!(index(&workspace)["groups"][0]["count"], names.len());
-    assert_eq!(BTreeSet::from_iter(&told).len(), told.len(), "finished entries were done again: {told:?}");
+    assert_eq!(
+        BTreeSet::from_iter(&told).len(),
+        told.len(),
+        "finished entries were done again: {told:?}"
+    );
 }
 
 #[test]
 fn a_damaged_or_missing_report_is_made_again() {
     let workspace = workspace();
-    workspace.write("inbox/a.log", FAULT).write("inbox/b.log", FAULT).write("inbox/c.log", FAULT);
+    workspace
+        .write("inbox/a.log", FAULT)
+        .write("inbox/b.log", FAULT)
+        .write("inbox/c.log", FAULT);
     assert_eq!(start(&workspace, &["--once"]).wait(), Some(0));
     workspace.write("out/a.log.json", "{");
     fs::remove_file(workspace.path("out/b.log.html")).unwrap();
@@ -92,7 +110,8 @@ fn an_output_folder_that_is_lost_is_filled_again() {
     workspace.write("inbox/a.log", FAULT);
     let mut running = watch(&workspace, &["--poll"]);
     running.wait_until("index", |_| {
-        fs::read_to_string(workspace.path("out/index.json")).is_ok_and(|index| index.contains("a.log"))
+        fs::read_to_string(workspace.path("out/index.json"))
+            .is_ok_and(|index| index.contains("a.log"))
     });
     fs::rename(workspace.path("out"), workspace.path("lost")).unwrap();
     running.wait_until("second report", |running| announced(running).len() == 2);
@@ -125,7 +144,11 @@ fn an_entry_with_a_part_that_the_system_refuses_is_not_finished() {
     workspace.write("deep/etcd.log", FAULT);
     for _ in 0..20 {
         fs::create_dir(workspace.path("outer")).unwrap();
-        fs::rename(workspace.path("deep"), workspace.path("outer").join("x".repeat(250))).unwrap();
+        fs::rename(
+            workspace.path("deep"),
+            workspace.path("outer").join("x".repeat(250)),
+        )
+        .unwrap();
         fs::rename(workspace.path("outer"), workspace.path("deep")).unwrap();
     }
     workspace.write("inbox/case/api.log", FAULT);
@@ -133,8 +156,18 @@ fn an_entry_with_a_part_that_the_system_refuses_is_not_finished() {
     for lines in [1, 0] {
         let mut running = start(&workspace, &["--once"]);
         assert_eq!(running.wait(), Some(3));
-        assert!(running.stderr().contains("it will be tried again"), "{}", running.stderr());
-        assert_eq!(running.stdout().matches(&format!("[{FAULT_RULE}] (incomplete)")).count(), lines);
+        assert!(
+            running.stderr().contains("it will be tried again"),
+            "{}",
+            running.stderr()
+        );
+        assert_eq!(
+            running
+                .stdout()
+                .matches(&format!("[{FAULT_RULE}] (incomplete)"))
+                .count(),
+            lines
+        );
     }
     fs::remove_file(workspace.path("inbox/case/api.log")).unwrap();
     assert_eq!(start(&workspace, &["--once"]).wait(), Some(3));
@@ -153,6 +186,9 @@ fn a_wrong_folder_is_refused_at_the_start() {
         ("inbox", "out", "another `whydown watch` is writing"),
     ] {
         let finished = workspace.run(&["watch", folder, "--out", out, "--once"]);
-        assert!(finished.status == 2 && finished.stderr.contains(cause), "{finished:?}");
+        assert!(
+            finished.status == 2 && finished.stderr.contains(cause),
+            "{finished:?}"
+        );
     }
 }

@@ -30,8 +30,15 @@ fn workspace() -> Workspace {
 
 /// Starts `watch inbox`, by default with `--out out` and a short `--settle`.
 fn start(workspace: &Workspace, arguments: &[&str]) -> Running {
-    let defaults = [["--out", "out"], ["--settle", "100ms"]].into_iter().filter(|[flag, _]| !arguments.contains(flag));
-    Running::start(workspace.command(&["watch", "inbox"]).args(defaults.flatten()).args(arguments))
+    let defaults = [["--out", "out"], ["--settle", "100ms"]]
+        .into_iter()
+        .filter(|[flag, _]| !arguments.contains(flag));
+    Running::start(
+        workspace
+            .command(&["watch", "inbox"])
+            .args(defaults.flatten())
+            .args(arguments),
+    )
 }
 
 /// As [`start`], and waits until what comes next is a change.
@@ -50,7 +57,11 @@ fn drain(workspace: &Workspace, running: &mut Running, marker: &str) {
 
 /// The entries that lines were printed for, in order.
 fn announced(running: &Running) -> Vec<String> {
-    running.stdout().lines().map(|line| line.split_once(": ").unwrap().0.to_owned()).collect()
+    running
+        .stdout()
+        .lines()
+        .map(|line| line.split_once(": ").unwrap().0.to_owned())
+        .collect()
 }
 
 fn report(workspace: &Workspace, entry: &str) -> Report {
@@ -63,11 +74,16 @@ fn index(workspace: &Workspace) -> serde_json::Value {
 
 fn files(workspace: &Workspace, folder: &str) -> BTreeSet<String> {
     let listing = workspace.path(folder).read_dir().unwrap();
-    listing.map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
+    listing
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .collect()
 }
 
 /// All that the output folder holds when these entries are done.
 fn output_of(entries: &[impl AsRef<str>]) -> BTreeSet<String> {
     let names = entries.iter().map(AsRef::as_ref).chain(["index"]);
-    names.flat_map(|name| [format!("{name}.json"), format!("{name}.html")]).chain([".whydown".into()]).collect()
+    names
+        .flat_map(|name| [format!("{name}.json"), format!("{name}.html")])
+        .chain([".whydown".into()])
+        .collect()
 }

@@ -12,7 +12,10 @@ use crate::*;
 /// Copied by `cp`, because a file that this process has had open for writing may be "busy" for another test's fork.
 fn write_script(workspace: &Workspace, body: &str) {
     workspace.write("hook.txt", format!("#!/bin/sh\n{body}\n"));
-    let copied = std::process::Command::new("cp").args(["hook.txt", "hook"]).current_dir(workspace.path("")).status();
+    let copied = std::process::Command::new("cp")
+        .args(["hook.txt", "hook"])
+        .current_dir(workspace.path(""))
+        .status();
     assert!(copied.unwrap().success());
     fs::set_permissions(workspace.path("hook"), fs::Permissions::from_mode(0o755)).unwrap();
 }
@@ -21,27 +24,49 @@ fn write_script(workspace: &Workspace, body: &str) {
 fn no_name_takes_the_place_of_the_index_or_is_too_long() {
     let workspace = workspace();
     let long = "é".repeat(127);
-    workspace.write("inbox/index", FAULT).write("inbox/index_", CALM).write(&format!("inbox/{long}"), CALM);
+    workspace
+        .write("inbox/index", FAULT)
+        .write("inbox/index_", CALM)
+        .write(&format!("inbox/{long}"), CALM);
     let mut running = start(&workspace, &["--once"]);
     assert_eq!(running.wait(), Some(0), "{}", running.stderr());
     assert_eq!(alarms(&report(&workspace, "index_")), [FAULT_RULE]);
-    assert_eq!(report(&workspace, "index__").sources[0].path, "inbox/index_");
-    let shortened = index(&workspace)["cases"][2]["name"].as_str().unwrap().to_owned();
-    assert_eq!(report(&workspace, &shortened).sources[0].path, format!("inbox/{long}"));
+    assert_eq!(
+        report(&workspace, "index__").sources[0].path,
+        "inbox/index_"
+    );
+    let shortened = index(&workspace)["cases"][2]["name"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    assert_eq!(
+        report(&workspace, &shortened).sources[0].path,
+        format!("inbox/{long}")
+    );
 }
 
 #[test]
 fn exec_gets_one_whole_report_as_one_argument_with_no_shell() {
     let workspace = workspace();
-    let names = ["$(touch injected); `touch injected`", "--help", "it's \"two\" words *", "two\nlines\x1b[2J"];
+    let names = [
+        "$(touch injected); `touch injected`",
+        "--help",
+        "it's \"two\" words *",
+        "two\nlines\x1b[2J",
+    ];
     for name in names {
         workspace.write(&format!("inbox/{name}"), FAULT);
     }
-    write_script(&workspace, r#"echo noise; grep -q client-errors "$1" && printf '%s\0' "$@" >> calls"#);
+    write_script(
+        &workspace,
+        r#"echo noise; grep -q client-errors "$1" && printf '%s\0' "$@" >> calls"#,
+    );
     let mut running = start(&workspace, &["--once", "--exec", "./hook"]);
     assert_eq!(running.wait(), Some(0));
     let out = workspace.path("out").canonicalize().unwrap();
-    let expected = names.map(|name| format!("{}/{name}.json\0", out.display())).concat();
+    let expected = names
+        .map(|name| format!("{}/{name}.json\0", out.display()))
+        .concat();
     assert_eq!(workspace.read("calls"), expected);
     assert!(!workspace.path("injected").exists());
     assert_eq!(running.stdout().lines().count(), names.len());
@@ -59,18 +84,32 @@ fn a_program_that_fails_is_told_of_and_one_that_was_cut_off_runs_again() {
 
     let mut again = start(&workspace, &["--once", "--exec", "false"]);
     assert_eq!(again.wait(), Some(0));
-    assert!(again.stderr().contains("false failed on out/a.log.json"), "{}", again.stderr());
+    assert!(
+        again.stderr().contains("false failed on out/a.log.json"),
+        "{}",
+        again.stderr()
+    );
     assert_eq!(announced(&again), ["a.log"]);
 }
 
 #[test]
 fn json_lines_and_the_index_group_cases_by_root_cause() {
     let workspace = workspace();
-    workspace.write("storage.yaml", PACK).write("inbox/calm", CALM).write("inbox/etcd", FAULT).write("inbox/void", "");
+    workspace
+        .write("storage.yaml", PACK)
+        .write("inbox/calm", CALM)
+        .write("inbox/etcd", FAULT)
+        .write("inbox/void", "");
     for server in ["a", "b", "c"] {
-        workspace.write(&format!("inbox/nfs {server}"), nfs(0, server, "not responding"));
+        workspace.write(
+            &format!("inbox/nfs {server}"),
+            nfs(0, server, "not responding"),
+        );
     }
-    let mut running = start(&workspace, &["--once", "--format", "json", "--plugins", "storage.yaml"]);
+    let mut running = start(
+        &workspace,
+        &["--once", "--format", "json", "--plugins", "storage.yaml"],
+    );
     assert_eq!(running.wait(), Some(0));
 
     let (lines, index) = (running.json_lines(), index(&workspace));
@@ -110,7 +149,9 @@ fn a_case_stays_in_the_index_until_its_report_is_deleted() {
     fs::remove_file(workspace.path("inbox/old.log")).unwrap();
     let mut running = watch(&workspace, &["--poll"]);
     drain(&workspace, &mut running, "marker");
-    running.wait_until("both cases", |_| index(&workspace)["cases"][1]["name"] == "old.log");
+    running.wait_until("both cases", |_| {
+        index(&workspace)["cases"][1]["name"] == "old.log"
+    });
     fs::remove_file(workspace.path("out/old.log.json")).unwrap();
     running.wait_until("one case", |_| index(&workspace)["cases"][1].is_null());
 }

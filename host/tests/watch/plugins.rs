@@ -24,7 +24,11 @@ fn a_pack_that_is_added_changed_broken_and_removed_refreshes_the_reports() {
     install(&workspace, "rules/storage.yaml", PACK);
     running.wait_for("a.log: The NFS server filer does not answer");
 
-    install(&workspace, "rules/storage.yaml", PACK.replace("does not answer", "is silent"));
+    install(
+        &workspace,
+        "rules/storage.yaml",
+        PACK.replace("does not answer", "is silent"),
+    );
     running.wait_for("a.log: The NFS server filer is silent");
 
     install(&workspace, "rules/storage.yaml", "format: 1\nrules: [");
@@ -35,7 +39,10 @@ fn a_pack_that_is_added_changed_broken_and_removed_refreshes_the_reports() {
 
     fs::remove_file(workspace.path("rules/storage.yaml")).unwrap();
     running.wait_for("b.log: no ongoing fault");
-    assert_eq!(announced(&running), ["a.log", "a.log", "a.log", "b.log", "a.log", "b.log"]);
+    assert_eq!(
+        announced(&running),
+        ["a.log", "a.log", "a.log", "b.log", "a.log", "b.log"]
+    );
     assert_eq!(report(&workspace, "a.log").alarms().count(), 0);
 }
 
@@ -46,7 +53,10 @@ fn a_component_dropped_into_the_users_folder_takes_effect() {
     let mut running = watch(&workspace, &["--skip", "etcd-election"]);
     running.wait_for("a.log: no ongoing fault");
 
-    let (path, component) = (".config/whydown/plugins/own.wasm", repository("host/builtin/etcd-election.wasm"));
+    let (path, component) = (
+        ".config/whydown/plugins/own.wasm",
+        repository("host/builtin/etcd-election.wasm"),
+    );
     let component = fs::read(component).unwrap();
     install(&workspace, path, &component[..component.len() / 2]);
     running.wait_for_stderr("plugin own was not loaded");
@@ -59,7 +69,9 @@ fn a_component_dropped_into_the_users_folder_takes_effect() {
 #[test]
 fn a_plugin_that_changed_while_it_was_stopped_refreshes_the_reports() {
     let workspace = workspace();
-    workspace.write("inbox/a.log", nfs(0, "filer", "not responding")).write("storage.yaml", PACK);
+    workspace
+        .write("inbox/a.log", nfs(0, "filer", "not responding"))
+        .write("storage.yaml", PACK);
     let once = || {
         let mut running = start(&workspace, &["--once", "--plugins", "storage.yaml"]);
         assert_eq!(running.wait(), Some(0));

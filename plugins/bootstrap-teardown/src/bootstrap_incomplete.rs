@@ -46,9 +46,9 @@ pub(crate) const RULE: Rule = Rule::new("bootstrap-incomplete", "Bootstrapping d
 
 const GATHER: &str = "While the bootstrap machine exists, run `openshift-install gather bootstrap --dir DIR` and \
                       analyze the `log-bundle-*.tar.gz` that it writes.";
-const WAIT_AGAIN: &str =
-    "If the machines are only slow, `openshift-install wait-for bootstrap-complete --dir DIR` goes on waiting.";
-const READ_BOOTKUBE: &str = "On the bootstrap machine, read `journalctl -b -u release-image -u bootkube`.";
+const WAIT_AGAIN: &str = "If the machines are only slow, `openshift-install wait-for bootstrap-complete --dir DIR` goes on waiting.";
+const READ_BOOTKUBE: &str =
+    "On the bootstrap machine, read `journalctl -b -u release-image -u bootkube`.";
 const READ_MASTERS: &str = "Check that the control-plane machines booted and joined: \
                             `oc --kubeconfig DIR/auth/kubeconfig get nodes`, and `journalctl -b -p err` on each.";
 
@@ -83,29 +83,71 @@ pub(crate) enum Progress {
 
 /// Of several literals in one line, the first counts.
 pub(crate) const LINES: &[(&str, Progress)] = &[
-    ("waiting for Kubernetes API: context deadline exceeded", Progress::GaveUp(Some(Stage::Api))),
-    ("failed to wait for bootstrapping to complete: ", Progress::GaveUp(Some(Stage::ControlPlane))),
-    ("waiting for bootstrap-complete: ", Progress::GaveUp(Some(Stage::ControlPlane))),
+    (
+        "waiting for Kubernetes API: context deadline exceeded",
+        Progress::GaveUp(Some(Stage::Api)),
+    ),
+    (
+        "failed to wait for bootstrapping to complete: ",
+        Progress::GaveUp(Some(Stage::ControlPlane)),
+    ),
+    (
+        "waiting for bootstrap-complete: ",
+        Progress::GaveUp(Some(Stage::ControlPlane)),
+    ),
     ("Bootstrap failed to complete: ", Progress::GaveUp(None)),
     ("Bootstrap failed to complete", Progress::Epilogue(None)),
-    ("Failed waiting for Kubernetes API. This error", Progress::Epilogue(Some(Stage::Api))),
-    ("Failed to wait for bootstrapping to complete", Progress::Epilogue(Some(Stage::ControlPlane))),
-    ("Attempted to gather ClusterOperator status after ", Progress::Gathering),
-    ("Pulling debug logs from the bootstrap machine", Progress::Gathering),
+    (
+        "Failed waiting for Kubernetes API. This error",
+        Progress::Epilogue(Some(Stage::Api)),
+    ),
+    (
+        "Failed to wait for bootstrapping to complete",
+        Progress::Epilogue(Some(Stage::ControlPlane)),
+    ),
+    (
+        "Attempted to gather ClusterOperator status after ",
+        Progress::Gathering,
+    ),
+    (
+        "Pulling debug logs from the bootstrap machine",
+        Progress::Gathering,
+    ),
     ("for the Kubernetes API at ", Progress::Waiting(Stage::Api)),
-    ("for bootstrapping to complete...", Progress::Waiting(Stage::ControlPlane)),
-    ("Error: error while checking pod status: ", Progress::BootkubeFailed),
-    ("bootkube.service: Main process exited, code=exited", Progress::BootkubeFailed),
-    ("bootkube.service: Failed with result", Progress::BootkubeFailed),
-    ("bootkube.service: Scheduled restart job", Progress::BootkubeRestarted),
+    (
+        "for bootstrapping to complete...",
+        Progress::Waiting(Stage::ControlPlane),
+    ),
+    (
+        "Error: error while checking pod status: ",
+        Progress::BootkubeFailed,
+    ),
+    (
+        "bootkube.service: Main process exited, code=exited",
+        Progress::BootkubeFailed,
+    ),
+    (
+        "bootkube.service: Failed with result",
+        Progress::BootkubeFailed,
+    ),
+    (
+        "bootkube.service: Scheduled restart job",
+        Progress::BootkubeRestarted,
+    ),
     ("Starting cluster-bootstrap...", Progress::BootkubeRunning),
     ("Sending bootstrap-success event", Progress::BootkubeRunning),
     ("Waiting for CEO to finish", Progress::BootkubeRunning),
     ("Destroying the bootstrap resources", Progress::Destroying),
-    ("It is now safe to remove the bootstrap resources", Progress::Released),
+    (
+        "It is now safe to remove the bootstrap resources",
+        Progress::Released,
+    ),
     ("bootkube.service complete", Progress::Completed),
     ("Bootstrap status: complete", Progress::Completed),
-    ("Bootstrap configMap status is complete", Progress::Completed),
+    (
+        "Bootstrap configMap status is complete",
+        Progress::Completed,
+    ),
     ("Install complete!", Progress::Completed),
     ("you expected to happen", Progress::Wished),
     ("you expect to happen", Progress::Wished),
@@ -114,9 +156,14 @@ pub(crate) const LINES: &[(&str, Progress)] = &[
 ];
 
 pub(crate) fn progress(log: &Log<'_>) -> Option<Progress> {
-    let (literal, progress) = log.literals().find_map(|hit| LINES.iter().find(|(literal, _)| *literal == hit))?;
+    let (literal, progress) = log
+        .literals()
+        .find_map(|hit| LINES.iter().find(|(literal, _)| *literal == hit))?;
     // The text of bootkube.sh holds its messages too.
-    let is_script = log.text().split_once(literal).is_some_and(|(before, _)| before.ends_with("echo \""));
+    let is_script = log
+        .text()
+        .split_once(literal)
+        .is_some_and(|(before, _)| before.ends_with("echo \""));
     (!is_script).then_some(*progress)
 }
 
@@ -162,10 +209,16 @@ impl Runs {
     /// Whether the line is a success that a ticket only wishes for.
     pub(crate) fn is_wish(&self, progress: Progress, log: &Log<'_>) -> bool {
         let is_below = |(source, line): (u32, u64)| {
-            source == log.source().id && log.line().checked_sub(line).is_some_and(|below| below <= WISH_LINES)
+            source == log.source().id
+                && log
+                    .line()
+                    .checked_sub(line)
+                    .is_some_and(|below| below <= WISH_LINES)
         };
-        matches!(progress, Progress::Completed | Progress::Destroying | Progress::Released)
-            && self.wish.is_some_and(is_below)
+        matches!(
+            progress,
+            Progress::Completed | Progress::Destroying | Progress::Released
+        ) && self.wish.is_some_and(is_below)
     }
 
     pub(crate) fn log(&mut self, progress: Progress, log: &Log<'_>) {
@@ -175,10 +228,13 @@ impl Runs {
             Progress::Waiting(stage) => (self.stage, self.is_run_counted) = (Some(stage), false),
             Progress::Gathering if self.stage.is_some() && self.open.installer.is_empty() => {
                 self.open.installer.add(log.cite());
-                (self.open.stage, self.open.source, self.open.is_implied) = (self.stage, log.source().id, true);
+                (self.open.stage, self.open.source, self.open.is_implied) =
+                    (self.stage, log.source().id, true);
             }
             Progress::Gathering => {}
-            Progress::Epilogue(stage) if self.is_run_counted => self.open.stage = stage.or(self.open.stage),
+            Progress::Epilogue(stage) if self.is_run_counted => {
+                self.open.stage = stage.or(self.open.stage)
+            }
             Progress::GaveUp(stage) | Progress::Epilogue(stage) => {
                 if std::mem::take(&mut self.open.is_implied) {
                     self.open.installer = Tally::default();
@@ -190,15 +246,24 @@ impl Runs {
             }
             Progress::BootkubeRunning => self.open.has_restarted = true,
             Progress::BootkubeFailed => {
-                let since_last = log.time().zip(self.open.bootkube.last()).map(|(now, last)| now.since(last));
+                let since_last = log
+                    .time()
+                    .zip(self.open.bootkube.last())
+                    .map(|(now, last)| now.since(last));
                 if since_last.is_none_or(|gap| gap.as_secs() > ONE_FAILURE_SECONDS) {
                     self.open.bootkube.add(log.cite());
                 }
                 (self.open.source, self.open.has_restarted) = (log.source().id, false);
             }
             Progress::BootkubeRestarted => {
-                let count = log.message().trim_end_matches('.').rsplit(' ').next().and_then(|it| it.parse().ok());
-                let unseen = count.filter(|count| *count >= MANY_RESTARTS && self.open.bootkube.is_empty());
+                let count = log
+                    .message()
+                    .trim_end_matches('.')
+                    .rsplit(' ')
+                    .next()
+                    .and_then(|it| it.parse().ok());
+                let unseen =
+                    count.filter(|count| *count >= MANY_RESTARTS && self.open.bootkube.is_empty());
                 if let Some(count) = unseen {
                     self.open.bootkube.add_many(log.cite(), count);
                     self.open.source = log.source().id;
@@ -219,7 +284,8 @@ impl Runs {
     }
 
     pub(crate) fn resource(&mut self, map: &Resource<'_>) {
-        if (map.kind(), map.namespace(), map.name()) == ("ConfigMap", Some("kube-system"), "bootstrap")
+        if (map.kind(), map.namespace(), map.name())
+            == ("ConfigMap", Some("kube-system"), "bootstrap")
             && map.text("/data/status") == Some("complete")
         {
             self.marker = Some(map.cite("/data/status"));
@@ -233,7 +299,9 @@ impl Runs {
             (_, Some((failures, success))) => out.report(failures.recovered(success)),
             _ => match self.success.as_ref().or(self.marker.as_ref()) {
                 Some(success) => out.ruled_out(&RULE, "the bootstrap completed", Some(success)),
-                None if self.is_seen => out.doubtful(&RULE, "no wait for the bootstrap has failed yet", None),
+                None if self.is_seen => {
+                    out.doubtful(&RULE, "no wait for the bootstrap has failed yet", None)
+                }
                 None => out.no_evidence(&RULE, "no installer log"),
             },
         }
@@ -252,10 +320,23 @@ impl Failures {
         all.merge(&self.bootkube);
         finding.periods.extend(all.periods());
         let last_of = |tally: &Tally| tally.proofs().next_back().cloned();
-        finding.evidence.extend(last_of(&self.installer).into_iter().chain(last_of(&self.bootkube)));
-        let tally = if self.installer.is_empty() { &self.bootkube } else { &self.installer };
+        finding.evidence.extend(
+            last_of(&self.installer)
+                .into_iter()
+                .chain(last_of(&self.bootkube)),
+        );
+        let tally = if self.installer.is_empty() {
+            &self.bootkube
+        } else {
+            &self.installer
+        };
         if tally.count() > 1 {
-            finding.evidence.extend(tally.proofs().next().map(|first| first.clone().note("the first failure")));
+            finding.evidence.extend(
+                tally
+                    .proofs()
+                    .next()
+                    .map(|first| first.clone().note("the first failure")),
+            );
         }
         finding.count(tally.count())
     }
@@ -336,31 +417,50 @@ mod tests {
             "Bootstrap failed to complete",
         ]);
         assert_eq!(found.count, 2);
-        assert_eq!(found.title, "The installer gave up waiting for the bootstrap machine's API");
+        assert_eq!(
+            found.title,
+            "The installer gave up waiting for the bootstrap machine's API"
+        );
     }
 
     #[test]
     fn only_a_later_success_mends_a_failure() {
-        assert_eq!(finding(&[FAILED, "Install complete!"]).state, State::Recovered);
-        assert_eq!(finding(&[FAILED, "echo \"bootkube.service complete\""]).state, State::Ongoing);
+        assert_eq!(
+            finding(&[FAILED, "Install complete!"]).state,
+            State::Recovered
+        );
+        assert_eq!(
+            finding(&[FAILED, "echo \"bootkube.service complete\""]).state,
+            State::Ongoing
+        );
         let relapsed = finding(&[FAILED, "Install complete!", FAILED]);
         assert_eq!((relapsed.state, relapsed.count), (State::Ongoing, 1));
     }
 
     #[test]
     fn an_undated_success_in_another_file_mends_nothing() {
-        let elsewhere = Input::log("Install complete!").source(|source| source.path = "other.txt".into());
-        assert_eq!(conclude([Input::log(FAILED), elsewhere]).map(|found| found.state), Some(State::Ongoing));
+        let elsewhere =
+            Input::log("Install complete!").source(|source| source.path = "other.txt".into());
+        assert_eq!(
+            conclude([Input::log(FAILED), elsewhere]).map(|found| found.state),
+            Some(State::Ongoing)
+        );
     }
 
     #[test]
     fn the_clusters_own_marker_mends_a_wait_that_timed_out() {
         let marker = |status: &str| {
             let metadata = r#""metadata":{"namespace":"kube-system","name":"bootstrap"}"#;
-            Input::resource(&format!(r#"{{"kind":"ConfigMap",{metadata},"data":{{"status":"{status}"}}}}"#))
+            Input::resource(&format!(
+                r#"{{"kind":"ConfigMap",{metadata},"data":{{"status":"{status}"}}}}"#
+            ))
         };
-        let state = |status| conclude([marker(status), Input::log(FAILED)]).map(|found| found.state);
-        assert_eq!(["complete", "progressing"].map(state), [Some(State::Recovered), Some(State::Ongoing)]);
+        let state =
+            |status| conclude([marker(status), Input::log(FAILED)]).map(|found| found.state);
+        assert_eq!(
+            ["complete", "progressing"].map(state),
+            [Some(State::Recovered), Some(State::Ongoing)]
+        );
     }
 
     #[test]
@@ -369,12 +469,17 @@ mod tests {
         let gathering = "Attempted to gather ClusterOperator status after wait failure: EOF";
         assert!(finding(&[waiting, gathering]).is_claimed());
         assert_eq!(finding(&[waiting, gathering, FAILED]).count, 1);
-        assert!(conclude([waiting, "Destroying the bootstrap resources...", gathering].map(Input::log)).is_none());
+        assert!(
+            conclude([waiting, "Destroying the bootstrap resources...", gathering].map(Input::log))
+                .is_none()
+        );
     }
 
     #[test]
     fn a_high_restart_counter_stands_for_the_failures_before_it() {
-        let restarted = |count| format!("bootkube.service: Scheduled restart job, restart counter is at {count}.");
+        let restarted = |count| {
+            format!("bootkube.service: Scheduled restart job, restart counter is at {count}.")
+        };
         assert_eq!(finding(&[&restarted(310)]).count, 310);
         assert!(conclude([Input::log(restarted(1))]).is_none());
     }

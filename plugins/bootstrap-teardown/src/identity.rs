@@ -56,27 +56,44 @@ impl Clues {
     pub(crate) fn identify(&self, member: &Member, membership: &Membership) -> Identity {
         let is_at = |address: &str| member.address.as_deref() == Some(address);
         if let Some((_, node)) = self.masters.iter().find(|(address, _)| is_at(address)) {
-            return Identity::Other("the unreachable member is a control-plane node", Some(node.clone()));
+            return Identity::Other(
+                "the unreachable member is a control-plane node",
+                Some(node.clone()),
+            );
         }
         // The assisted installer turns its bootstrap host into a master: a new member at the old address.
-        if membership.members().iter().any(|old| old.removed.is_some() && old.address.as_deref().is_some_and(is_at)) {
+        if membership
+            .members()
+            .iter()
+            .any(|old| old.removed.is_some() && old.address.as_deref().is_some_and(is_at))
+        {
             return Identity::Other("the unreachable member replaced an earlier one", None);
         }
         let other = "the unreachable member is not the bootstrap machine";
-        match (member.name.as_deref().zip(member.name_proof.as_ref()), &self.address) {
-            (Some((NAME, proof)), _) => Identity::Bootstrap(proof.clone().note("that member is etcd-bootstrap")),
+        match (
+            member.name.as_deref().zip(member.name_proof.as_ref()),
+            &self.address,
+        ) {
+            (Some((NAME, proof)), _) => {
+                Identity::Bootstrap(proof.clone().note("that member is etcd-bootstrap"))
+            }
             (Some((_, proof)), _) => Identity::Other(other, Some(proof.clone())),
             (None, Some((address, proof))) if is_at(address) => Identity::Bootstrap(proof.clone()),
             (None, Some((_, proof))) if member.address.as_deref().is_some_and(is_ip_address) => {
                 Identity::Other(other, Some(proof.clone()))
             }
-            (None, _) if member.node.is_some() || membership.called(NAME).is_some() => Identity::Other(other, None),
+            (None, _) if member.node.is_some() || membership.called(NAME).is_some() => {
+                Identity::Other(other, None)
+            }
             (None, _) => Identity::Unknown,
         }
     }
 
     /// The last teardown before a moment, and how long before.
-    pub(crate) fn destruction_before(&self, moment: Option<Time>) -> Option<(&Destruction, Duration)> {
+    pub(crate) fn destruction_before(
+        &self,
+        moment: Option<Time>,
+    ) -> Option<(&Destruction, Duration)> {
         self.destructions.iter().rev().find_map(|destruction| {
             let (destroyed, moment) = destruction.proof.time().zip(moment)?;
             (destroyed - CLOCK_SKEW <= moment).then(|| (destruction, moment.since(destroyed)))
@@ -85,25 +102,55 @@ impl Clues {
 
     pub(crate) fn progress(&mut self, progress: Progress, log: &Log<'_>) {
         if matches!(progress, Progress::Destroying | Progress::Released) {
-            let new = || Destruction { proof: log.cite(), is_done: matches!(progress, Progress::Destroying) };
-            entry(&mut self.destructions, |known| known.proof.time() == log.time(), new);
+            let new = || Destruction {
+                proof: log.cite(),
+                is_done: matches!(progress, Progress::Destroying),
+            };
+            entry(
+                &mut self.destructions,
+                |known| known.proof.time() == log.time(),
+                new,
+            );
         }
     }
 
     pub(crate) fn log(&mut self, log: &Log<'_>) {
         let text = log.text();
         let address = text.split(NAME).skip(1).find_map(|rest| {
-            let rest = BEFORE_ADDRESS.iter().find_map(|separator| rest.strip_prefix(separator))?;
-            let word = rest.split([' ', ',', '\n']).next()?.trim_matches(['"', '\'']);
-            Some(if word.starts_with("http") { Endpoint::parse(word)?.host } else { word })
-                .filter(|it| is_ip_address(it))
+            let rest = BEFORE_ADDRESS
+                .iter()
+                .find_map(|separator| rest.strip_prefix(separator))?;
+            let word = rest
+                .split([' ', ',', '\n'])
+                .next()?
+                .trim_matches(['"', '\'']);
+            Some(if word.starts_with("http") {
+                Endpoint::parse(word)?.host
+            } else {
+                word
+            })
+            .filter(|it| is_ip_address(it))
         });
         if let Some(address) = address {
-            self.address = Some((address.into(), log.cite_at(NAME).note("the bootstrap machine's address")));
-        } else if let Some((name @ (ALL_ENDPOINTS | NODE_ENDPOINTS), urls)) = log.message().trim().split_once('=') {
+            self.address = Some((
+                address.into(),
+                log.cite_at(NAME).note("the bootstrap machine's address"),
+            ));
+        } else if let Some((name @ (ALL_ENDPOINTS | NODE_ENDPOINTS), urls)) =
+            log.message().trim().split_once('=')
+        {
             let (source, is_all) = (log.source().id, name == ALL_ENDPOINTS);
-            let new = Printed { source, is_all, urls: urls.into(), proof: log.cite() };
-            match self.printed.take().filter(|old| old.source == source && old.is_all != is_all) {
+            let new = Printed {
+                source,
+                is_all,
+                urls: urls.into(),
+                proof: log.cite(),
+            };
+            match self
+                .printed
+                .take()
+                .filter(|old| old.source == source && old.is_all != is_all)
+            {
                 Some(old) if is_all => self.compare(&new.urls, &old.urls, new.proof),
                 Some(old) => self.compare(&old.urls, &new.urls, old.proof),
                 None => self.printed = Some(new),
@@ -115,18 +162,30 @@ impl Clues {
         match resource.kind() {
             "ConfigMap" if resource.name() == "etcd-endpoints" => {
                 if let Some(address) = resource.text(ANNOTATION) {
-                    self.address =
-                        Some((address.into(), resource.cite(ANNOTATION).note("the bootstrap machine's address")));
+                    self.address = Some((
+                        address.into(),
+                        resource
+                            .cite(ANNOTATION)
+                            .note("the bootstrap machine's address"),
+                    ));
                 }
             }
             "Pod" if resource.namespace() == Some("openshift-etcd") => {
                 let variables = resource.items("/spec/containers/0/env");
                 let find = |name: &str| {
-                    let at = variables.iter().position(|variable| variable["name"] == name)?;
+                    let at = variables
+                        .iter()
+                        .position(|variable| variable["name"] == name)?;
                     Some((at, variables[at]["value"].as_str()?))
                 };
-                if let (Some((at, all)), Some((_, nodes))) = (find(ALL_ENDPOINTS), find(NODE_ENDPOINTS)) {
-                    self.compare(all, nodes, resource.cite(&format!("/spec/containers/0/env/{at}/value")));
+                if let (Some((at, all)), Some((_, nodes))) =
+                    (find(ALL_ENDPOINTS), find(NODE_ENDPOINTS))
+                {
+                    self.compare(
+                        all,
+                        nodes,
+                        resource.cite(&format!("/spec/containers/0/env/{at}/value")),
+                    );
                 }
             }
             "Node" => self.node(resource),
@@ -135,13 +194,21 @@ impl Clues {
     }
 
     fn node(&mut self, node: &Resource<'_>) {
-        let roles = ["\"node-role.kubernetes.io/master\"", "\"node-role.kubernetes.io/control-plane\""];
+        let roles = [
+            "\"node-role.kubernetes.io/master\"",
+            "\"node-role.kubernetes.io/control-plane\"",
+        ];
         if !roles.iter().any(|role| node.json().contains(role)) {
             return;
         }
         for (at, item) in node.items("/status/addresses").iter().enumerate() {
             if let Some(address) = item["address"].as_str() {
-                let new = || (address.into(), node.cite(&format!("/status/addresses/{at}/address")));
+                let new = || {
+                    (
+                        address.into(),
+                        node.cite(&format!("/status/addresses/{at}/address")),
+                    )
+                };
                 entry(&mut self.masters, |(known, _)| known == address, new);
             }
         }
@@ -150,7 +217,10 @@ impl Clues {
     /// The operator lists the nodes in one variable, and the nodes and the bootstrap machine in the other.
     fn compare(&mut self, all: &str, nodes: &str, proof: Proof) {
         fn hosts(urls: &str) -> Vec<&str> {
-            urls.split(',').filter_map(Endpoint::parse).map(|endpoint| endpoint.host).collect()
+            urls.split(',')
+                .filter_map(Endpoint::parse)
+                .map(|endpoint| endpoint.host)
+                .collect()
         }
         let (mut extra, nodes) = (hosts(all), hosts(nodes));
         let is_superset = !nodes.is_empty() && nodes.iter().all(|node| extra.contains(node));
@@ -163,6 +233,9 @@ impl Clues {
 }
 
 fn is_ip_address(text: &str) -> bool {
-    let is_v4 = text.split('.').count() == 4 && text.split('.').all(|part| part.parse::<u8>().is_ok());
-    is_v4 || (text.matches(':').count() >= 2 && text.bytes().all(|b| b == b':' || b.is_ascii_hexdigit()))
+    let is_v4 =
+        text.split('.').count() == 4 && text.split('.').all(|part| part.parse::<u8>().is_ok());
+    is_v4
+        || (text.matches(':').count() >= 2
+            && text.bytes().all(|b| b == b':' || b.is_ascii_hexdigit()))
 }

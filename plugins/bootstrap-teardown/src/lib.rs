@@ -27,15 +27,32 @@ impl Plugin for BootstrapTeardown {
 
     fn start(_: &Settings) -> Result<Self, String> {
         let etcd = Reader::new(&[Topic::MEMBERS, Topic::PEERS, Topic::VOTE_REQUESTS]);
-        Ok(Self { etcd, runs: Runs::default(), teardown: Teardown::default() })
+        Ok(Self {
+            etcd,
+            runs: Runs::default(),
+            teardown: Teardown::default(),
+        })
     }
 
     fn plan(&self) -> Plan {
         Plan::new([member_orphaned::RULE, bootstrap_incomplete::RULE])
             .subscribe(self.etcd.subscription())
-            .subscribe(Subscription::logs(bootstrap_incomplete::LINES.iter().map(|(literal, _)| *literal)))
-            .subscribe(Subscription::logs([identity::LITERALS, topology::LITERALS, outages::LITERALS].concat()))
-            .subscribe(Subscription::resources(["InstallConfig", "Infrastructure", "ConfigMap", "Etcd", "Node", "Pod"]))
+            .subscribe(Subscription::logs(
+                bootstrap_incomplete::LINES
+                    .iter()
+                    .map(|(literal, _)| *literal),
+            ))
+            .subscribe(Subscription::logs(
+                [identity::LITERALS, topology::LITERALS, outages::LITERALS].concat(),
+            ))
+            .subscribe(Subscription::resources([
+                "InstallConfig",
+                "Infrastructure",
+                "ConfigMap",
+                "Etcd",
+                "Node",
+                "Pod",
+            ]))
     }
 
     fn log(&mut self, log: &Log<'_>) {

@@ -106,21 +106,29 @@ impl Teardown {
 
     pub(crate) fn conclude(&self, out: &mut Conclusion) {
         if let Some(removal) = self.outages.bootstrap_removed() {
-            return out.ruled_out(&RULE, "the bootstrap member was removed from etcd", Some(removal));
+            return out.ruled_out(
+                &RULE,
+                "the bootstrap member was removed from etcd",
+                Some(removal),
+            );
         }
         let membership = &self.outages.membership;
         let lost = self.outages.lost_voters();
         let mut against = None;
         for (member, outage) in &lost {
             let case = match self.identity.identify(member, membership) {
-                Identity::Bootstrap(proof) => {
-                    Some(Case { confidence: Confidence::Confirmed, proof: Some(proof), unproven: String::new() })
-                }
+                Identity::Bootstrap(proof) => Some(Case {
+                    confidence: Confidence::Confirmed,
+                    proof: Some(proof),
+                    unproven: String::new(),
+                }),
                 Identity::Other(reason, proof) => {
                     against = Some((reason, proof));
                     None
                 }
-                Identity::Unknown if lost.len() == 1 && outage.host_gone.is_some() => self.infer(member, outage),
+                Identity::Unknown if lost.len() == 1 && outage.host_gone.is_some() => {
+                    self.infer(member, outage)
+                }
                 Identity::Unknown => None,
             };
             if let Some(case) = case {
@@ -132,7 +140,11 @@ impl Teardown {
         }
         match against {
             Some((reason, proof)) => out.ruled_out(&RULE, reason, proof.as_ref()),
-            None if !lost.is_empty() => out.doubtful(&RULE, "nothing ties an unreachable member to a bootstrap", None),
+            None if !lost.is_empty() => out.doubtful(
+                &RULE,
+                "nothing ties an unreachable member to a bootstrap",
+                None,
+            ),
             None if membership.members().is_empty() => out.no_evidence(&RULE, NO_LOGS),
             None => out.doubtful(&RULE, "no etcd voter is seen to be gone for good", None),
         }
@@ -144,14 +156,31 @@ impl Teardown {
         let single_node = self.topology.single_node().filter(|_| voters <= 2);
         // A control plane has an odd number of members, so the bootstrap member makes it even.
         let has_extra_voter = single_node.is_some() || (voters > 0 && voters.is_multiple_of(2));
-        let window = if outage.is_start_unseen && voters == 2 { INVESTIGATION } else { TEARDOWN };
-        let destruction = self.identity.destruction_before(outage.failures.first()).filter(|(_, gap)| *gap <= window);
+        let window = if outage.is_start_unseen && voters == 2 {
+            INVESTIGATION
+        } else {
+            TEARDOWN
+        };
+        let destruction = self
+            .identity
+            .destruction_before(outage.failures.first())
+            .filter(|(_, gap)| *gap <= window);
         let (confidence, proof) = match (destruction, single_node) {
             (Some((destruction, gap)), _) if has_extra_voter || voters == 0 => {
                 let is_sure = has_extra_voter && destruction.is_done && gap <= TEARDOWN;
-                let note = format!("{} before the member was first missed", format_duration(gap));
+                let note = format!(
+                    "{} before the member was first missed",
+                    format_duration(gap)
+                );
                 let proof = destruction.proof.clone().note(&note);
-                (if is_sure { Confidence::Confirmed } else { Confidence::Likely }, Some(proof))
+                (
+                    if is_sure {
+                        Confidence::Confirmed
+                    } else {
+                        Confidence::Likely
+                    },
+                    Some(proof),
+                )
             }
             (_, Some(_)) => (Confidence::Likely, None),
             _ if voters == 2 => (Confidence::Possible, None),
@@ -161,7 +190,9 @@ impl Teardown {
         let unproven = match confidence {
             Confidence::Confirmed => String::new(),
             Confidence::Likely if proof.is_some() => {
-                format!("That {who} was the bootstrap machine. Add the etcd log from its first line.")
+                format!(
+                    "That {who} was the bootstrap machine. Add the etcd log from its first line."
+                )
             }
             Confidence::Likely => format!("That {who} was the bootstrap machine. {ASK_FOR}"),
             Confidence::Possible => format!(
@@ -169,27 +200,48 @@ impl Teardown {
                  host looks the same. {ASK_FOR}"
             ),
         };
-        Some(Case { confidence, proof, unproven })
+        Some(Case {
+            confidence,
+            proof,
+            unproven,
+        })
     }
 
     fn finding(&self, member: &Member, outage: &Outage, case: Case, lost: usize) -> Finding {
         let voters = self.outages.membership.voters().count();
         let single_node = self.topology.single_node();
-        let mut finding = Finding::new(&RULE).key("bootstrap").tally(&outage.failures).count(1);
+        let mut finding = Finding::new(&RULE)
+            .key("bootstrap")
+            .tally(&outage.failures)
+            .count(1);
         let failure = match &outage.host_gone {
             Some((_, proof)) => Some(proof.clone().note("nothing answers at its address")),
             None => finding.evidence.pop(),
         };
         finding.evidence.clear();
-        finding.evidence.extend(single_node.map(|proof| proof.clone().note("the control plane is one node")));
-        let voter_note = if voters == 2 { "etcd has a second voter" } else { "etcd counts it as a voter" };
-        let votes =
-            member.role_proof.as_ref().filter(|role| case.proof.as_ref().is_none_or(|it| it.event() != role.event()));
-        finding.evidence.extend(votes.map(|proof| proof.clone().note(voter_note)));
+        finding
+            .evidence
+            .extend(single_node.map(|proof| proof.clone().note("the control plane is one node")));
+        let voter_note = if voters == 2 {
+            "etcd has a second voter"
+        } else {
+            "etcd counts it as a voter"
+        };
+        let votes = member.role_proof.as_ref().filter(|role| {
+            case.proof
+                .as_ref()
+                .is_none_or(|it| it.event() != role.event())
+        });
+        finding
+            .evidence
+            .extend(votes.map(|proof| proof.clone().note(voter_note)));
         finding.evidence.extend(failure);
         // What names the bootstrap machine is the most telling.
         finding.evidence.splice(0..0, case.proof);
-        finding = finding.subject("member", member.id.to_string()).confidence(case.confidence).unproven(case.unproven);
+        finding = finding
+            .subject("member", member.id.to_string())
+            .confidence(case.confidence)
+            .unproven(case.unproven);
         if let Some(address) = &member.address {
             finding = finding.subject("address", address);
         }
@@ -200,7 +252,9 @@ impl Teardown {
                 .title("The bootstrap machine's etcd does not answer, and is still a voter")
                 .confidence(Confidence::Possible)
                 .unproven("That the machine is gone: its etcd may only have stopped.")
-                .next_step(format!("On {who}, run `sudo crictl ps -a --name etcd` and read that container's log."));
+                .next_step(format!(
+                    "On {who}, run `sudo crictl ps -a --name etcd` and read that container's log."
+                ));
         }
         if case.confidence == Confidence::Possible {
             return finding
@@ -213,7 +267,9 @@ impl Teardown {
         let finding = finding.title("The bootstrap machine was deleted while still an etcd voter");
         let is_inferred = single_node.is_some() && case.confidence == Confidence::Likely;
         let fact = if is_inferred {
-            format!("This cluster has one node, yet etcd still counts a second voter at {who}, which is gone")
+            format!(
+                "This cluster has one node, yet etcd still counts a second voter at {who}, which is gone"
+            )
         } else {
             format!("Here {who} is gone, and etcd still counts it")
         };
@@ -232,7 +288,11 @@ impl Teardown {
                      both in `oc -n openshift-etcd rsh etcd-NODE`."
                 ))
         } else if voters > 0 || single_node.is_some() {
-            let (reachable, voters) = if voters == 0 { (1, 2) } else { (reachable, voters) };
+            let (reachable, voters) = if voters == 0 {
+                (1, 2)
+            } else {
+                (reachable, voters)
+            };
             let finding = finding
                 .severity(Severity::Critical)
                 .detail(format!("{cause}. With {reachable} of {voters} voters there is no quorum, and so no API."))
@@ -244,14 +304,20 @@ impl Teardown {
                 finding.next_step(REINSTALL).next_step(AVOID_IT)
             }
         } else {
-            finding.detail(format!("{cause}.")).next_step(START_IT).next_step(REMOVE_IT)
+            finding
+                .detail(format!("{cause}."))
+                .next_step(START_IT)
+                .next_step(REMOVE_IT)
         }
     }
 }
 
 /// A member's address, which people can look up, or else its id.
 fn place(member: &Member) -> String {
-    member.address.clone().unwrap_or_else(|| format!("member {}", member.id))
+    member
+        .address
+        .clone()
+        .unwrap_or_else(|| format!("member {}", member.id))
 }
 
 #[cfg(test)]

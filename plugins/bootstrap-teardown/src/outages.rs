@@ -42,14 +42,20 @@ impl Outages {
         self.membership.observe(log, signal);
         match *signal {
             Signal::PeerFailure(failure) => {
-                if let Some(id) = failure.peer.or_else(|| Some(self.membership.called(failure.endpoint?.host)?.id)) {
+                if let Some(id) = failure
+                    .peer
+                    .or_else(|| Some(self.membership.called(failure.endpoint?.host)?.id))
+                {
                     self.fail(id, failure.kind, log);
                 }
             }
             Signal::PeerActive { peer } => self.outages.retain(|outage| outage.id != peer),
             // A paste may keep the campaigns and drop the probes between them.
             Signal::VoteRequest { voter, .. } => {
-                self.outages.iter_mut().filter(|it| it.id == voter).for_each(|it| it.missed = log.time());
+                self.outages
+                    .iter_mut()
+                    .filter(|it| it.id == voter)
+                    .for_each(|it| it.missed = log.time());
             }
             _ => {}
         }
@@ -60,7 +66,10 @@ impl Outages {
             id,
             failures: Tally::default(),
             host_gone: None,
-            is_start_unseen: log.time().zip(log.source().first).is_some_and(|(now, first)| now.since(first) < SILENCE),
+            is_start_unseen: log
+                .time()
+                .zip(log.source().first)
+                .is_some_and(|(now, first)| now.since(first) < SILENCE),
             missed: None,
             watched_until: None,
         };
@@ -71,9 +80,16 @@ impl Outages {
         match kind {
             Failure::Refused | Failure::Tls => outage.host_gone = None,
             Failure::Silent | Failure::DialTimeout | Failure::NoRoute | Failure::Dns => {
-                if outage.host_gone.as_ref().is_none_or(|(clearest, _)| kind > *clearest) {
-                    outage.host_gone =
-                        Some((kind, log.field("error").map_or_else(|| log.cite(), |it| log.cite_at(it))));
+                if outage
+                    .host_gone
+                    .as_ref()
+                    .is_none_or(|(clearest, _)| kind > *clearest)
+                {
+                    outage.host_gone = Some((
+                        kind,
+                        log.field("error")
+                            .map_or_else(|| log.cite(), |it| log.cite_at(it)),
+                    ));
                 }
             }
             Failure::Closed | Failure::Severed | Failure::Unspecified => {}
@@ -81,10 +97,17 @@ impl Outages {
     }
 
     pub(crate) fn log(&mut self, log: &Log<'_>) {
-        let digits = |prefix| log.text().split_once(prefix)?.1.split(|c: char| !c.is_ascii_hexdigit()).next();
+        let digits = |prefix| {
+            log.text()
+                .split_once(prefix)?
+                .1
+                .split(|c: char| !c.is_ascii_hexdigit())
+                .next()
+        };
         let decimal = digits(REMOVED_DECIMAL).and_then(MemberId::from_decimal);
         if let Some(id) = decimal.or_else(|| MemberId::from_hex(digits(REMOVED_HEX)?)) {
-            self.membership.observe(log, &Signal::Removed { id, endpoint: None });
+            self.membership
+                .observe(log, &Signal::Removed { id, endpoint: None });
         } else if log.text().contains(REMOVED_NAMELESS) {
             self.bootstrap_removed = Some(log.cite());
         }
@@ -97,17 +120,27 @@ impl Outages {
         let is_removal = |condition: &Json| {
             let kind = &condition["type"];
             // The second spelling is that of 4.12 to early 4.15.
-            let is_about_removal = kind == "EtcdBootstrapMemberRemoved" || kind == "EtcdBoostrapMemberRemoved";
-            (is_about_removal && condition["status"] == "True") || condition["reason"] == "BootstrapAlreadyRemoved"
+            let is_about_removal =
+                kind == "EtcdBootstrapMemberRemoved" || kind == "EtcdBoostrapMemberRemoved";
+            (is_about_removal && condition["status"] == "True")
+                || condition["reason"] == "BootstrapAlreadyRemoved"
         };
-        if let Some(at) = resource.items("/status/conditions").iter().position(is_removal) {
-            self.bootstrap_removed = Some(resource.cite(&format!("/status/conditions/{at}/reason")));
+        if let Some(at) = resource
+            .items("/status/conditions")
+            .iter()
+            .position(is_removal)
+        {
+            self.bootstrap_removed =
+                Some(resource.cite(&format!("/status/conditions/{at}/reason")));
         }
     }
 
     /// What shows that the bootstrap member has left the cluster properly.
     pub(crate) fn bootstrap_removed(&self) -> Option<&Proof> {
-        let by_name = self.membership.called(crate::identity::NAME).and_then(|member| member.removed.as_ref());
+        let by_name = self
+            .membership
+            .called(crate::identity::NAME)
+            .and_then(|member| member.removed.as_ref());
         by_name.or(self.bootstrap_removed.as_ref())
     }
 
@@ -117,9 +150,12 @@ impl Outages {
         let are_roles_known = self.membership.voters().next().is_some();
         let lost = self.outages.iter().filter_map(|outage| {
             let member = self.membership.member(outage.id)?;
-            let votes = member.role == Role::Voter || (member.role == Role::Unknown && !are_roles_known);
-            let has_ended =
-                outage.watched_until.zip(outage.missed).is_some_and(|(end, last)| end.since(last) > SILENCE);
+            let votes =
+                member.role == Role::Voter || (member.role == Role::Unknown && !are_roles_known);
+            let has_ended = outage
+                .watched_until
+                .zip(outage.missed)
+                .is_some_and(|(end, last)| end.since(last) > SILENCE);
             (votes && member.removed.is_none() && !has_ended).then_some((member, outage))
         });
         lost.collect()

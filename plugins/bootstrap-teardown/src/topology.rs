@@ -5,7 +5,13 @@ use whydown_sdk::prelude::*;
 const DETECTED: &str = "Detected Single Node deployment";
 
 /// The installer's word, and an install-config that was pasted in part and so arrives as lines.
-pub(crate) const LITERALS: &[&str] = &[DETECTED, "controlPlane:", "replicas: 1", "replicas: 3", "name: worker"];
+pub(crate) const LITERALS: &[&str] = &[
+    DETECTED,
+    "controlPlane:",
+    "replicas: 1",
+    "replicas: 3",
+    "name: worker",
+];
 
 /// `replicas` stands at most this many lines below `controlPlane`.
 const SECTION_LINES: u64 = 30;
@@ -45,10 +51,16 @@ impl Topology {
             ("ConfigMap", "cluster-config-v1") => {
                 const CONFIG: &str = "/data/install-config";
                 if let Some(config) = resource.text(CONFIG) {
-                    let below = config.lines().skip_while(|line| line.trim_end() != "controlPlane:").skip(1);
+                    let below = config
+                        .lines()
+                        .skip_while(|line| line.trim_end() != "controlPlane:")
+                        .skip(1);
                     let mut section = below.take_while(|line| line.starts_with(' '));
                     self.is_contradicted |= config.contains("bootstrapInPlace:");
-                    self.learn(section.any(|line| line.trim() == "replicas: 1"), resource.cite(CONFIG));
+                    self.learn(
+                        section.any(|line| line.trim() == "replicas: 1"),
+                        resource.cite(CONFIG),
+                    );
                 }
             }
             _ => {}
@@ -57,7 +69,9 @@ impl Topology {
 
     pub(crate) fn log(&mut self, log: &Log<'_>) {
         let source = log.source().id;
-        let is_in_section = self.section.is_some_and(|at| at.0 == source && at.1.abs_diff(log.line()) <= SECTION_LINES);
+        let is_in_section = self
+            .section
+            .is_some_and(|at| at.0 == source && at.1.abs_diff(log.line()) <= SECTION_LINES);
         match log.text().trim().trim_start_matches("- ") {
             "controlPlane:" => self.section = Some((source, log.line())),
             "name: worker" => self.section = None,

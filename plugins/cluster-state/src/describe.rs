@@ -48,7 +48,10 @@ pub(crate) struct Condition<'a> {
 /// `Key:   value`, as in `describe`, YAML or indented JSON.
 pub(crate) fn field(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
-    Some((key.trim_matches([' ', '\t', '-', '"']), value.trim().trim_matches(['"', '\'', ','])))
+    Some((
+        key.trim_matches([' ', '\t', '-', '"']),
+        value.trim().trim_matches(['"', '\'', ',']),
+    ))
 }
 
 impl Page {
@@ -59,7 +62,11 @@ impl Page {
 
     /// The name of a cluster-wide object without a `Kind:` line, which is how nodes are described.
     pub(crate) fn node_name(&self) -> &str {
-        if self.namespace.is_empty() && self.kind.is_empty() { &self.name } else { "" }
+        if self.namespace.is_empty() && self.kind.is_empty() {
+            &self.name
+        } else {
+            ""
+        }
     }
 
     /// Takes in a line. The keys of a condition are sorted, so its type completes it.
@@ -67,24 +74,49 @@ impl Page {
         let (key, value) = field(log.message())?;
         let source = Some(log.source().id);
         let column = log.raw().find(key);
-        let is_heading = key == "Name" && (self.source != source || self.column.is_none() || column <= self.column);
+        let is_heading = key == "Name"
+            && (self.source != source || self.column.is_none() || column <= self.column);
         if is_heading {
-            *self = Self { source, column, name: value.into(), ..Self::default() };
-        } else if self.source != source && matches!(key, "Message" | "message" | "Status" | "status") {
-            *self = Self { source, ..Self::default() };
+            *self = Self {
+                source,
+                column,
+                name: value.into(),
+                ..Self::default()
+            };
+        } else if self.source != source
+            && matches!(key, "Message" | "message" | "Status" | "status")
+        {
+            *self = Self {
+                source,
+                ..Self::default()
+            };
         }
         let is_top_level = self.source == source && column == self.column;
         match key {
             "Namespace" if is_top_level => self.namespace = value.into(),
             "Kind" if is_top_level => self.kind = value.into(),
-            "Node" if is_top_level && value != "<none>" => self.node = value.split('/').next()?.into(),
+            "Node" if is_top_level && value != "<none>" => {
+                self.node = value.split('/').next()?.into()
+            }
             "Message" | "message" => self.message = Some((log.line(), value.into(), log.cite())),
             "Status" | "status" => self.status = Some((log.line(), value == "True")),
             "Type" | "type" if self.source == source => {
-                let (_, is_true) = self.status.take().filter(|(line, _)| line + 1 == log.line())?;
-                let message = self.message.take().filter(|(line, ..)| line + MESSAGE_LINES >= log.line());
+                let (_, is_true) = self
+                    .status
+                    .take()
+                    .filter(|(line, _)| line + 1 == log.line())?;
+                let message = self
+                    .message
+                    .take()
+                    .filter(|(line, ..)| line + MESSAGE_LINES >= log.line());
                 let (_, message, proof) = message.unwrap_or_else(|| (0, String::new(), log.cite()));
-                return Some(Condition { kind: value, is_true, message, source: log.source().id, proof });
+                return Some(Condition {
+                    kind: value,
+                    is_true,
+                    message,
+                    source: log.source().id,
+                    proof,
+                });
             }
             _ => {}
         }

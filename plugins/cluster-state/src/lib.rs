@@ -33,11 +33,23 @@ const READERS: [(&[&str], &[&str], Reader); 8] = [
     (describe::LITERALS, COMMANDS, ClusterState::describe),
     (table::LITERALS, ANY_PROGRAM, ClusterState::table),
     (containers::LITERALS, COMMANDS, ClusterState::container),
-    (crash_loop::LITERALS, ANY_PROGRAM, |state, log| state.pods.log(log, state.page.of(log))),
-    (node_not_ready::LITERALS, ANY_PROGRAM, |state, log| state.nodes.log(log, state.page.of(log))),
-    (operator_degraded::SUMMARY_LITERALS, COMMANDS, |state, log| state.operators.summary_line(log)),
-    (operator_degraded::LITERALS, ANY_PROGRAM, |state, log| state.operators.log(log)),
-    (pool_degraded::LITERALS, ANY_PROGRAM, |state, log| state.pools.log(log, state.page.of(log))),
+    (crash_loop::LITERALS, ANY_PROGRAM, |state, log| {
+        state.pods.log(log, state.page.of(log))
+    }),
+    (node_not_ready::LITERALS, ANY_PROGRAM, |state, log| {
+        state.nodes.log(log, state.page.of(log))
+    }),
+    (
+        operator_degraded::SUMMARY_LITERALS,
+        COMMANDS,
+        |state, log| state.operators.summary_line(log),
+    ),
+    (operator_degraded::LITERALS, ANY_PROGRAM, |state, log| {
+        state.operators.log(log)
+    }),
+    (pool_degraded::LITERALS, ANY_PROGRAM, |state, log| {
+        state.pools.log(log, state.page.of(log))
+    }),
 ];
 
 #[derive(Default)]
@@ -82,7 +94,10 @@ impl Plugin for ClusterState {
     .settings(&[RESTARTS]);
 
     fn start(settings: &Settings) -> Result<Self, String> {
-        Ok(Self { pods: Pods::new(settings.parse(&RESTARTS)?), ..Self::default() })
+        Ok(Self {
+            pods: Pods::new(settings.parse(&RESTARTS)?),
+            ..Self::default()
+        })
     }
 
     fn plan(&self) -> Plan {
@@ -90,9 +105,16 @@ impl Plugin for ClusterState {
         READERS
             .iter()
             .fold(plan, |plan, (literals, programs, _)| {
-                plan.subscribe(Subscription::logs(literals.iter().copied()).programs(programs.iter().copied()))
+                plan.subscribe(
+                    Subscription::logs(literals.iter().copied()).programs(programs.iter().copied()),
+                )
             })
-            .subscribe(Subscription::resources(["Pod", "Node", "ClusterOperator", "MachineConfigPool"]))
+            .subscribe(Subscription::resources([
+                "Pod",
+                "Node",
+                "ClusterOperator",
+                "MachineConfigPool",
+            ]))
     }
 
     fn log(&mut self, log: &Log<'_>) {

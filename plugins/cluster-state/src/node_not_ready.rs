@@ -82,8 +82,13 @@ const BAD: [&str; 11] = [
     NOT_READY_SINCE,
     CONDITION_OF,
 ];
-const GOOD: [&str; 5] =
-    ["NodeReady event message", RECORDED_EVENT, " is healthy again", "as it just became ready", "Removing Node "];
+const GOOD: [&str; 5] = [
+    "NodeReady event message",
+    RECORDED_EVENT,
+    " is healthy again",
+    "as it just became ready",
+    "Removing Node ",
+];
 const CONDITIONS: [&str; 7] = [
     "KubeletNotReady",
     "NodeStatusUnknown",
@@ -106,8 +111,12 @@ pub(crate) const LITERALS: &[&str] = &{
 };
 
 /// What a kubelet says in its first seconds. The last is the time since the year 1, as far as Go can count it.
-const STARTING: [&str; 4] =
-    ["may not have completed yet", "has yet to be successful", "CSINode is not yet initialized", "active 2562047h"];
+const STARTING: [&str; 4] = [
+    "may not have completed yet",
+    "has yet to be successful",
+    "CSINode is not yet initialized",
+    "active 2562047h",
+];
 
 /// At the default verbosity no program logs a node's return, so a long silence has to stand for it.
 const SILENCE: Duration = Duration::from_secs(15 * 60);
@@ -124,29 +133,46 @@ pub(crate) struct Nodes(Roster);
 
 /// Journals use a node's short name, so its domain only serves to tell two of them apart.
 fn split_name(node: &str) -> (&str, &str) {
-    let is_address = node.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    node.split_once('.').filter(|_| !is_address).unwrap_or((node, ""))
+    let is_address = node
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || byte == b'.');
+    node.split_once('.')
+        .filter(|_| !is_address)
+        .unwrap_or((node, ""))
 }
 
 fn full_name(subject: &Subject) -> String {
-    [subject.name.as_str(), if subject.scope.is_empty() { "" } else { "." }, &subject.scope].concat()
+    [
+        subject.name.as_str(),
+        if subject.scope.is_empty() { "" } else { "." },
+        &subject.scope,
+    ]
+    .concat()
 }
 
 /// The message of a NodeCondition, printed by Go or as JSON.
 fn condition_message(text: &str) -> &str {
     let message = after(text, "Message:").or_else(|| after(text, "\"message\":\""));
-    message.unwrap_or_default().trim_end_matches(['}', '"', ','])
+    message
+        .unwrap_or_default()
+        .trim_end_matches(['}', '"', ','])
 }
 
 fn named_in<'a>(text: &'a str, literal: &str, log: &Log<'a>) -> Option<&'a str> {
     let in_sentence = || match literal {
         "Removing Node " => name_after(text, literal),
         CONDITION_OF => name_after(text, literal).filter(|_| text.has(" is false instead of true")),
-        _ if literal.starts_with(' ') => word_before(text, literal).map(|word| word.trim_matches(['"', '\\'])),
+        _ if literal.starts_with(' ') => {
+            word_before(text, literal).map(|word| word.trim_matches(['"', '\\']))
+        }
         _ => name_after(text, "message for node "),
     };
-    let in_field = log.field("node").map(|node| name_after(node, "\"name\":").unwrap_or(node));
-    in_field.or_else(|| name_after(text, " node=")).or_else(in_sentence)
+    let in_field = log
+        .field("node")
+        .map(|node| name_after(node, "\"name\":").unwrap_or(node));
+    in_field
+        .or_else(|| name_after(text, " node="))
+        .or_else(in_sentence)
 }
 
 impl Nodes {
@@ -166,8 +192,13 @@ impl Nodes {
 
     pub(crate) fn row(&mut self, row: &NodeRow<'_>, log: &Log<'_>) {
         // Install scripts list their nodes at once, and seldom again.
-        let is_joining = !row.is_ready && log.time().is_some() && row.age.is_some_and(|age| age < JOINING);
-        let basis = if is_joining { Basis::Repeats } else { Basis::State };
+        let is_joining =
+            !row.is_ready && log.time().is_some() && row.age.is_some_and(|age| age < JOINING);
+        let basis = if is_joining {
+            Basis::Repeats
+        } else {
+            Basis::State
+        };
         self.see(row.name, Sighting::logged(basis, !row.is_ready, log), "");
     }
 
@@ -176,9 +207,17 @@ impl Nodes {
         let holds = |literals: &[&str]| log.literals().find(|literal| literals.contains(literal));
         if let Some(status) = name_after(text, STATUS_IS_NOW) {
             // The controller manager logs only its own half of these events.
-            let basis = if text.has("Event") { Basis::Repeats } else { Basis::Changed };
+            let basis = if text.has("Event") {
+                Basis::Repeats
+            } else {
+                Basis::Changed
+            };
             if let (Some(node), "Ready" | "NotReady") = (word_before(text, STATUS_IS_NOW), status) {
-                self.see(node, Sighting::logged(basis, status == "NotReady", log).aged(event_age(text)), "");
+                self.see(
+                    node,
+                    Sighting::logged(basis, status == "NotReady", log).aged(event_age(text)),
+                    "",
+                );
             }
         } else if let Some(literal) = holds(&BAD).or(holds(&GOOD)) {
             self.report(literal, log);
@@ -190,7 +229,9 @@ impl Nodes {
     fn report(&mut self, literal: &str, log: &Log<'_>) {
         let text = log.text();
         let is_kubelets = literal == BECAME_NOT_READY || literal.ends_with("became ready");
-        let Some(node) = named_in(text, literal, log).or(is_kubelets.then(|| log.node().unwrap_or_default())) else {
+        let Some(node) =
+            named_in(text, literal, log).or(is_kubelets.then(|| log.node().unwrap_or_default()))
+        else {
             return;
         };
         if literal == RECORDED_EVENT && !text.has("=\"NodeReady\"") {
@@ -199,7 +240,10 @@ impl Nodes {
         let is_bad = BAD.contains(&literal);
         let is_about_node = text.has("ode ") || text.has("node=");
         // An operator's diff quotes the message that it has just withdrawn.
-        if !is_about_node || text.has("changed from") || (is_bad && STARTING.iter().any(|phrase| text.has(phrase))) {
+        if !is_about_node
+            || text.has("changed from")
+            || (is_bad && STARTING.iter().any(|phrase| text.has(phrase)))
+        {
             return;
         }
         if literal == NOT_READY_SINCE {
@@ -209,26 +253,52 @@ impl Nodes {
             " hasn't been updated" => "its kubelet stopped reporting",
             _ => condition_message(text),
         };
-        self.see(node, Sighting::logged(if is_bad { Basis::Repeats } else { Basis::Changed }, is_bad, log), why);
+        self.see(
+            node,
+            Sighting::logged(
+                if is_bad {
+                    Basis::Repeats
+                } else {
+                    Basis::Changed
+                },
+                is_bad,
+                log,
+            ),
+            why,
+        );
     }
 
     /// An OpenShift operator's list: `node "a" not ready since TIME because REASON (why), node "b" ...`.
     fn not_ready_since(&mut self, log: &Log<'_>) {
         for item in after_each(log.message(), "node ") {
-            let Some((node, rest)) = item.around(NOT_READY_SINCE).filter(|(node, _)| !node.contains(' ')) else {
+            let Some((node, rest)) = item
+                .around(NOT_READY_SINCE)
+                .filter(|(node, _)| !node.contains(' '))
+            else {
                 continue;
             };
-            let why = after(rest, " (").and_then(|why| why.split(')').next()).unwrap_or_default();
-            self.see(node.trim_matches(['"', '\\']), Sighting::logged(Basis::Repeats, true, log), why);
+            let why = after(rest, " (")
+                .and_then(|why| why.split(')').next())
+                .unwrap_or_default();
+            self.see(
+                node.trim_matches(['"', '\\']),
+                Sighting::logged(Basis::Repeats, true, log),
+                why,
+            );
         }
     }
 
     /// A taint or a row of the conditions in `describe node`, or a line of one in pasted YAML.
     fn condition(&mut self, log: &Log<'_>, node: &str) {
         let text = log.message();
-        let Some(reason) = log.literals().find(|literal| CONDITIONS.contains(literal)) else { return };
+        let Some(reason) = log.literals().find(|literal| CONDITIONS.contains(literal)) else {
+            return;
+        };
         let mut cells = text.split_whitespace();
-        let (condition, is_row) = (cells.next(), matches!(cells.next(), Some("True" | "False" | "Unknown")));
+        let (condition, is_row) = (
+            cells.next(),
+            matches!(cells.next(), Some("True" | "False" | "Unknown")),
+        );
         // Conditions that the kubelet no longer has, such as OutOfDisk, stay unknown for ever.
         if is_row && condition == Some("OutOfDisk") {
             return;
@@ -237,8 +307,9 @@ impl Nodes {
             matches!(key, "reason" | "message" | "Reason" | "Message") && value.starts_with(reason)
         });
         // A pod's toleration has the same form.
-        let is_taint =
-            reason.contains(':') && text.trim_end().ends_with(reason) && (text.has("Taints:") || !node.is_empty());
+        let is_taint = reason.contains(':')
+            && text.trim_end().ends_with(reason)
+            && (text.has("Taints:") || !node.is_empty());
         // Rancher shows the message alone.
         let is_message = text.trim() == "Kubelet stopped posting node status.";
         let is_bad = reason != "KubeletReady";
@@ -269,8 +340,9 @@ impl Judge for Nodes {
 
     fn standing(&self, subject: &Subject, end: Option<Time>) -> Option<Standing> {
         let is_unconfirmed = subject.now.as_ref()?.is_bad;
-        let is_notable =
-            is_unconfirmed || subject.longest_outage >= NOTABLE_OUTAGE || subject.outages >= NOTABLE_OUTAGES;
+        let is_notable = is_unconfirmed
+            || subject.longest_outage >= NOTABLE_OUTAGE
+            || subject.outages >= NOTABLE_OUTAGES;
         self.0.standing(subject, end, SILENCE, is_notable)
     }
 
@@ -287,15 +359,25 @@ impl Judge for Nodes {
         let speaker = group.iter().find(|subject| !subject.why.is_empty());
         let (is, are) = (standing.tense("is", "was"), standing.tense("are", "were"));
         let [name] = names[..] else {
-            let why = speaker.map(|subject| sentence(&[" On ", &subject.name, ": ", &subject.why])).unwrap_or_default();
+            let why = speaker
+                .map(|subject| sentence(&[" On ", &subject.name, ": ", &subject.why]))
+                .unwrap_or_default();
             let title = format!("{} nodes {are} not ready", names.len());
-            return finding.title(title).detail(sentence(&[&list(&names)]) + &why).count(1);
+            return finding
+                .title(title)
+                .detail(sentence(&[&list(&names)]) + &why)
+                .count(1);
         };
-        let why = speaker.map(|subject| sentence(&["The reason given: ", &subject.why])).unwrap_or_default();
+        let why = speaker
+            .map(|subject| sentence(&["The reason given: ", &subject.why]))
+            .unwrap_or_default();
         let finding = finding.detail(why).count(group[0].outages.max(1).into());
         if name.is_empty() {
             return finding.title(format!("A node {is} not ready"));
         }
-        finding.title(format!("Node {name} {is} not ready")).key(named("node", name)).subject("node", name)
+        finding
+            .title(format!("Node {name} {is} not ready"))
+            .key(named("node", name))
+            .subject("node", name)
     }
 }

@@ -51,8 +51,12 @@ pub(crate) const OPERATOR_DEGRADED: Rule = Rule::new("operator-degraded", "Clust
     ]);
 
 const INSTALLED: &str = "Install complete!";
-pub(crate) const LITERALS: &[&str] =
-    &["luster operator", "Degraded changed from ", "Available changed from ", INSTALLED];
+pub(crate) const LITERALS: &[&str] = &[
+    "luster operator",
+    "Degraded changed from ",
+    "Available changed from ",
+    INSTALLED,
+];
 pub(crate) const SUMMARY_LITERALS: &[&str] = &[" is degraded because ", " is not available ("];
 
 /// The two conditions, which are the scopes of an operator's two subjects.
@@ -80,8 +84,14 @@ const FOUNDATIONS: [&str; 10] = [
 const DEPENDANTS: [&str; 4] = ["ingress", "monitoring", "authentication", "console"];
 
 fn rank(name: &str) -> usize {
-    let dependant = DEPENDANTS.iter().position(|known| *known == name).map_or(0, |at| at + 1);
-    FOUNDATIONS.iter().position(|known| *known == name).unwrap_or(FOUNDATIONS.len() + dependant)
+    let dependant = DEPENDANTS
+        .iter()
+        .position(|known| *known == name)
+        .map_or(0, |at| at + 1);
+    FOUNDATIONS
+        .iter()
+        .position(|known| *known == name)
+        .unwrap_or(FOUNDATIONS.len() + dependant)
 }
 
 #[derive(Default)]
@@ -91,27 +101,48 @@ impl Operators {
     pub(crate) fn object(&mut self, operator: &Resource<'_>) {
         self.0.has_objects = true;
         for (condition, good) in [(DEGRADED, "False"), (AVAILABLE, "True")] {
-            if let Some((sighting, message)) = Sighting::condition(operator, condition, &[good, "Unknown"]) {
+            if let Some((sighting, message)) =
+                Sighting::condition(operator, condition, &[good, "Unknown"])
+            {
                 self.0.see(operator.name(), condition, sighting, message);
             }
         }
     }
 
     pub(crate) fn row(&mut self, row: &ConditionRow<'_>, log: &Log<'_>) {
-        for (condition, is_bad) in [(DEGRADED, row.is_degraded), (AVAILABLE, row.first == "False")] {
-            self.0.see(row.name, condition, Sighting::logged(Basis::State, is_bad, log), &row.message);
+        for (condition, is_bad) in [
+            (DEGRADED, row.is_degraded),
+            (AVAILABLE, row.first == "False"),
+        ] {
+            self.0.see(
+                row.name,
+                condition,
+                Sighting::logged(Basis::State, is_bad, log),
+                &row.message,
+            );
         }
     }
 
     pub(crate) fn described(&mut self, condition: &Condition<'_>, page: &Page) {
         let is_named = page.kind == "ClusterOperator";
         // Without a heading, an operator shows by messages such as "RouteHealthDegraded: ...".
-        let is_fragment = page.kind.is_empty() && condition.message.contains(&[condition.kind, ": "].concat());
+        let is_fragment =
+            page.kind.is_empty() && condition.message.contains(&[condition.kind, ": "].concat());
         if matches!(condition.kind, DEGRADED | AVAILABLE) && (is_named || is_fragment) {
             let is_bad = condition.is_true == (condition.kind == DEGRADED);
-            let sighting = Sighting::new(Basis::State, is_bad, condition.source, condition.proof.clone());
+            let sighting = Sighting::new(
+                Basis::State,
+                is_bad,
+                condition.source,
+                condition.proof.clone(),
+            );
             if is_named || is_bad {
-                self.0.see(if is_named { &page.name } else { "" }, condition.kind, sighting, &condition.message);
+                self.0.see(
+                    if is_named { &page.name } else { "" },
+                    condition.kind,
+                    sighting,
+                    &condition.message,
+                );
             }
         }
     }
@@ -119,7 +150,12 @@ impl Operators {
     pub(crate) fn log(&mut self, log: &Log<'_>) {
         let text = log.message();
         if text.starts_with(INSTALLED) {
-            for subject in self.0.subjects_mut().iter_mut().filter(|subject| !subject.is_listed) {
+            for subject in self
+                .0
+                .subjects_mut()
+                .iter_mut()
+                .filter(|subject| !subject.is_listed)
+            {
                 subject.see(Sighting::logged(Basis::Changed, false, log), "");
             }
         } else if let Some(name) = name_after(text, "Status for clusteroperator/") {
@@ -131,17 +167,27 @@ impl Operators {
 
     /// An operator's own event: `Degraded changed from False to True ("why"),Available changed from ...`.
     fn status_change(&mut self, name: &str, text: &str, log: &Log<'_>) {
-        for (condition, marker, bad) in
-            [(DEGRADED, "Degraded changed from ", "True"), (AVAILABLE, "Available changed from ", "False")]
-        {
-            let Some((from, to)) = after(text, marker).and_then(|rest| rest.split_once(" to ")) else { continue };
+        for (condition, marker, bad) in [
+            (DEGRADED, "Degraded changed from ", "True"),
+            (AVAILABLE, "Available changed from ", "False"),
+        ] {
+            let Some((from, to)) = after(text, marker).and_then(|rest| rest.split_once(" to "))
+            else {
+                continue;
+            };
             // Every operator starts out unavailable.
             if condition == DEGRADED || from != "Unknown" {
-                let why = after(to, "(\"").and_then(|why| why.split("\")").next()).unwrap_or_default();
+                let why = after(to, "(\"")
+                    .and_then(|why| why.split("\")").next())
+                    .unwrap_or_default();
                 // Busy operators have events dropped, so the change back may be missing.
-                let (basis, is_bad) =
-                    if to.starts_with(bad) { (Basis::Repeats, true) } else { (Basis::Changed, false) };
-                self.0.see(name, condition, Sighting::logged(basis, is_bad, log), why);
+                let (basis, is_bad) = if to.starts_with(bad) {
+                    (Basis::Repeats, true)
+                } else {
+                    (Basis::Changed, false)
+                };
+                self.0
+                    .see(name, condition, Sighting::logged(basis, is_bad, log), why);
             }
         }
     }
@@ -149,10 +195,23 @@ impl Operators {
     /// The summary that `oc adm must-gather` prints: `NAME is not available (why) because why`.
     pub(crate) fn summary_line(&mut self, log: &Log<'_>) {
         let line = log.message().trim_start().strip_prefix("clusteroperator/");
-        let Some((name, rest)) = line.and_then(|line| line.split_once(' ')) else { return };
-        for (verdict, condition) in [("is degraded because ", DEGRADED), ("is not available (", AVAILABLE)] {
-            if let Some(why) = rest.strip_prefix(verdict).and_then(|why| why.split(") because").next()) {
-                self.0.see(name, condition, Sighting::logged(Basis::State, true, log), why);
+        let Some((name, rest)) = line.and_then(|line| line.split_once(' ')) else {
+            return;
+        };
+        for (verdict, condition) in [
+            ("is degraded because ", DEGRADED),
+            ("is not available (", AVAILABLE),
+        ] {
+            if let Some(why) = rest
+                .strip_prefix(verdict)
+                .and_then(|why| why.split(") because").next())
+            {
+                self.0.see(
+                    name,
+                    condition,
+                    Sighting::logged(Basis::State, true, log),
+                    why,
+                );
             }
         }
     }
@@ -167,31 +226,66 @@ impl Operators {
             (" is reporting a failure", DEGRADED, Basis::Repeats),
             (" is not available", AVAILABLE, Basis::Repeats),
             (" are not available", AVAILABLE, Basis::Repeats),
-            (" has not yet successfully rolled out", AVAILABLE, Basis::Repeats),
+            (
+                " has not yet successfully rolled out",
+                AVAILABLE,
+                Basis::Repeats,
+            ),
             (" has not yet reported success", AVAILABLE, Basis::Repeats),
         ];
         // The installer's last words and a pasted ClusterVersion are not repeated, and do not lapse.
-        let is_final =
-            ["failed to initialize the cluster", "Error while reconciling"].iter().any(|it| log.message().has(it));
+        let is_final = [
+            "failed to initialize the cluster",
+            "Error while reconciling",
+        ]
+        .iter()
+        .any(|it| log.message().has(it));
         if is_final && let Some(names) = rest.strip_prefix("s are still updating:") {
-            for name in names.split(':').next().unwrap_or_default().split(',').map(str::trim).filter(|it| is_name(it)) {
-                self.0.see(name, AVAILABLE, Sighting::logged(Basis::Changed, true, log), "");
+            for name in names
+                .split(':')
+                .next()
+                .unwrap_or_default()
+                .split(',')
+                .map(str::trim)
+                .filter(|it| is_name(it))
+            {
+                self.0.see(
+                    name,
+                    AVAILABLE,
+                    Sighting::logged(Basis::Changed, true, log),
+                    "",
+                );
             }
         }
-        let Some(rest) = rest.strip_prefix("s ").or(rest.strip_prefix(' ')) else { return };
-        let Some(end) = rest.match_indices(' ').map(|(at, _)| at).find(|at| !rest[..*at].ends_with(',')) else {
+        let Some(rest) = rest.strip_prefix("s ").or(rest.strip_prefix(' ')) else {
+            return;
+        };
+        let Some(end) = rest
+            .match_indices(' ')
+            .map(|(at, _)| at)
+            .find(|at| !rest[..*at].ends_with(','))
+        else {
             return;
         };
         let (names, rest) = rest.split_at(end);
-        let Some((verdict, condition, basis)) = verdicts.into_iter().find(|(verdict, ..)| rest.starts_with(verdict))
+        let Some((verdict, condition, basis)) = verdicts
+            .into_iter()
+            .find(|(verdict, ..)| rest.starts_with(verdict))
         else {
             return;
         };
         let why = &rest[verdict.len()..];
-        let why = after(why, ": ").filter(|_| why.starts_with(": ") || why.starts_with(" with ")).unwrap_or_default();
-        let basis = if is_final && log.source().pod.is_none() { Basis::Changed } else { basis };
+        let why = after(why, ": ")
+            .filter(|_| why.starts_with(": ") || why.starts_with(" with "))
+            .unwrap_or_default();
+        let basis = if is_final && log.source().pod.is_none() {
+            Basis::Changed
+        } else {
+            basis
+        };
         for name in names.split(", ").filter(|name| is_name(name)) {
-            self.0.see(name, condition, Sighting::logged(basis, true, log), why);
+            self.0
+                .see(name, condition, Sighting::logged(basis, true, log), why);
         }
     }
 
@@ -211,15 +305,34 @@ impl Judge for Operators {
     }
 
     fn standing(&self, subject: &Subject, end: Option<Time>) -> Option<Standing> {
-        let standing = self.0.standing(subject, end, SILENCE, subject.longest_outage >= NOTABLE_OUTAGE)?;
-        let is_awaited = subject.scope == AVAILABLE && subject.now.as_ref()?.basis == Basis::Repeats;
+        let standing = self.0.standing(
+            subject,
+            end,
+            SILENCE,
+            subject.longest_outage >= NOTABLE_OUTAGE,
+        )?;
+        let is_awaited =
+            subject.scope == AVAILABLE && subject.now.as_ref()?.basis == Basis::Repeats;
         let is_early = is_awaited && subject.longest_outage < NOTABLE_OUTAGE;
-        Some(if standing == Standing::Alarm && is_early { Standing::Lead } else { standing })
+        Some(if standing == Standing::Alarm && is_early {
+            Standing::Lead
+        } else {
+            standing
+        })
     }
 
     fn groups<'a>(&self, subjects: Vec<&'a Subject>, _: Standing) -> Vec<Vec<&'a Subject>> {
-        let of_rank = |wanted| subjects.iter().copied().filter(move |subject| rank(&subject.name) == wanted);
-        vec![(0..=FOUNDATIONS.len() + DEPENDANTS.len()).flat_map(of_rank).collect()]
+        let of_rank = |wanted| {
+            subjects
+                .iter()
+                .copied()
+                .filter(move |subject| rank(&subject.name) == wanted)
+        };
+        vec![
+            (0..=FOUNDATIONS.len() + DEPENDANTS.len())
+                .flat_map(of_rank)
+                .collect(),
+        ]
     }
 
     fn word(&self, mut finding: Finding, group: &[&Subject], standing: Standing) -> Finding {
@@ -238,9 +351,16 @@ impl Judge for Operators {
             [name] => format!("Cluster operator {name} {is} {state}"),
             _ => format!("{} cluster operators {are} {state}", names.len()),
         };
-        let listed = (names.len() > 1).then(|| sentence(&["The most basic first: ", &list(&names)]));
+        let listed =
+            (names.len() > 1).then(|| sentence(&["The most basic first: ", &list(&names)]));
         let speaker = group.iter().find(|subject| !subject.why.is_empty());
-        let why = speaker.map(|s| sentence(&[if names.len() > 1 { &s.name } else { "It" }, " says: ", &s.why]));
+        let why = speaker.map(|s| {
+            sentence(&[
+                if names.len() > 1 { &s.name } else { "It" },
+                " says: ",
+                &s.why,
+            ])
+        });
         finding.detail = listed.into_iter().chain(why).collect::<Vec<_>>().join(" ");
         if !names[0].is_empty() {
             finding = finding.next_step(format!(

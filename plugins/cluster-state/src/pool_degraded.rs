@@ -41,14 +41,23 @@ pub(crate) const POOL_DEGRADED: Rule = Rule::new("pool-degraded", "A machine con
 const READ_POOL: &str = "Read each node's reason: `oc describe machineconfigpool`.";
 /// A phrase of the daemon's message, and what to do about it.
 const REMEDIES: [(&str, &str); 4] = [
-    ("on-disk state", "Restore the file or OS image that the message names to what the rendered config holds."),
+    (
+        "on-disk state",
+        "Restore the file or OS image that the message names to what the rendered config holds.",
+    ),
     (
         "\" not found",
         "Compare the node's currentConfig annotation with `oc get machineconfigs`. After an install, a difference \
          means that the bootstrap machine rendered another config than the cluster did.",
     ),
-    ("drain", "Find what blocks the drain: `oc get poddisruptionbudgets -A`."),
-    ("reconcil", "Correct or delete the MachineConfig that makes the unsupported change."),
+    (
+        "drain",
+        "Find what blocks the drain: `oc get poddisruptionbudgets -A`.",
+    ),
+    (
+        "reconcil",
+        "Correct or delete the MachineConfig that makes the unsupported change.",
+    ),
 ];
 
 const NODE_REPORTS: &str = " is reporting: ";
@@ -92,19 +101,30 @@ impl Pools {
         self.0.has_objects = true;
         let read = |condition| Sighting::condition(pool, condition, &["False", "Unknown"]);
         // `Degraded` only sums up the other two, and has no message.
-        let cause =
-            ["NodeDegraded", "RenderDegraded"].into_iter().filter_map(read).find(|(sighting, _)| sighting.is_bad);
+        let cause = ["NodeDegraded", "RenderDegraded"]
+            .into_iter()
+            .filter_map(read)
+            .find(|(sighting, _)| sighting.is_bad);
         if let Some((sighting, message)) = cause.or_else(|| read("Degraded")) {
             self.0.see(pool.name(), POOL, sighting, message);
         }
     }
 
     pub(crate) fn node(&mut self, node: &Resource<'_>, heartbeat: Option<Time>) {
-        let [state, reason] =
-            ["state", "reason"].map(|key| ["/metadata/annotations/machineconfiguration.openshift.io~1", key].concat());
-        let Some(is_bad) = node.text(&state).map(is_bad_state) else { return };
+        let [state, reason] = ["state", "reason"].map(|key| {
+            [
+                "/metadata/annotations/machineconfiguration.openshift.io~1",
+                key,
+            ]
+            .concat()
+        });
+        let Some(is_bad) = node.text(&state).map(is_bad_state) else {
+            return;
+        };
         let why = node.text(&reason).unwrap_or_default();
-        let proof = node.cite(if why.is_empty() { &state } else { &reason }).note(node.name());
+        let proof = node
+            .cite(if why.is_empty() { &state } else { &reason })
+            .note(node.name());
         self.0.see(
             node.name(),
             NODE,
@@ -114,15 +134,30 @@ impl Pools {
     }
 
     pub(crate) fn row(&mut self, row: &ConditionRow<'_>, log: &Log<'_>) {
-        self.0.see(row.name, POOL, Sighting::logged(Basis::State, row.is_degraded, log), "");
+        self.0.see(
+            row.name,
+            POOL,
+            Sighting::logged(Basis::State, row.is_degraded, log),
+            "",
+        );
     }
 
     pub(crate) fn described(&mut self, condition: &Condition<'_>, page: &Page) {
         let is_named = page.kind == "MachineConfigPool";
         let is_cause = matches!(condition.kind, "NodeDegraded" | "RenderDegraded");
         if condition.is_true && (is_cause || (is_named && condition.kind == "Degraded")) {
-            let sighting = Sighting::new(Basis::State, true, condition.source, condition.proof.clone());
-            self.0.see(if is_named { &page.name } else { "" }, POOL, sighting, &condition.message);
+            let sighting = Sighting::new(
+                Basis::State,
+                true,
+                condition.source,
+                condition.proof.clone(),
+            );
+            self.0.see(
+                if is_named { &page.name } else { "" },
+                POOL,
+                sighting,
+                &condition.message,
+            );
         }
     }
 
@@ -137,13 +172,23 @@ impl Pools {
             );
         };
         for literal in log.literals().filter(|literal| LITERALS.contains(literal)) {
-            let Some(rest) = after(text, literal) else { continue };
+            let Some(rest) = after(text, literal) else {
+                continue;
+            };
             match literal {
                 NODE_REPORTS => {
                     for report in text.split("Node ").skip(1) {
-                        let Some((node, why)) = report.split_once(NODE_REPORTS) else { continue };
+                        let Some((node, why)) = report.split_once(NODE_REPORTS) else {
+                            continue;
+                        };
                         if !node.contains(' ') {
-                            see(node, NODE, Basis::Repeats, true, Some(why.trim_end_matches([',', ' '])));
+                            see(
+                                node,
+                                NODE,
+                                Basis::Repeats,
+                                true,
+                                Some(why.trim_end_matches([',', ' '])),
+                            );
                         }
                     }
                 }
@@ -157,18 +202,30 @@ impl Pools {
                     );
                 }
                 STATE_ANNOTATION if is_bad_state(rest.trim_matches([':', '=', '"', ',', ' '])) => {
-                    see(page.map_or("", Page::node_name), NODE, Basis::State, true, None)
+                    see(
+                        page.map_or("", Page::node_name),
+                        NODE,
+                        Basis::State,
+                        true,
+                        None,
+                    )
                 }
                 STATE_ANNOTATION => {}
-                UNRENDERED => {
-                    see(name_after(text, literal).unwrap_or_default(), POOL, Basis::Repeats, true, after(rest, ": "))
-                }
+                UNRENDERED => see(
+                    name_after(text, literal).unwrap_or_default(),
+                    POOL,
+                    Basis::Repeats,
+                    true,
+                    after(rest, ": "),
+                ),
                 _ if literal.starts_with("pool") => {
-                    let pool =
-                        word_before(text, " is not ready, retrying").or(word_before(text, " has not progressed"));
+                    let pool = word_before(text, " is not ready, retrying")
+                        .or(word_before(text, " has not progressed"));
                     see(pool.unwrap_or_default(), POOL, Basis::Repeats, true, None);
                 }
-                _ if literal.starts_with("Marking ") => see(writer, NODE, Basis::Repeats, true, rest.strip_prefix(':')),
+                _ if literal.starts_with("Marking ") => {
+                    see(writer, NODE, Basis::Repeats, true, rest.strip_prefix(':'))
+                }
                 _ => see(writer, NODE, Basis::Changed, false, None),
             }
         }
@@ -190,19 +247,32 @@ impl Judge for Pools {
     }
 
     fn standing(&self, subject: &Subject, end: Option<Time>) -> Option<Standing> {
-        self.0.standing(subject, end, SILENCE, subject.longest_outage >= NOTABLE_OUTAGE)
+        self.0.standing(
+            subject,
+            end,
+            SILENCE,
+            subject.longest_outage >= NOTABLE_OUTAGE,
+        )
     }
 
     fn word(&self, mut finding: Finding, group: &[&Subject], standing: Standing) -> Finding {
         let names = |scope| -> Vec<_> {
-            group.iter().filter(|s| s.scope == scope && !s.name.is_empty()).map(|s| s.name.as_str()).collect()
+            group
+                .iter()
+                .filter(|s| s.scope == scope && !s.name.is_empty())
+                .map(|s| s.name.as_str())
+                .collect()
         };
         let (mut pools, nodes) = (names(POOL), names(NODE));
         let speakers = || group.iter().filter(|subject| !subject.why.is_empty());
-        let why =
-            speakers().find(|subject| subject.scope == NODE).or(speakers().next()).map_or("", |subject| &subject.why);
+        let why = speakers()
+            .find(|subject| subject.scope == NODE)
+            .or(speakers().next())
+            .map_or("", |subject| &subject.why);
         if pools.is_empty() {
-            pools.extend(name_after(why, "rendered-").and_then(|config| Some(config.rsplit_once('-')?.0)));
+            pools.extend(
+                name_after(why, "rendered-").and_then(|config| Some(config.rsplit_once('-')?.0)),
+            );
         }
         let (is, are) = (standing.tense("is", "was"), standing.tense("are", "were"));
         finding.title = match pools[..] {
@@ -210,11 +280,17 @@ impl Judge for Pools {
             [pool] => format!("Machine config pool {pool} {is} degraded"),
             _ => format!("Machine config pools {} {are} degraded", list(&pools)),
         };
-        let stuck = (!nodes.is_empty()).then(|| sentence(&[&list(&nodes), " could not apply the config"]));
+        let stuck =
+            (!nodes.is_empty()).then(|| sentence(&[&list(&nodes), " could not apply the config"]));
         let reason = (!why.is_empty()).then(|| sentence(&["The reason given: ", why]));
-        finding.detail = stuck.into_iter().chain(reason).collect::<Vec<_>>().join(" ");
+        finding.detail = stuck
+            .into_iter()
+            .chain(reason)
+            .collect::<Vec<_>>()
+            .join(" ");
         if finding.detail.is_empty() {
-            finding.detail = "Its updates have stopped. The evidence does not give the reason.".into();
+            finding.detail =
+                "Its updates have stopped. The evidence does not give the reason.".into();
         }
         if let ([node], 0 | 1) = (&nodes[..], pools.len()) {
             finding = finding.subject("node", *node);

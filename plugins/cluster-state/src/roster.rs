@@ -38,7 +38,14 @@ pub(crate) struct Sighting {
 
 impl Sighting {
     pub(crate) fn new(basis: Basis, is_bad: bool, source: u32, proof: Proof) -> Self {
-        Self { basis, is_bad, source, as_of: proof.time(), age: None, proof: Some(proof) }
+        Self {
+            basis,
+            is_bad,
+            source,
+            as_of: proof.time(),
+            age: None,
+            proof: Some(proof),
+        }
     }
 
     pub(crate) fn logged(basis: Basis, is_bad: bool, log: &Log<'_>) -> Self {
@@ -47,21 +54,47 @@ impl Sighting {
 
     /// Health that is not worth quoting.
     pub(crate) fn healthy(source: u32, as_of: Option<Time>) -> Self {
-        Self { basis: Basis::State, is_bad: false, source, as_of, age: None, proof: None }
+        Self {
+            basis: Basis::State,
+            is_bad: false,
+            source,
+            as_of,
+            age: None,
+            proof: None,
+        }
     }
 
     /// An object's condition, dated by its last transition. It is quoted by its message if it has one.
-    pub(crate) fn condition<'a>(object: &'a Resource<'_>, kind: &str, good: &[&str]) -> Option<(Self, &'a str)> {
+    pub(crate) fn condition<'a>(
+        object: &'a Resource<'_>,
+        kind: &str,
+        good: &[&str],
+    ) -> Option<(Self, &'a str)> {
         let conditions = object.items("/status/conditions");
-        let at = conditions.iter().position(|condition| condition["type"].as_str() == Some(kind))?;
+        let at = conditions
+            .iter()
+            .position(|condition| condition["type"].as_str() == Some(kind))?;
         let text = |field: &str| conditions[at][field].as_str().unwrap_or_default();
         let is_bad = !good.contains(&text("status"));
-        let field = if is_bad && !text("message").is_empty() { "message" } else { "status" };
+        let field = if is_bad && !text("message").is_empty() {
+            "message"
+        } else {
+            "status"
+        };
         let note = [object.name(), ": ", kind, "=", text("status")].concat();
-        let proof = object.cite(&format!("/status/conditions/{at}/{field}")).note(&note);
-        let sighting =
-            Self::new(Basis::State, is_bad, object.source().id, proof.at(Time::parse(text("lastTransitionTime"))));
-        Some((sighting.holding_at(Time::parse(text("lastHeartbeatTime"))), text("message")))
+        let proof = object
+            .cite(&format!("/status/conditions/{at}/{field}"))
+            .note(&note);
+        let sighting = Self::new(
+            Basis::State,
+            is_bad,
+            object.source().id,
+            proof.at(Time::parse(text("lastTransitionTime"))),
+        );
+        Some((
+            sighting.holding_at(Time::parse(text("lastHeartbeatTime"))),
+            text("message"),
+        ))
     }
 
     pub(crate) fn holding_at(mut self, time: Option<Time>) -> Self {
@@ -78,12 +111,17 @@ impl Sighting {
     }
 
     fn supersedes(&self, old: &Self) -> bool {
-        let contradicts_health = old.basis == Basis::State && !old.is_bad && self.basis < Basis::State;
+        let contradicts_health =
+            old.basis == Basis::State && !old.is_bad && self.basis < Basis::State;
         match (self.as_of, old.as_of) {
             (Some(new), Some(old)) if contradicts_health => new > old + LAG,
             (Some(new), Some(old)) if new != old => new > old,
-            _ if self.basis != old.basis && self.basis.max(old.basis) == Basis::State => self.basis == Basis::State,
-            _ if self.source == old.source && old.age.is_some_and(|age| Some(age) < self.age) => false,
+            _ if self.basis != old.basis && self.basis.max(old.basis) == Basis::State => {
+                self.basis == Basis::State
+            }
+            _ if self.source == old.source && old.age.is_some_and(|age| Some(age) < self.age) => {
+                false
+            }
             // Nothing orders two files without times, and a missed fault costs more than a stale one.
             _ => self.source == old.source || self.is_bad || self.as_of.is_some(),
         }
@@ -118,7 +156,11 @@ impl<T> Subject<T> {
         }
         if let Some(proof) = new.proof.as_ref().filter(|_| new.is_bad) {
             self.bad.add(proof.clone());
-            let quote = if new.basis == Basis::State { &mut self.shown } else { &mut self.logged };
+            let quote = if new.basis == Basis::State {
+                &mut self.shown
+            } else {
+                &mut self.logged
+            };
             if !why.is_empty() || self.why.is_empty() || quote.is_none() {
                 *quote = Some(proof.clone());
             }
@@ -136,11 +178,17 @@ impl<T> Subject<T> {
     }
 
     fn time_outage(&mut self, new: &Sighting, time: Time) {
-        let is_same = |outage: &Period| new.basis == Basis::Changed || time.since(outage.last) < OUTAGE_GAP;
+        let is_same =
+            |outage: &Period| new.basis == Basis::Changed || time.since(outage.last) < OUTAGE_GAP;
         let first = self.outage.filter(is_same).map(|outage| outage.first);
-        self.outages = self.outages.saturating_add(u32::from(new.is_bad && first.is_none()));
+        self.outages = self
+            .outages
+            .saturating_add(u32::from(new.is_bad && first.is_none()));
         self.longest_outage = self.longest_outage.max(time.since(first.unwrap_or(time)));
-        self.outage = new.is_bad.then(|| Period { first: first.unwrap_or(time), last: time });
+        self.outage = new.is_bad.then(|| Period {
+            first: first.unwrap_or(time),
+            last: time,
+        });
     }
 }
 
@@ -155,15 +203,31 @@ pub(crate) struct Roster<T = ()> {
 
 impl<T: Default> Roster<T> {
     /// Records a sighting, and returns its subject for further facts.
-    pub(crate) fn see(&mut self, name: &str, scope: &str, sighting: Sighting, why: &str) -> Option<&mut Subject<T>> {
+    pub(crate) fn see(
+        &mut self,
+        name: &str,
+        scope: &str,
+        sighting: Sighting,
+        why: &str,
+    ) -> Option<&mut Subject<T>> {
         let subject = self.entry(name, scope, sighting.is_bad)?;
         subject.see(sighting, why);
         Some(subject)
     }
 
-    pub(crate) fn entry(&mut self, name: &str, scope: &str, is_bad: bool) -> Option<&mut Subject<T>> {
-        let fits = |at: &usize| scope.is_empty() || [scope, ""].contains(&self.subjects[*at].scope.as_str());
-        let known = self.by_name.get(name).and_then(|places| places.iter().copied().find(fits));
+    pub(crate) fn entry(
+        &mut self,
+        name: &str,
+        scope: &str,
+        is_bad: bool,
+    ) -> Option<&mut Subject<T>> {
+        let fits = |at: &usize| {
+            scope.is_empty() || [scope, ""].contains(&self.subjects[*at].scope.as_str())
+        };
+        let known = self
+            .by_name
+            .get(name)
+            .and_then(|places| places.iter().copied().find(fits));
         let at = known.unwrap_or(self.subjects.len());
         if known.is_none() {
             if at >= if is_bad { MAX_SUBJECTS } else { MAX_HEALTHY } {
@@ -171,7 +235,10 @@ impl<T: Default> Roster<T> {
                 return None;
             }
             self.by_name.entry(name.into()).or_default().push(at);
-            self.subjects.push(Subject { name: name.into(), ..Subject::default() });
+            self.subjects.push(Subject {
+                name: name.into(),
+                ..Subject::default()
+            });
         }
         let subject = &mut self.subjects[at];
         if subject.scope.is_empty() {
@@ -182,7 +249,10 @@ impl<T: Default> Roster<T> {
 
     /// In the order of their names.
     pub(crate) fn subjects(&self) -> impl Iterator<Item = &Subject<T>> {
-        self.by_name.values().flatten().map(|at| &self.subjects[*at])
+        self.by_name
+            .values()
+            .flatten()
+            .map(|at| &self.subjects[*at])
     }
 
     pub(crate) fn subjects_mut(&mut self) -> &mut [Subject<T>] {

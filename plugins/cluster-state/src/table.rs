@@ -118,11 +118,17 @@ pub(crate) enum Row<'a> {
 const MESSAGE_WORDS: usize = 40;
 
 pub(crate) fn rows<'a>(line: &'a str, each: &mut dyn FnMut(Row<'a>)) {
-    let cells: Vec<_> =
-        line.split_whitespace().filter(|cell| *cell != "|").map(|cell| cell.trim_matches(['"', ',', '`'])).collect();
+    let cells: Vec<_> = line
+        .split_whitespace()
+        .filter(|cell| *cell != "|")
+        .map(|cell| cell.trim_matches(['"', ',', '`']))
+        .collect();
     for at in 1..cells.len() {
         let (before, rest) = cells.split_at(at);
-        if let Some(row) = pod(before, rest).or_else(|| node(before, rest)).or_else(|| conditions(before, rest)) {
+        if let Some(row) = pod(before, rest)
+            .or_else(|| node(before, rest))
+            .or_else(|| conditions(before, rest))
+        {
             each(row);
         }
     }
@@ -130,24 +136,40 @@ pub(crate) fn rows<'a>(line: &'a str, each: &mut dyn FnMut(Row<'a>)) {
 
 /// `get` prefixes names with their kind when it lists several kinds.
 fn name(cell: &str) -> Option<&str> {
-    let name = cell.split_once('/').filter(|(kind, _)| kind.len() > 1).map_or(cell, |(_, name)| name);
+    let name = cell
+        .split_once('/')
+        .filter(|(kind, _)| kind.len() > 1)
+        .map_or(cell, |(_, name)| name);
     // People redact parts of names with all sorts of characters.
-    (name.contains(|c: char| c.is_ascii_alphabetic() || c == '.') && !name.contains(['/', ':', '='])).then_some(name)
+    (name.contains(|c: char| c.is_ascii_alphabetic() || c == '.')
+        && !name.contains(['/', ':', '=']))
+    .then_some(name)
 }
 
 /// `[NAMESPACE] NAME`, then `READY STATUS RESTARTS [(5m ago)] AGE [IP NODE]`.
 fn pod<'a>(before: &[&'a str], cells: &[&'a str]) -> Option<Row<'a>> {
-    let [ready, status, rest @ ..] = cells else { return None };
+    let [ready, status, rest @ ..] = cells else {
+        return None;
+    };
     // A row that was cut after its status still tells of a crash loop.
-    let (restarts, rest) = rest.split_first().or((*status == "CrashLoopBackOff").then_some((&"0", rest)))?;
+    let (restarts, rest) = rest
+        .split_first()
+        .or((*status == "CrashLoopBackOff").then_some((&"0", rest)))?;
     let (ready, containers) = ready.split_once('/')?;
     let is_ready = ready.parse::<u32>().ok()? == containers.parse::<u32>().ok()?;
     let (last_restart, rest) = match rest {
-        [ago, "ago)", rest @ ..] => (parse_duration(ago.trim_start_matches('(')).or(Some(Duration::MAX)), rest),
+        [ago, "ago)", rest @ ..] => (
+            parse_duration(ago.trim_start_matches('(')).or(Some(Duration::MAX)),
+            rest,
+        ),
         _ => (None, rest),
     };
     Some(Row::Pod(PodRow {
-        namespace: if before.len() == 2 && is_name(before[0]) { before[0] } else { "" },
+        namespace: if before.len() == 2 && is_name(before[0]) {
+            before[0]
+        } else {
+            ""
+        },
         name: name(before.last()?)?,
         is_ready,
         status,
@@ -155,7 +177,9 @@ fn pod<'a>(before: &[&'a str], cells: &[&'a str]) -> Option<Row<'a>> {
         last_restart,
         age: rest.first().copied().and_then(parse_duration),
         node: match rest {
-            [_, ip, node, ..] if (ip.contains(['.', ':']) || *ip == "<none>") && is_name(node) => node,
+            [_, ip, node, ..] if (ip.contains(['.', ':']) || *ip == "<none>") && is_name(node) => {
+                node
+            }
             _ => "",
         },
     }))
@@ -171,34 +195,57 @@ fn node<'a>(before: &[&'a str], cells: &[&'a str]) -> Option<Row<'a>> {
     };
     let age = rest.iter().take(2).copied().find_map(parse_duration);
     let has_version = rest.iter().take(3).any(|cell| cell.starts_with("v1."));
-    let has_role = ["master", "control", "worker", "<none>", "compute", "infra", "etcd"]
-        .iter()
-        .any(|role| rest.first().is_some_and(|cell| cell.contains(role)));
+    let has_role = [
+        "master", "control", "worker", "<none>", "compute", "infra", "etcd",
+    ]
+    .iter()
+    .any(|role| rest.first().is_some_and(|cell| cell.contains(role)));
     let is_bare = before.len() == 1 && rest.len() == 1;
     // Before Kubernetes 1.2 the labels came second, and there was no age at first.
     let has_labels = before.len() == 2 && before[1].contains("kubernetes.io/hostname=");
     let name = name(before.iter().rev().nth(has_labels.into())?)?;
-    (has_version || has_labels || (age.is_some() && (has_role || is_bare))).then_some(Row::Node(NodeRow {
-        name,
-        is_ready,
-        age,
-    }))
+    (has_version || has_labels || (age.is_some() && (has_role || is_bare))).then_some(Row::Node(
+        NodeRow {
+            name,
+            is_ready,
+            age,
+        },
+    ))
 }
 
 /// An operator is `NAME [VERSION]`, three conditions and `SINCE [MESSAGE]`. A pool is `NAME [CONFIG]`, three
 /// conditions and its machine counts.
 fn conditions<'a>(before: &[&'a str], cells: &[&'a str]) -> Option<Row<'a>> {
     let is_status = |cell: &&str| matches!(*cell, "True" | "False" | "Unknown");
-    let ([first, _, degraded], rest) = cells.split_first_chunk().filter(|(three, _)| three.iter().all(is_status))?;
+    let ([first, _, degraded], rest) = cells
+        .split_first_chunk()
+        .filter(|(three, _)| three.iter().all(is_status))?;
     let last = before.last().filter(|cell| !is_status(cell))?;
     let has_config = last.starts_with("rendered-");
     let has_version = last.starts_with(|c: char| c.is_ascii_digit()) && last.contains('.');
-    let name = name(before.iter().rev().nth(usize::from(has_config || has_version))?)?;
-    let mut row = ConditionRow { name, first, is_degraded: *degraded == "True", message: String::new() };
-    if has_config || rest.get(..2).is_some_and(|counts| counts.iter().all(|count| count.parse::<u32>().is_ok())) {
+    let name = name(
+        before
+            .iter()
+            .rev()
+            .nth(usize::from(has_config || has_version))?,
+    )?;
+    let mut row = ConditionRow {
+        name,
+        first,
+        is_degraded: *degraded == "True",
+        message: String::new(),
+    };
+    if has_config
+        || rest
+            .get(..2)
+            .is_some_and(|counts| counts.iter().all(|count| count.parse::<u32>().is_ok()))
+    {
         return Some(Row::Pool(row));
     }
     let since = rest.first().copied().and_then(parse_duration);
-    row.message = rest.get(1..rest.len().min(MESSAGE_WORDS)).unwrap_or_default().join(" ");
+    row.message = rest
+        .get(1..rest.len().min(MESSAGE_WORDS))
+        .unwrap_or_default()
+        .join(" ");
     (has_version || since.is_some()).then_some(Row::Operator(row))
 }

@@ -22,7 +22,12 @@ fn pasted(text: &str) -> Conclusion {
 }
 
 fn shown(found: &Conclusion) -> Vec<&str> {
-    found.findings().iter().filter(|finding| finding.is_claimed()).map(|finding| finding.title.as_str()).collect()
+    found
+        .findings()
+        .iter()
+        .filter(|finding| finding.is_claimed())
+        .map(|finding| finding.title.as_str())
+        .collect()
 }
 
 fn back_off(delay: &str, clock: &str) -> Input {
@@ -40,7 +45,10 @@ fn pod(restarts: u32, state: &str) -> Input {
 }
 
 fn running_pod(restarts: u32) -> Input {
-    pod(restarts, &format!(r#"{{"running":{{"startedAt":"{}"}}}}"#, time("09:02")))
+    pod(
+        restarts,
+        &format!(r#"{{"running":{{"startedAt":"{}"}}}}"#, time("09:02")),
+    )
 }
 
 fn with_condition(kind: &str, name: &str, condition: &str, status: &str) -> Input {
@@ -54,10 +62,16 @@ fn with_condition(kind: &str, name: &str, condition: &str, status: &str) -> Inpu
 #[test]
 fn each_wording_names_its_subject() {
     let (pod, node) = ("Pod prod/shop-0 keeps crashing", "Node wk-2 is not ready");
-    let (operator, pool) = ("Cluster operator dns is degraded", "Machine config pool infra is degraded");
+    let (operator, pool) = (
+        "Cluster operator dns is degraded",
+        "Machine config pool infra is degraded",
+    );
     for (text, title) in [
         ("prod shop-0 0/1 CrashLoopBackOff 7 12m", pod),
-        ("prod   pod/shop-0   0/2   Init:CrashLoopBackOff   7 (1m ago)   12m   10.42.0.9   wk-2   <none>", pod),
+        (
+            "prod   pod/shop-0   0/2   Init:CrashLoopBackOff   7 (1m ago)   12m   10.42.0.9   wk-2   <none>",
+            pod,
+        ),
         ("prod   shop-0   0/1     Error     4 (50s ago)   3m", pod),
         ("prod   shop-0   1/1     Running   212        2d", pod),
         (
@@ -78,23 +92,59 @@ fn each_wording_names_its_subject() {
         ("wk-2   kubernetes.io/hostname=wk-2   NotReady", node),
         ("wk-2\tNotReady\tworker\t4d\tv1.27.3", node),
         ("| wk-2 | NotReady | worker | 4d | v1.27.3 |", node),
-        ("Condition Ready of node wk-2 is false instead of true. Reason: NodeStatusUnknown", node),
-        ("Kubelet stopped posting node status.", "A node is not ready"),
+        (
+            "Condition Ready of node wk-2 is false instead of true. Reason: NodeStatusUnknown",
+            node,
+        ),
+        (
+            "Kubelet stopped posting node status.",
+            "A node is not ready",
+        ),
         ("| prod | shop-0 | 0/1 | CrashLoopBackOff | 7 | 12m |", pod),
         ("prod   shop-0   0/1     Completed   6 (20s ago)   7m", pod),
-        ("7be1   40c2   About a minute ago   Exited    api    9    d3f0    shop-0    prod", pod),
-        ("7be1 40c2 20 seconds ago Exited etcd 9 d3f0", "Pod etcd keeps crashing"),
-        (r#"7be1   40c2   "/api"   2 minutes ago   Exited (1) 2 minutes ago   k8s_api_shop-0_prod_5d1c_9"#, pod),
+        (
+            "7be1   40c2   About a minute ago   Exited    api    9    d3f0    shop-0    prod",
+            pod,
+        ),
+        (
+            "7be1 40c2 20 seconds ago Exited etcd 9 d3f0",
+            "Pod etcd keeps crashing",
+        ),
+        (
+            r#"7be1   40c2   "/api"   2 minutes ago   Exited (1) 2 minutes ago   k8s_api_shop-0_prod_5d1c_9"#,
+            pod,
+        ),
         ("| dns | 4.14.8 | True | False | True | 5m |", operator),
         ("dns\t4.14.8\tTrue\tFalse\tTrue\t5m", operator),
-        ("Message:  Failed to render configuration for pool infra: parsing Ignition config failed", pool),
-        (r#""machineconfiguration.openshift.io/state": "Degraded","#, "A machine config pool is degraded"),
-        (r#""Node became not ready" node="wk-2" condition={"type":"Ready","message":"PLEG is not healthy"}"#, node),
+        (
+            "Message:  Failed to render configuration for pool infra: parsing Ignition config failed",
+            pool,
+        ),
+        (
+            r#""machineconfiguration.openshift.io/state": "Degraded","#,
+            "A machine config pool is degraded",
+        ),
+        (
+            r#""Node became not ready" node="wk-2" condition={"type":"Ready","message":"PLEG is not healthy"}"#,
+            node,
+        ),
         ("Recording NodeNotReady event message for node wk-2", node),
-        (r#""Recording status change event message for node" status="NodeNotReady" node="wk-2""#, node),
-        ("node wk-2 hasn't been updated for 40.01s. Last Ready is: &NodeCondition{Reason:KubeletReady,}", node),
-        ("Node wk-2 is NotReady as of 2024-06-11. Adding it to the Taint queue.", node),
-        (r#"The master nodes not ready: node "wk-2" not ready since 09:00 because NodeStatusUnknown"#, node),
+        (
+            r#""Recording status change event message for node" status="NodeNotReady" node="wk-2""#,
+            node,
+        ),
+        (
+            "node wk-2 hasn't been updated for 40.01s. Last Ready is: &NodeCondition{Reason:KubeletReady,}",
+            node,
+        ),
+        (
+            "Node wk-2 is NotReady as of 2024-06-11. Adding it to the Taint queue.",
+            node,
+        ),
+        (
+            r#"The master nodes not ready: node "wk-2" not ready since 09:00 because NodeStatusUnknown"#,
+            node,
+        ),
         (
             "Name:               wk-2\n  Ready   False   Tue, 11 Jun   Tue, 11 Jun   KubeletNotReady   runtime is down",
             node,
@@ -105,11 +155,26 @@ fn each_wording_names_its_subject() {
         ),
         ("    reason: NodeStatusUnknown", "A node is not ready"),
         ("dns 4.14.8 True False True 5m", operator),
-        ("dns                True        True          True       5m", operator),
-        ("failed to initialize the cluster: Cluster operator dns is reporting a failure: no pods", operator),
-        ("\tclusteroperator/dns is degraded because no pods", operator),
-        ("Unable to apply 4.14.9: the cluster operator dns is degraded", operator),
-        (r#"Status for clusteroperator/dns changed: Degraded changed from False to True ("no pods")"#, operator),
+        (
+            "dns                True        True          True       5m",
+            operator,
+        ),
+        (
+            "failed to initialize the cluster: Cluster operator dns is reporting a failure: no pods",
+            operator,
+        ),
+        (
+            "\tclusteroperator/dns is degraded because no pods",
+            operator,
+        ),
+        (
+            "Unable to apply 4.14.9: the cluster operator dns is degraded",
+            operator,
+        ),
+        (
+            r#"Status for clusteroperator/dns changed: Degraded changed from False to True ("no pods")"#,
+            operator,
+        ),
         (
             "Name:         dns\nKind:         ClusterOperator\n    Status:                True\n    Type:                  Degraded",
             operator,
@@ -118,8 +183,14 @@ fn each_wording_names_its_subject() {
             "failed to initialize the cluster: Cluster operators console, dns are not available",
             "2 cluster operators are unavailable",
         ),
-        ("infra rendered-infra-7c41d9 False True True 3 2 2 1 9d", pool),
-        ("error pool infra is not ready, retrying. Status: (pool degraded: true total: 3)", pool),
+        (
+            "infra rendered-infra-7c41d9 False True True 3 2 2 1 9d",
+            pool,
+        ),
+        (
+            "error pool infra is not ready, retrying. Status: (pool degraded: true total: 3)",
+            pool,
+        ),
         (
             r#"Message:  Node wk-2 is reporting: "unexpected on-disk state validating against rendered-infra-7c41d9""#,
             pool,
@@ -160,7 +231,10 @@ fn look_alikes_are_not_shown() {
 
 #[test]
 fn a_crash_loop_tells_its_last_termination() {
-    let found = run([pod(7, r#"{"waiting":{"reason":"CrashLoopBackOff"}}"#)], "12:00");
+    let found = run(
+        [pod(7, r#"{"waiting":{"reason":"CrashLoopBackOff"}}"#)],
+        "12:00",
+    );
     let finding = found.alarm(&CRASH_LOOP).unwrap();
     assert_eq!(
         finding.detail,
@@ -189,76 +263,151 @@ fn many_restarts_are_a_loop_only_while_they_are_recent() {
 #[test]
 fn a_healthy_object_mends_older_lines_but_not_later_ones() {
     assert!(shown(&run([running_pod(3), back_off("40s", "09:01")], "")).is_empty());
-    assert!(run([running_pod(3), back_off("40s", "09:20")], "").alarm(&CRASH_LOOP).is_some());
+    assert!(
+        run([running_pod(3), back_off("40s", "09:20")], "")
+            .alarm(&CRASH_LOOP)
+            .is_some()
+    );
     let event = |clock| Input::log("Node wk-2 status is now: NodeNotReady").at(&time(clock));
     let node = || with_condition("Node", "wk-2.example.net", "Ready", "True");
     assert!(shown(&run([node(), event("09:09")], "")).is_empty());
-    assert_eq!(shown(&run([node(), event("09:30")], "")), ["Node wk-2.example.net is not ready"]);
+    assert_eq!(
+        shown(&run([node(), event("09:30")], "")),
+        ["Node wk-2.example.net is not ready"]
+    );
 }
 
 #[test]
 fn silence_ends_a_repeating_line_but_not_a_bad_object() {
     let change =
-        Input::log("Status for clusteroperator/dns changed: Degraded changed from False to True").at(&time("09:00"));
+        Input::log("Status for clusteroperator/dns changed: Degraded changed from False to True")
+            .at(&time("09:00"));
     assert!(shown(&run([change], "09:30")).is_empty());
-    assert_eq!(shown(&run([back_off("5m0s", "09:00")], "10:00")), ["Pod prod/shop-0 kept crashing"]);
+    assert_eq!(
+        shown(&run([back_off("5m0s", "09:00")], "10:00")),
+        ["Pod prod/shop-0 kept crashing"]
+    );
     assert!(shown(&run([back_off("10s", "09:00")], "09:02")).is_empty());
     let line = Input::log("Cluster operator dns is degraded").at(&time("09:20"));
     assert!(
-        run([with_condition("ClusterOperator", "dns", "Degraded", "True"), line], "23:00")
-            .alarm(&OPERATOR_DEGRADED)
-            .is_some()
+        run(
+            [
+                with_condition("ClusterOperator", "dns", "Degraded", "True"),
+                line
+            ],
+            "23:00"
+        )
+        .alarm(&OPERATOR_DEGRADED)
+        .is_some()
     );
     assert!(
-        run([with_condition("MachineConfigPool", "infra", "RenderDegraded", "True")], "23:00")
-            .alarm(&POOL_DEGRADED)
-            .is_some()
+        run(
+            [with_condition(
+                "MachineConfigPool",
+                "infra",
+                "RenderDegraded",
+                "True"
+            )],
+            "23:00"
+        )
+        .alarm(&POOL_DEGRADED)
+        .is_some()
     );
 }
 
 #[test]
 fn the_events_of_a_deleted_node_are_history() {
     let event = Input::log("Node spot-9 status is now: NodeNotReady").at(&time("09:00"));
-    assert!(run([event.clone()], "11:00").alarm(&NODE_NOT_READY).is_some());
-    assert!(shown(&run([with_condition("Node", "wk-2", "Ready", "True"), event], "11:00")).is_empty());
+    assert!(
+        run([event.clone()], "11:00")
+            .alarm(&NODE_NOT_READY)
+            .is_some()
+    );
+    assert!(
+        shown(&run(
+            [with_condition("Node", "wk-2", "Ready", "True"), event],
+            "11:00"
+        ))
+        .is_empty()
+    );
 }
 
 #[test]
 fn a_later_row_mends_an_earlier_one_but_an_old_event_does_not() {
     let rows = "wk-2   NotReady   <none>   9d   v1.29.3\nwk-2   Ready      <none>   9d   v1.29.3";
     assert_eq!(shown(&pasted(rows)), ["Node wk-2 was not ready"]);
-    let described =
-        "wk-2   NotReady   <none>   9d   v1.29.3\nNormal  NodeReady  50m  kubelet  Node wk-2 status is now: NodeReady";
+    let described = "wk-2   NotReady   <none>   9d   v1.29.3\nNormal  NodeReady  50m  kubelet  Node wk-2 status is now: NodeReady";
     assert_eq!(shown(&pasted(described)), ["Node wk-2 is not ready"]);
 }
 
 #[test]
 fn a_cluster_wide_failure_makes_a_short_report() {
-    let operators = (0..50).map(|n| format!("addon-{n}")).chain(["console".into(), "etcd".into()]);
-    let found = run(operators.map(|name| with_condition("ClusterOperator", &name, "Degraded", "True")), "");
+    let operators = (0..50)
+        .map(|n| format!("addon-{n}"))
+        .chain(["console".into(), "etcd".into()]);
+    let found = run(
+        operators.map(|name| with_condition("ClusterOperator", &name, "Degraded", "True")),
+        "",
+    );
     assert_eq!(shown(&found), ["52 cluster operators are degraded"]);
-    assert!(found.findings()[0].detail.starts_with("The most basic first: etcd, addon-0,"));
+    assert!(
+        found.findings()[0]
+            .detail
+            .starts_with("The most basic first: etcd, addon-0,")
+    );
 
     let apps = (0..30).map(|n| format!("prod   app{n}-x2v9k   0/1   CrashLoopBackOff   9   1h"));
-    let agents = ["b2c4d", "f5g6h"].map(|hash| format!("kube-system   cni-{hash}   0/1   CrashLoopBackOff   9   1h"));
+    let agents = ["b2c4d", "f5g6h"]
+        .map(|hash| format!("kube-system   cni-{hash}   0/1   CrashLoopBackOff   9   1h"));
     let found = run(apps.chain(agents).map(Input::log), "");
     let titles = shown(&found);
     assert_eq!(
         (titles.len(), titles[0], titles[4]),
-        (5, "2 pods of kube-system/cni keep crashing", "27 more pods keep crashing")
+        (
+            5,
+            "2 pods of kube-system/cni keep crashing",
+            "27 more pods keep crashing"
+        )
     );
 }
 
 #[test]
 fn no_mixture_of_literals_panics_or_reports_without_evidence() {
-    let fillers = ["é", " ", "\"", "_", "0/1 ", "5m ", ": ", ", ", "True ", "Node ", "(x", "rendered-", " pod=", "9"];
-    let words: Vec<_> =
-        READERS.iter().flat_map(|(literals, ..)| literals.iter()).chain(fillers.iter().cycle().take(150)).collect();
+    let fillers = [
+        "é",
+        " ",
+        "\"",
+        "_",
+        "0/1 ",
+        "5m ",
+        ": ",
+        ", ",
+        "True ",
+        "Node ",
+        "(x",
+        "rendered-",
+        " pod=",
+        "9",
+    ];
+    let words: Vec<_> = READERS
+        .iter()
+        .flat_map(|(literals, ..)| literals.iter())
+        .chain(fillers.iter().cycle().take(150))
+        .collect();
     let mut seed = 7u64;
     let mut word = || {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         *words[(seed >> 33) as usize % words.len()]
     };
-    let found = run((0..20_000).map(|_| Input::log((0..7).map(|_| word()).collect::<String>())), "");
-    assert!(!found.findings().is_empty() && found.findings().iter().all(|finding| !finding.evidence.is_empty()));
+    let found = run(
+        (0..20_000).map(|_| Input::log((0..7).map(|_| word()).collect::<String>())),
+        "",
+    );
+    assert!(
+        !found.findings().is_empty()
+            && found
+                .findings()
+                .iter()
+                .all(|finding| !finding.evidence.is_empty())
+    );
 }

@@ -24,7 +24,10 @@ pub(crate) fn is_name(text: &str) -> bool {
 /// The Kubernetes name that follows a marker, inside quotes or not.
 pub(crate) fn name_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
     let rest = after(text, marker)?.trim_start_matches(['"', '\\']);
-    rest.split(|c| !is_name_char(c)).next().map(|name| name.trim_end_matches('.')).filter(|name| !name.is_empty())
+    rest.split(|c| !is_name_char(c))
+        .next()
+        .map(|name| name.trim_end_matches('.'))
+        .filter(|name| !name.is_empty())
 }
 
 pub(crate) fn word_before<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
@@ -33,26 +36,43 @@ pub(crate) fn word_before<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
 
 /// How long ago an event last happened, in a row of `get events` or `describe`. Old versions list its first time too.
 pub(crate) fn event_age(row: &str) -> Option<Duration> {
-    let cells = row.split_whitespace().take(6).take_while(|cell| !cell.eq_ignore_ascii_case("back-off"));
+    let cells = row
+        .split_whitespace()
+        .take(6)
+        .take_while(|cell| !cell.eq_ignore_ascii_case("back-off"));
     cells.filter_map(parse_duration).min()
 }
 
 /// The start of a message's first line. It is cut between words, so that the host still recognizes a secret.
 pub(crate) fn summary(message: &str) -> String {
-    let line = message.trim_start().split(['\n', '\r']).next().unwrap_or_default();
-    let line = line.around("\\n").map_or(line, |(first, _)| first).replace('\\', "");
+    let line = message
+        .trim_start()
+        .split(['\n', '\r'])
+        .next()
+        .unwrap_or_default();
+    let line = line
+        .around("\\n")
+        .map_or(line, |(first, _)| first)
+        .replace('\\', "");
     let line = line.trim_end_matches([' ', '.']);
     if line.len() <= SUMMARY_BYTES {
         return line.into();
     }
-    let cut = line.as_bytes()[..SUMMARY_BYTES].iter().rposition(|byte| *byte == b' ').unwrap_or(0);
+    let cut = line.as_bytes()[..SUMMARY_BYTES]
+        .iter()
+        .rposition(|byte| *byte == b' ')
+        .unwrap_or(0);
     [&line[..cut], " ..."].concat()
 }
 
 /// Ends a sentence, unless it was cut short.
 pub(crate) fn sentence(parts: &[&str]) -> String {
     let text = parts.concat();
-    if text.ends_with('.') { text } else { text + "." }
+    if text.ends_with('.') {
+        text
+    } else {
+        text + "."
+    }
 }
 
 /// "a, b and c", or "a, b, ... and 40 more".
@@ -60,7 +80,13 @@ pub(crate) fn list(names: &[&str]) -> String {
     match names {
         [] => String::new(),
         [only] => (*only).into(),
-        [first @ .., last] if first.len() <= LISTED_NAMES => [&first.join(", "), " and ", last].concat(),
-        _ => format!("{} and {} more", names[..LISTED_NAMES].join(", "), names.len() - LISTED_NAMES),
+        [first @ .., last] if first.len() <= LISTED_NAMES => {
+            [&first.join(", "), " and ", last].concat()
+        }
+        _ => format!(
+            "{} and {} more",
+            names[..LISTED_NAMES].join(", "),
+            names.len() - LISTED_NAMES
+        ),
     }
 }

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{ClientError, Episode, Episodes, Maintenance, Signal, is_within, list, quoting, span};
+use whydown_etcd::{
+    ClientError, Episode, Episodes, Maintenance, Signal, is_within, list, quoting, span,
+};
 use whydown_sdk::prelude::*;
 
 pub(crate) const RULE: Rule = Rule::new("client-errors", "etcd failed a client's request")
@@ -58,12 +60,17 @@ impl ClientErrors {
         if plans.covers(log.time()) {
             return self.planned.add(log.cite());
         }
-        let episodes = if log.time().is_some() { &mut self.unplanned } else { &mut self.undated };
+        let episodes = if log.time().is_some() {
+            &mut self.unplanned
+        } else {
+            &mut self.undated
+        };
         let episode = episodes.at(log.time(), |ended| !ended.facts.precedes_roll_out);
         episode.tally.add(log.cite());
         episode.facts.precedes_roll_out = false;
-        episode.facts.retried +=
-            u64::from(error == ClientError::LeaderChanged && log.text().contains("read-only range"));
+        episode.facts.retried += u64::from(
+            error == ClientError::LeaderChanged && log.text().contains("read-only range"),
+        );
         if episode.facts.kinds.iter().all(|(known, _)| *known != error) {
             episode.facts.kinds.push((error, log.cite()));
         }
@@ -72,7 +79,9 @@ impl ClientErrors {
     /// An install's errors are followed by the removal of the bootstrap member, or by a start that replays it.
     pub(crate) fn observe_change(&mut self, log: &Log<'_>, signal: &Signal<'_>) {
         let episode = &mut self.unplanned.latest;
-        if matches!(signal, Signal::Removed { .. }) && is_within(log.time(), episode.tally.last(), ROLL_OUT) {
+        if matches!(signal, Signal::Removed { .. })
+            && is_within(log.time(), episode.tally.last(), ROLL_OUT)
+        {
             episode.facts.precedes_roll_out = true;
         }
     }
@@ -97,22 +106,42 @@ impl ClientErrors {
             out.report(finding(episode, "undated", None));
         }
         if !self.planned.is_empty() {
-            let finding = Finding::new(&RULE).key("planned").title("Requests failed during a planned etcd change");
-            out.report(finding.tally(&self.planned).severity(Severity::Info).state(State::Recovered));
+            let finding = Finding::new(&RULE)
+                .key("planned")
+                .title("Requests failed during a planned etcd change");
+            out.report(
+                finding
+                    .tally(&self.planned)
+                    .severity(Severity::Info)
+                    .state(State::Recovered),
+            );
         }
     }
 }
 
 /// Whether the last error came during an outage that is seen to have ended, while no other goes on.
 fn has_ended_with_cause(errors: &Tally, out: &Conclusion) -> bool {
-    let causes = || out.findings().iter().filter(|cause| cause.is_claimed() && cause.rule != RULE.name());
+    let causes = || {
+        out.findings()
+            .iter()
+            .filter(|cause| cause.is_claimed() && cause.rule != RULE.name())
+    };
     let holds_last_error = |cause: &Finding| {
-        let mended = cause.evidence.iter().filter_map(Proof::time).max().map(|time| time + STRAGGLERS);
-        let began = cause.periods.first().map(|period| period.first - STRAGGLERS);
+        let mended = cause
+            .evidence
+            .iter()
+            .filter_map(Proof::time)
+            .max()
+            .map(|time| time + STRAGGLERS);
+        let began = cause
+            .periods
+            .first()
+            .map(|period| period.first - STRAGGLERS);
         began <= errors.last() && errors.last() <= mended
     };
     let is_outage = |cause: &&Finding| cause.rule != crate::leader_churn::RULE.name();
-    causes().all(|cause| cause.state == State::Recovered) && causes().filter(is_outage).any(holds_last_error)
+    causes().all(|cause| cause.state == State::Recovered)
+        && causes().filter(is_outage).any(holds_last_error)
 }
 
 fn finding(episode: &Episode<Facts>, key: &str, end: Option<Time>) -> Finding {
@@ -125,8 +154,20 @@ fn finding(episode: &Episode<Facts>, key: &str, end: Option<Time>) -> Finding {
         [(ClientError::NoLeader, _)] => "A request failed because etcd had no leader",
         _ => "etcd failed clients' requests",
     };
-    let errors: Vec<String> = kinds.iter().map(|(error, _)| format!("`{}`", error.text())).collect();
-    let detail = format!("Clients reached an etcd member and got {}. The error does not say why.", list(&errors));
+    let errors: Vec<String> = kinds
+        .iter()
+        .map(|(error, _)| format!("`{}`", error.text()))
+        .collect();
+    let detail = format!(
+        "Clients reached an etcd member and got {}. The error does not say why.",
+        list(&errors)
+    );
     let finding = episode.finding(&RULE, key, end).title(title).detail(detail);
-    quoting(finding, kinds.iter().map(|(_, proof)| proof).chain(episode.tally.proofs().last()))
+    quoting(
+        finding,
+        kinds
+            .iter()
+            .map(|(_, proof)| proof)
+            .chain(episode.tally.proofs().last()),
+    )
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use whydown_etcd::{
-    Episodes, Failure, Maintenance, MemberId, RAFT_CLOCK_STEP, Signal, entry, is_within, quoting, span,
+    Episodes, Failure, Maintenance, MemberId, RAFT_CLOCK_STEP, Signal, entry, is_within, quoting,
+    span,
 };
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
@@ -64,8 +65,15 @@ struct Ledger {
 
 impl Ledger {
     fn add(&mut self, proof: Proof, changes: u64, doubt: Duration, least: u64) {
-        let old = self.recent.iter().take_while(|(old, _)| !is_within(old.time(), proof.time(), doubt)).count();
-        self.settle(old.max(self.recent.len().saturating_sub(whydown_etcd::MAX_MEMBERS)), least);
+        let old = self
+            .recent
+            .iter()
+            .take_while(|(old, _)| !is_within(old.time(), proof.time(), doubt))
+            .count();
+        self.settle(
+            old.max(self.recent.len().saturating_sub(whydown_etcd::MAX_MEMBERS)),
+            least,
+        );
         self.recent.push((proof, changes));
     }
 
@@ -74,9 +82,11 @@ impl Ledger {
             let time = proof.time();
             let episode = self.settled.at(time, |ended| ended.tally.count() >= least);
             episode.tally.add_many(proof, changes);
-            let series =
-                episode.facts.get_or_insert_with(|| Series::new("Unplanned leader changes", "cluster", "changes"));
-            time.into_iter().for_each(|time| series.push(time, episode.tally.count() as f64));
+            let series = episode.facts.get_or_insert_with(|| {
+                Series::new("Unplanned leader changes", "cluster", "changes")
+            });
+            time.into_iter()
+                .for_each(|time| series.push(time, episode.tally.count() as f64));
         }
     }
 
@@ -121,11 +131,16 @@ pub(crate) struct Churn {
 
 impl Churn {
     pub(crate) fn new(least: u64) -> Self {
-        Self { least, ..Self::default() }
+        Self {
+            least,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn has_counter(&self) -> bool {
-        self.scraped.iter().any(|(_, scraped)| scraped.changes_seen.is_some())
+        self.scraped
+            .iter()
+            .any(|(_, scraped)| scraped.changes_seen.is_some())
     }
 
     pub(crate) fn observe(&mut self, log: &Log<'_>, signal: &Signal<'_>, plans: &Maintenance) {
@@ -133,18 +148,39 @@ impl Churn {
             Signal::Identified { member }
                 if !is_within(self.follower(member).led_since, log.time(), RAFT_CLOCK_STEP) =>
             {
-                *self.follower(member) = Follower { is_fresh: true, ..Follower::default() }
+                *self.follower(member) = Follower {
+                    is_fresh: true,
+                    ..Follower::default()
+                }
             }
-            Signal::Leader { member, leader, previous, term } => {
+            Signal::Leader {
+                member,
+                leader,
+                previous,
+                term,
+            } => {
                 let before = std::mem::replace(
                     self.follower(member),
-                    Follower { term, led_since: log.time(), ..Follower::default() },
+                    Follower {
+                        term,
+                        led_since: log.time(),
+                        ..Follower::default()
+                    },
                 );
                 self.last_logged = log.time();
                 let is_change = !before.is_fresh && term > FIRST_TERM;
-                self.elect(log, (term, leader), previous.or(before.lost), is_change && !plans.covers(log.time()));
+                self.elect(
+                    log,
+                    (term, leader),
+                    previous.or(before.lost),
+                    is_change && !plans.covers(log.time()),
+                );
             }
-            Signal::LeaderLost { member, leader, term } => {
+            Signal::LeaderLost {
+                member,
+                leader,
+                term,
+            } => {
                 // To lose a leader twice it must have found one in between, in lines that were left out.
                 let follower = self.follower(member);
                 let has_skipped = follower.lost.replace(leader).is_some() && follower.term < term;
@@ -154,11 +190,17 @@ impl Churn {
                 }
             }
             Signal::Transfer | Signal::Removed { .. } if plans.covers(log.time()) => {
-                self.logged.recent.pop_if(|(change, _)| is_within(change.time(), log.time(), RAFT_CLOCK_STEP));
+                self.logged
+                    .recent
+                    .pop_if(|(change, _)| is_within(change.time(), log.time(), RAFT_CLOCK_STEP));
             }
             // Only the two members of a transfer log it. The others see the old leader stop just after.
-            Signal::PeerFailure(failure) if failure.kind == Failure::Closed && failure.peer == self.deposed => {
-                self.logged.recent.pop_if(|(change, _)| is_within(change.time(), log.time(), HAND_OVER));
+            Signal::PeerFailure(failure)
+                if failure.kind == Failure::Closed && failure.peer == self.deposed =>
+            {
+                self.logged
+                    .recent
+                    .pop_if(|(change, _)| is_within(change.time(), log.time(), HAND_OVER));
                 self.deposed = None;
             }
             _ => {}
@@ -171,17 +213,24 @@ impl Churn {
             return;
         }
         let scraped = self.scraped(reporter);
-        scraped.lifetime = scraped.changes_seen.is_none().then(|| (value as u64, sample.cite()));
-        let Some(before) = scraped.changes_seen.replace(value) else { return };
+        scraped.lifetime = scraped
+            .changes_seen
+            .is_none()
+            .then(|| (value as u64, sample.cite()));
+        let Some(before) = scraped.changes_seen.replace(value) else {
+            return;
+        };
         if value < before {
             return self.restart(now);
         }
         // A process counts the first leader that it sees as a change.
         let changes = (value - before.max(1.0)) as u64;
-        let is_accounted_for =
-            is_within(now, self.last_logged, SCRAPE_DELAY) || (now.is_some() && now == self.last_restart);
+        let is_accounted_for = is_within(now, self.last_logged, SCRAPE_DELAY)
+            || (now.is_some() && now == self.last_restart);
         if changes > 0 && !is_accounted_for {
-            self.scraped(reporter).ledger.add(sample.cite(), changes, BEFORE_RESTART, least);
+            self.scraped(reporter)
+                .ledger
+                .add(sample.cite(), changes, BEFORE_RESTART, least);
         }
     }
 
@@ -193,47 +242,98 @@ impl Churn {
 
     pub(crate) fn report(&self, out: &mut Conclusion) {
         // Members disagree on the count, because one that is cut off misses elections.
-        let ledgers = self.scraped.iter().map(|(_, scraped)| &scraped.ledger).chain([&self.logged]);
-        let total = |changes: &Changes| changes.iter().map(|episode| episode.tally.count()).sum::<u64>();
-        let Some(changes) = ledgers.map(|ledger| ledger.all(self.least)).max_by_key(total) else { return };
-        for episode in changes.iter().filter(|episode| episode.tally.count() >= self.least.min(2)) {
+        let ledgers = self
+            .scraped
+            .iter()
+            .map(|(_, scraped)| &scraped.ledger)
+            .chain([&self.logged]);
+        let total = |changes: &Changes| {
+            changes
+                .iter()
+                .map(|episode| episode.tally.count())
+                .sum::<u64>()
+        };
+        let Some(changes) = ledgers
+            .map(|ledger| ledger.all(self.least))
+            .max_by_key(total)
+        else {
+            return;
+        };
+        for episode in changes
+            .iter()
+            .filter(|episode| episode.tally.count() >= self.least.min(2))
+        {
             let (count, length) = (episode.tally.count(), span(&episode.tally));
-            let length = if length.is_zero() { String::new() } else { format!(" in {}", format_duration(length)) };
+            let length = if length.is_zero() {
+                String::new()
+            } else {
+                format!(" in {}", format_duration(length))
+            };
             let mut finding = episode
                 .finding(&RULE, "cluster", out.end())
                 .title(format!("etcd's leader changed {count} times{length}"))
                 .detail("No transfer, restart or membership change accounts for these elections.")
                 .measurement(
-                    Measurement::new("unplanned leader changes", count as f64, "changes").threshold(self.least as f64),
+                    Measurement::new("unplanned leader changes", count as f64, "changes")
+                        .threshold(self.least as f64),
                 );
             finding.series.extend(episode.facts.clone());
             if count < self.least {
-                let severity = if finding.state == State::Ongoing { Severity::Warning } else { Severity::Info };
+                let severity = if finding.state == State::Ongoing {
+                    Severity::Warning
+                } else {
+                    Severity::Info
+                };
                 finding = finding.severity(severity).confidence(Confidence::Possible);
                 finding.unproven =
-                    "That it keeps happening. A longer stretch of any member's log would show it.".into();
+                    "That it keeps happening. A longer stretch of any member's log would show it."
+                        .into();
             }
             out.report(quoting(finding, episode.tally.proofs()));
         }
         if out.finding(&RULE).is_none() {
-            self.lifetime_finding().into_iter().for_each(|finding| out.report(finding));
+            self.lifetime_finding()
+                .into_iter()
+                .for_each(|finding| out.report(finding));
         }
     }
 
     fn lifetime_finding(&self) -> Option<Finding> {
-        let (count, proof) = self.scraped.iter().filter_map(|(_, it)| it.lifetime.as_ref()).max_by_key(|it| it.0)?;
-        let unplanned = count.checked_sub(PLANNED_IN_A_LIFE).filter(|unplanned| *unplanned >= self.least)?;
+        let (count, proof) = self
+            .scraped
+            .iter()
+            .filter_map(|(_, it)| it.lifetime.as_ref())
+            .max_by_key(|it| it.0)?;
+        let unplanned = count
+            .checked_sub(PLANNED_IN_A_LIFE)
+            .filter(|unplanned| *unplanned >= self.least)?;
         let is_many = unplanned / UNDATED_FACTOR >= self.least && self.last_logged.is_none();
         let finding = Finding::new(&RULE)
             .key("cluster")
             .title(format!("etcd's leader changed {count} times since a member started"))
             .detail("A roll-out restarts every member, so it accounts for only a few of them.")
             .unproven("That it still happens. A second scrape, or any member's log, would show when it did.");
-        let confidence = if is_many { Confidence::Likely } else { Confidence::Possible };
-        Some(finding.count(*count).evidence(proof).severity(Severity::Warning).confidence(confidence))
+        let confidence = if is_many {
+            Confidence::Likely
+        } else {
+            Confidence::Possible
+        };
+        Some(
+            finding
+                .count(*count)
+                .evidence(proof)
+                .severity(Severity::Warning)
+                .confidence(confidence),
+        )
     }
 
-    fn elect(&mut self, log: &Log<'_>, election: (u64, MemberId), deposed: Option<MemberId>, is_unplanned: bool) {
+    fn elect(
+        &mut self,
+        log: &Log<'_>,
+        election: (u64, MemberId),
+        deposed: Option<MemberId>,
+        is_unplanned: bool,
+    ) {
         if self.elections.contains(&election) {
             return;
         }
@@ -247,15 +347,28 @@ impl Churn {
     fn restart(&mut self, now: Option<Time>) {
         self.last_restart = now;
         for (_, scraped) in &mut self.scraped {
-            scraped.ledger.recent.retain(|(change, _)| !is_within(change.time(), now, BEFORE_RESTART));
+            scraped
+                .ledger
+                .recent
+                .retain(|(change, _)| !is_within(change.time(), now, BEFORE_RESTART));
         }
     }
 
     fn follower(&mut self, id: MemberId) -> &mut Follower {
-        &mut entry(&mut self.followers, |(known, _)| *known == id, || (id, Follower::default())).1
+        &mut entry(
+            &mut self.followers,
+            |(known, _)| *known == id,
+            || (id, Follower::default()),
+        )
+        .1
     }
 
     fn scraped(&mut self, reporter: usize) -> &mut Scraped {
-        &mut entry(&mut self.scraped, |(known, _)| *known == reporter, || (reporter, Scraped::default())).1
+        &mut entry(
+            &mut self.scraped,
+            |(known, _)| *known == reporter,
+            || (reporter, Scraped::default()),
+        )
+        .1
     }
 }

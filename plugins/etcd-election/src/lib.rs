@@ -22,10 +22,21 @@ use crate::peers::Peers;
 use crate::probes::Probes;
 use crate::quorum::Quorum;
 
-const LEADER_CHANGES: Setting = Setting::new("leader-changes", "3", "Unplanned leader changes that count as churn");
-const CAMPAIGNS: Setting = Setting::new("campaigns", "3", "Unanswered campaigns in a row that count as lost quorum");
-const RESTART_GRACE: Setting =
-    Setting::new("restart-grace", "30s", "How long a member that was stopped in good order may stay away");
+const LEADER_CHANGES: Setting = Setting::new(
+    "leader-changes",
+    "3",
+    "Unplanned leader changes that count as churn",
+);
+const CAMPAIGNS: Setting = Setting::new(
+    "campaigns",
+    "3",
+    "Unanswered campaigns in a row that count as lost quorum",
+);
+const RESTART_GRACE: Setting = Setting::new(
+    "restart-grace",
+    "30s",
+    "How long a member that was stopped in good order may stay away",
+);
 
 const HAS_LEADER: &str = "etcd_server_has_leader";
 const LEADER_CHANGES_SEEN: &str = "etcd_server_leader_changes_seen_total";
@@ -47,12 +58,19 @@ struct Election {
 }
 
 impl Plugin for Election {
-    const ABOUT: About =
-        About::new("etcd-election", "1.0.0", "Unreachable etcd peers, lost quorum, leader churn and client errors")
-            .settings(&[LEADER_CHANGES, CAMPAIGNS, RESTART_GRACE]);
+    const ABOUT: About = About::new(
+        "etcd-election",
+        "1.0.0",
+        "Unreachable etcd peers, lost quorum, leader churn and client errors",
+    )
+    .settings(&[LEADER_CHANGES, CAMPAIGNS, RESTART_GRACE]);
 
     fn start(settings: &Settings) -> Result<Self, String> {
-        let count = |setting| settings.parse::<std::num::NonZeroU64>(setting).map(u64::from);
+        let count = |setting| {
+            settings
+                .parse::<std::num::NonZeroU64>(setting)
+                .map(u64::from)
+        };
         Ok(Self {
             reader: Reader::new(&[
                 Topic::CAMPAIGNS,
@@ -77,33 +95,56 @@ impl Plugin for Election {
     }
 
     fn plan(&self) -> Plan {
-        let metrics = [HAS_LEADER, LEADER_CHANGES_SEEN, SYNCS, probes::PROBES, probes::SEND_FAILURES];
-        Plan::new([peer_unreachable::RULE, quorum_lost::RULE, leader_churn::RULE, client_errors::RULE])
-            .subscribe(self.reader.subscription())
-            .subscribe(Subscription::metrics(metrics.into_iter().chain([Reporters::IDENTITY, ""])))
+        let metrics = [
+            HAS_LEADER,
+            LEADER_CHANGES_SEEN,
+            SYNCS,
+            probes::PROBES,
+            probes::SEND_FAILURES,
+        ];
+        Plan::new([
+            peer_unreachable::RULE,
+            quorum_lost::RULE,
+            leader_churn::RULE,
+            client_errors::RULE,
+        ])
+        .subscribe(self.reader.subscription())
+        .subscribe(Subscription::metrics(
+            metrics.into_iter().chain([Reporters::IDENTITY, ""]),
+        ))
     }
 
     fn log(&mut self, log: &Log<'_>) {
-        let Some(signal) = self.reader.read(log) else { return };
+        let Some(signal) = self.reader.read(log) else {
+            return;
+        };
         if let Signal::ClientError(error) = signal {
             return self.client_errors.observe(log, error, &self.maintenance);
         }
         let writer = self.membership.observe(log, &signal);
-        self.has_logs |= writer.is_some() || matches!(signal, Signal::PeerFailure(failure) if failure.peer.is_some());
+        self.has_logs |= writer.is_some()
+            || matches!(signal, Signal::PeerFailure(failure) if failure.peer.is_some());
         self.maintenance.observe(log, &signal);
         self.client_errors.observe_change(log, &signal);
         // Quorum is judged by who was down before this line, which may be the one that brings them back.
-        self.quorum.observe(log, &signal, writer, &self.peers, &self.maintenance);
+        self.quorum
+            .observe(log, &signal, writer, &self.peers, &self.maintenance);
         self.peers.observe(log, &signal, writer, &self.maintenance);
         self.churn.observe(log, &signal, &self.maintenance);
     }
 
     fn sample(&mut self, sample: &Sample<'_>) {
-        let name = if sample.name().is_empty() { queried_metric(sample) } else { sample.name() };
+        let name = if sample.name().is_empty() {
+            queried_metric(sample)
+        } else {
+            sample.name()
+        };
         if name.is_empty() {
             return;
         }
-        let Some(reporter) = self.reporters.observe(sample) else { return };
+        let Some(reporter) = self.reporters.observe(sample) else {
+            return;
+        };
         match name {
             HAS_LEADER => self.quorum.observe_gauge(reporter, sample),
             LEADER_CHANGES_SEEN => self.churn.observe_counter(reporter, sample),
@@ -119,7 +160,11 @@ impl Plugin for Election {
         self.reporters.alias(&self.membership, out);
         quorum_lost::report(&self.quorum.losses(&self.peers), &self.quorum, out);
         // No restart is routine while it costs the cluster its quorum.
-        let grace = if out.alarm(&quorum_lost::RULE).is_some() { Duration::ZERO } else { self.restart_grace };
+        let grace = if out.alarm(&quorum_lost::RULE).is_some() {
+            Duration::ZERO
+        } else {
+            self.restart_grace
+        };
         peer_unreachable::report(&self.peers, &self.membership, grace, out);
         self.churn.report(out);
         self.client_errors.report(out);
@@ -131,15 +176,35 @@ impl Election {
     /// Says what speaks against each cause that has no finding.
     fn check(&self, out: &mut Conclusion) {
         let verdicts = [
-            (&peer_unreachable::RULE, self.has_logs || self.probes.has_samples(), "no member fails to reach a peer"),
-            (&quorum_lost::RULE, self.has_logs || self.quorum.leader_proof().is_some(), "no majority is seen missing"),
-            (&leader_churn::RULE, self.has_logs || self.churn.has_counter(), "no repeated unplanned leader change"),
+            (
+                &peer_unreachable::RULE,
+                self.has_logs || self.probes.has_samples(),
+                "no member fails to reach a peer",
+            ),
+            (
+                &quorum_lost::RULE,
+                self.has_logs || self.quorum.leader_proof().is_some(),
+                "no majority is seen missing",
+            ),
+            (
+                &leader_churn::RULE,
+                self.has_logs || self.churn.has_counter(),
+                "no repeated unplanned leader change",
+            ),
         ];
         for (rule, has_evidence, reason) in verdicts {
-            if out.findings().iter().any(|it| it.rule == rule.name() && it.severity > Severity::Info) {
+            if out
+                .findings()
+                .iter()
+                .any(|it| it.rule == rule.name() && it.severity > Severity::Info)
+            {
                 continue;
             }
-            match self.quorum.leader_proof().filter(|_| rule.name() == quorum_lost::RULE.name()) {
+            match self
+                .quorum
+                .leader_proof()
+                .filter(|_| rule.name() == quorum_lost::RULE.name())
+            {
                 Some(proof) => out.doubtful(rule, "the cluster has a leader", Some(proof)),
                 None if has_evidence => out.doubtful(rule, reason, None),
                 None => out.no_evidence(rule, NO_LOGS),
@@ -151,7 +216,10 @@ impl Election {
 /// The metric behind a nameless query result, if the query kept its values as they are.
 fn queried_metric(sample: &Sample<'_>) -> &'static str {
     let name = query_name(sample);
-    if ["rate", "increase", "delta", "sum"].iter().any(|function| name.contains(function)) {
+    if ["rate", "increase", "delta", "sum"]
+        .iter()
+        .any(|function| name.contains(function))
+    {
         ""
     } else if name.contains("leader_change") {
         LEADER_CHANGES_SEEN

@@ -66,7 +66,9 @@ const REDIAL: Duration = Duration::from_secs(3);
 const JOINING: Duration = Duration::from_secs(10);
 
 fn meets_any(own: &Period, others: &[Period]) -> bool {
-    others.iter().any(|other| own.first <= other.last + SAME_BURST && other.first <= own.last + SAME_BURST)
+    others
+        .iter()
+        .any(|other| own.first <= other.last + SAME_BURST && other.first <= own.last + SAME_BURST)
 }
 
 /// One episode of one peer.
@@ -78,7 +80,11 @@ struct Case<'a> {
 
 impl Case<'_> {
     fn is_lasting(&self) -> bool {
-        self.episode.tally.periods().last().is_some_and(|period| period.last.since(period.first) >= LASTING)
+        self.episode
+            .tally
+            .periods()
+            .last()
+            .is_some_and(|period| period.last.since(period.first) >= LASTING)
     }
 
     fn is_burst(&self) -> bool {
@@ -87,16 +93,28 @@ impl Case<'_> {
 
     /// Whether it only ever showed while the other did.
     fn is_during(&self, other: &Self) -> bool {
-        self.episode.tally.periods().iter().all(|own| meets_any(own, other.episode.tally.periods()))
+        self.episode
+            .tally
+            .periods()
+            .iter()
+            .all(|own| meets_any(own, other.episode.tally.periods()))
     }
 
     /// A member that is cut off blames all its peers, while they all blame it.
     fn is_blamed_by_victim(&self, cases: &[Self]) -> bool {
-        let [reporter] = self.outage.reporters[..] else { return false };
-        let blamed_by = |id| cases.iter().filter(|it| it.outage.reporters.contains(&id) && self.is_during(it)).count();
+        let [reporter] = self.outage.reporters[..] else {
+            return false;
+        };
+        let blamed_by = |id| {
+            cases
+                .iter()
+                .filter(|it| it.outage.reporters.contains(&id) && self.is_during(it))
+                .count()
+        };
         self.outage.kind.is_timeout()
             && cases.iter().any(|victim| {
-                let is_outvoted = victim.outage.reporters.len() > 1 || blamed_by(reporter) > blamed_by(self.peer);
+                let is_outvoted =
+                    victim.outage.reporters.len() > 1 || blamed_by(reporter) > blamed_by(self.peer);
                 victim.peer == reporter
                     && self.is_during(victim)
                     && is_outvoted
@@ -106,30 +124,49 @@ impl Case<'_> {
 
     /// Whether it is stopped or starting, and not yet overdue.
     fn is_expected_back(&self, grace: Duration) -> bool {
-        let is_recent =
-            |since: Option<Time>, limit| since.zip(self.episode.tally.last()).is_some_and(|(a, b)| b.since(a) < limit);
+        let is_recent = |since: Option<Time>, limit| {
+            since
+                .zip(self.episode.tally.last())
+                .is_some_and(|(a, b)| b.since(a) < limit)
+        };
         is_recent(self.outage.stopped.as_ref().and_then(Proof::time), grace)
             || is_recent(self.outage.joining, JOINING.min(grace))
     }
 }
 
-pub(crate) fn report(peers: &Peers, membership: &Membership, grace: Duration, out: &mut Conclusion) {
+pub(crate) fn report(
+    peers: &Peers,
+    membership: &Membership,
+    grace: Duration,
+    out: &mut Conclusion,
+) {
     let mut all: Vec<Peer> = peers.all.clone();
     all.iter_mut().for_each(|peer| peer.close(None));
     let mut cases = Vec::new();
     for peer in &all {
         let episodes = peer.faults.iter();
-        cases.extend(
-            episodes.filter_map(|episode| Some(Case { peer: peer.id, episode, outage: episode.facts.as_ref()? })),
-        );
+        cases.extend(episodes.filter_map(|episode| {
+            Some(Case {
+                peer: peer.id,
+                episode,
+                outage: episode.facts.as_ref()?,
+            })
+        }));
         if !peer.restarts.is_empty() {
             let finding = restarted(peer, out.finding(&quorum_lost::RULE));
             out.report(finding);
         }
     }
-    let mut standing: Vec<&Case<'_>> = cases.iter().filter(|case| !case.is_blamed_by_victim(&cases)).collect();
+    let mut standing: Vec<&Case<'_>> = cases
+        .iter()
+        .filter(|case| !case.is_blamed_by_victim(&cases))
+        .collect();
     let is_recent_burst = |case: &Case<'_>| case.is_burst() && !case.episode.is_past;
-    let bursts: Vec<&Case<'_>> = standing.iter().copied().filter(|case| is_recent_burst(case)).collect();
+    let bursts: Vec<&Case<'_>> = standing
+        .iter()
+        .copied()
+        .filter(|case| is_recent_burst(case))
+        .collect();
     let is_drop = |case: &&&Case<'_>| case.outage.kind == Failure::DialTimeout;
     if let Some(telling) = bursts.iter().find(is_drop).filter(|_| bursts.len() > 1) {
         out.report(dropped_all_over(&bursts, telling, membership, out.end()));
@@ -144,24 +181,45 @@ pub(crate) fn report(peers: &Peers, membership: &Membership, grace: Duration, ou
 }
 
 fn unnamed(tally: &Tally, kind: Failure, end: Option<Time>) -> Finding {
-    let mut finding = Finding::new(&RULE).key("peer port").tally(tally).state(tally.state(end));
+    let mut finding = Finding::new(&RULE)
+        .key("peer port")
+        .tally(tally)
+        .state(tally.state(end));
     finding.next_steps = steps(kind, "PEER", 2380);
     if kind < Failure::Unspecified {
         return as_lead(finding.title("A connection to etcd's peer port failed"));
     }
-    finding.confidence(Confidence::Likely).unproven("That the peer is still a member. `etcdctl member list` shows it.")
+    finding
+        .confidence(Confidence::Likely)
+        .unproven("That the peer is still a member. `etcdctl member list` shows it.")
 }
 
 /// A restart is routine unless it cost the cluster its quorum.
 fn restarted(peer: &Peer, quorum_loss: Option<&Finding>) -> Finding {
     let was_costly = peer.faults.is_empty()
-        && quorum_loss.is_some_and(|loss| peer.restarts.periods().iter().any(|own| meets_any(own, &loss.periods)));
+        && quorum_loss.is_some_and(|loss| {
+            peer.restarts
+                .periods()
+                .iter()
+                .any(|own| meets_any(own, &loss.periods))
+        });
     Finding::new(&RULE)
-        .key(if was_costly { peer.id.named() } else { format!("{} restart", peer.id.named()) })
-        .title(format!("etcd member {} was away for a restart", peer.id.named()))
+        .key(if was_costly {
+            peer.id.named()
+        } else {
+            format!("{} restart", peer.id.named())
+        })
+        .title(format!(
+            "etcd member {} was away for a restart",
+            peer.id.named()
+        ))
         .subject("member", peer.id.to_string())
         .tally(&peer.restarts)
-        .severity(if was_costly { Severity::Error } else { Severity::Info })
+        .severity(if was_costly {
+            Severity::Error
+        } else {
+            Severity::Info
+        })
         .state(State::Recovered)
 }
 
@@ -172,40 +230,84 @@ fn as_lead(finding: Finding) -> Finding {
     )
 }
 
-fn one_peer(case: &Case<'_>, membership: &Membership, grace: Duration, end: Option<Time>) -> Finding {
-    let Case { peer, episode, outage } = *case;
+fn one_peer(
+    case: &Case<'_>,
+    membership: &Membership,
+    grace: Duration,
+    end: Option<Time>,
+) -> Finding {
+    let Case {
+        peer,
+        episode,
+        outage,
+    } = *case;
     let (name, tally, member) = (peer.named(), &episode.tally, membership.member(peer));
-    let host = member.and_then(|member| member.address.as_deref()).unwrap_or("PEER");
+    let host = member
+        .and_then(|member| member.address.as_deref())
+        .unwrap_or("PEER");
     let port = member.and_then(|member| member.peer_port).unwrap_or(2380);
     let (state, meaning) = diagnosis(outage);
-    let gist = if outage.kind == Failure::Unspecified { "attempts to reach it keep failing" } else { "how it fails" };
+    let gist = if outage.kind == Failure::Unspecified {
+        "attempts to reach it keep failing"
+    } else {
+        "how it fails"
+    };
     let reporters: Vec<String> = outage.reporters.iter().map(|id| id.named()).collect();
-    let who = if reporters.is_empty() { "A member".into() } else { membership.list(&reporters, &|_| None) };
-    let place = if host == "PEER" { String::new() } else { format!(" at {host}:{port},") };
+    let who = if reporters.is_empty() {
+        "A member".into()
+    } else {
+        membership.list(&reporters, &|_| None)
+    };
+    let place = if host == "PEER" {
+        String::new()
+    } else {
+        format!(" at {host}:{port},")
+    };
     let length = Some(span(tally)).filter(|length| length.as_secs() > 0);
-    let length = length.map_or(String::new(), |length| format!(" in {}", format_duration(length)));
+    let length = length.map_or(String::new(), |length| {
+        format!(" in {}", format_duration(length))
+    });
     let mut finding = episode
         .finding(&RULE, &name, end)
         .title(format!("etcd member {name} {state}"))
-        .detail(format!("{who} failed to reach it{place} {}{length}. {meaning}", times(tally.count())))
+        .detail(format!(
+            "{who} failed to reach it{place} {}{length}. {meaning}",
+            times(tally.count())
+        ))
         .subject("member", peer.to_string());
     finding.next_steps = steps(outage.kind, host, port);
 
     // Packet loss that has come back once will come back again.
     let is_flapping = case.is_burst() && (outage.repeats > 1 || tally.periods().len() > 1);
     if !episode.is_past && !is_flapping {
-        finding.state =
-            if outage.mended.is_some() { State::Recovered } else { state_by_silence(tally, outage.horizon, end) };
+        finding.state = if outage.mended.is_some() {
+            State::Recovered
+        } else {
+            state_by_silence(tally, outage.horizon, end)
+        };
     }
     if finding.state == State::Recovered {
         finding.title = finding.title.replacen(" is ", " was ", 1);
     }
-    let ends = [(&outage.stopped, "it was told to stop"), (&outage.mended, "it is back, or no longer a member")];
-    let last = tally.proofs().last().map(|proof| proof.clone().note("the last failure"));
-    let ends: Vec<Proof> = ends.into_iter().filter_map(|(proof, note)| Some(proof.clone()?.note(note))).collect();
+    let ends = [
+        (&outage.stopped, "it was told to stop"),
+        (&outage.mended, "it is back, or no longer a member"),
+    ];
+    let last = tally
+        .proofs()
+        .last()
+        .map(|proof| proof.clone().note("the last failure"));
+    let ends: Vec<Proof> = ends
+        .into_iter()
+        .filter_map(|(proof, note)| Some(proof.clone()?.note(note)))
+        .collect();
     finding = quoting(
         finding,
-        [&outage.telling.clone().note(gist)].into_iter().chain(&ends).chain(&outage.severed).chain(&last),
+        [&outage.telling.clone().note(gist)]
+            .into_iter()
+            .chain(&ends)
+            .chain(&outage.severed)
+            .chain(&last),
     );
     match outage.kind {
         _ if outage.mended.is_none() && case.is_expected_back(grace) => finding.severity(Severity::Info),
@@ -227,12 +329,21 @@ fn one_peer(case: &Case<'_>, membership: &Membership, grace: Duration, end: Opti
     }
 }
 
-fn dropped_all_over(cases: &[&Case<'_>], telling: &Case<'_>, membership: &Membership, end: Option<Time>) -> Finding {
+fn dropped_all_over(
+    cases: &[&Case<'_>],
+    telling: &Case<'_>,
+    membership: &Membership,
+    end: Option<Time>,
+) -> Finding {
     let mut tally = Tally::default();
-    cases.iter().for_each(|case| tally.merge(&case.episode.tally));
+    cases
+        .iter()
+        .for_each(|case| tally.merge(&case.episode.tally));
     let names: Vec<String> = cases.iter().map(|case| case.peer.named()).collect();
-    let is_over =
-        tally.periods().len() == 1 && cases.iter().all(|it| it.outage.mended.is_some() && it.outage.repeats == 1);
+    let is_over = tally.periods().len() == 1
+        && cases
+            .iter()
+            .all(|it| it.outage.mended.is_some() && it.outage.repeats == 1);
     let mut finding = Finding::new(&RULE)
         .key("peer port")
         .title("Dropped packets between etcd members")
@@ -248,7 +359,12 @@ fn dropped_all_over(cases: &[&Case<'_>], telling: &Case<'_>, membership: &Member
     finding.next_steps = steps(Failure::DialTimeout, "PEER", 2380);
     quoting(
         finding,
-        [&telling].into_iter().chain(cases).map(|case| &case.outage.telling).chain(tally.proofs().last()).take(5),
+        [&telling]
+            .into_iter()
+            .chain(cases)
+            .map(|case| &case.outage.telling)
+            .chain(tally.proofs().last())
+            .take(5),
     )
 }
 
@@ -256,18 +372,38 @@ fn dropped_all_over(cases: &[&Case<'_>], telling: &Case<'_>, membership: &Member
 fn diagnosis(outage: &Outage) -> (&'static str, &'static str) {
     match outage.kind {
         _ if outage.stopped.is_some() => ("was stopped", "It shut down in good order."),
-        Failure::Refused => ("is down", "Its host is up, but nothing listens on the peer port."),
-        Failure::Severed => ("is down", "Its connections broke off, as they do when a process is killed."),
-        Failure::NoRoute => ("is unreachable: no route to host", "The host is gone, or a firewall rejects the port."),
-        Failure::DialTimeout => {
-            ("is unreachable: connections time out", "Packets to its port are dropped, or its host is gone.")
-        }
-        Failure::Dns => {
-            ("is unreachable: its name does not resolve", "The host name in its peer URL cannot be looked up.")
-        }
-        Failure::Tls => ("is unreachable: TLS fails", "The connection opens, but the TLS handshake fails."),
-        Failure::Silent | Failure::Closed => ("stopped answering its peers", "Open connections to it went silent."),
-        Failure::Unspecified => ("is unreachable", "Health probes or messages to it keep failing."),
+        Failure::Refused => (
+            "is down",
+            "Its host is up, but nothing listens on the peer port.",
+        ),
+        Failure::Severed => (
+            "is down",
+            "Its connections broke off, as they do when a process is killed.",
+        ),
+        Failure::NoRoute => (
+            "is unreachable: no route to host",
+            "The host is gone, or a firewall rejects the port.",
+        ),
+        Failure::DialTimeout => (
+            "is unreachable: connections time out",
+            "Packets to its port are dropped, or its host is gone.",
+        ),
+        Failure::Dns => (
+            "is unreachable: its name does not resolve",
+            "The host name in its peer URL cannot be looked up.",
+        ),
+        Failure::Tls => (
+            "is unreachable: TLS fails",
+            "The connection opens, but the TLS handshake fails.",
+        ),
+        Failure::Silent | Failure::Closed => (
+            "stopped answering its peers",
+            "Open connections to it went silent.",
+        ),
+        Failure::Unspecified => (
+            "is unreachable",
+            "Health probes or messages to it keep failing.",
+        ),
     }
 }
 

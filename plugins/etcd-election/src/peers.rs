@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{Episodes, Failure, MAX_MEMBERS, Maintenance, MemberId, Signal, entry, is_within, span};
+use whydown_etcd::{
+    Episodes, Failure, MAX_MEMBERS, Maintenance, MemberId, Signal, entry, is_within, span,
+};
 use whydown_sdk::prelude::*;
 
 /// The prober reports its last result, which is up to one probe old.
@@ -42,7 +44,8 @@ pub(crate) struct Outage {
 
 impl Outage {
     fn is_restart(&self, length: Duration) -> bool {
-        let was_only_down = matches!(self.kind, Failure::Refused | Failure::Unspecified) && self.severed.is_none();
+        let was_only_down =
+            matches!(self.kind, Failure::Refused | Failure::Unspecified) && self.severed.is_none();
         let was_expected = self.stopped.is_some() || self.joining.is_some();
         (was_only_down && length <= RESTART) || (was_expected && length <= REBOOT)
     }
@@ -88,19 +91,29 @@ impl Peer {
 
     /// Whether its process is known not to run, which is more than not being reached.
     pub(crate) fn is_down(&self) -> bool {
-        self.stopped.is_some() || matches!(self.failing, Some(Failure::Severed | Failure::Refused | Failure::NoRoute))
+        self.stopped.is_some()
+            || matches!(
+                self.failing,
+                Some(Failure::Severed | Failure::Refused | Failure::NoRoute)
+            )
     }
 
     /// Whether it is down, having been up. A peer closes its connections when it stops.
     pub(crate) fn has_died(&self) -> bool {
-        let is_severed = self.open.as_ref().is_some_and(|(_, outage)| outage.severed.is_some());
+        let is_severed = self
+            .open
+            .as_ref()
+            .is_some_and(|(_, outage)| outage.severed.is_some());
         self.failing == Some(Failure::Closed)
             || (self.is_down() && (self.reached || self.stopped.is_some() || is_severed))
     }
 
     /// The line that best shows why it cannot be reached now.
     pub(crate) fn proof(&self) -> Option<&Proof> {
-        self.open.as_ref().map(|(_, outage)| &outage.telling).or(self.stopped.as_ref())
+        self.open
+            .as_ref()
+            .map(|(_, outage)| &outage.telling)
+            .or(self.stopped.as_ref())
     }
 
     /// Counts a failure, and returns the outage that it belongs to.
@@ -131,7 +144,18 @@ impl Peer {
             let (reporters, is_probed) = (Vec::new(), false);
             (
                 Tally::default(),
-                Outage { kind, telling, reporters, stopped, severed, is_probed, joining, mended, horizon, repeats: 1 },
+                Outage {
+                    kind,
+                    telling,
+                    reporters,
+                    stopped,
+                    severed,
+                    is_probed,
+                    joining,
+                    mended,
+                    horizon,
+                    repeats: 1,
+                },
             )
         });
         if kind > outage.kind {
@@ -154,7 +178,9 @@ impl Peer {
 
     /// Files the open outage as a restart or a fault.
     pub(crate) fn close(&mut self, mended: Option<Proof>) {
-        let Some((tally, mut outage)) = self.open.take() else { return };
+        let Some((tally, mut outage)) = self.open.take() else {
+            return;
+        };
         if mended.is_some() && outage.is_restart(span(&tally)) {
             return self.restarts.merge(&tally);
         }
@@ -163,7 +189,10 @@ impl Peer {
         episode.tally.merge(&tally);
         if let Some(earlier) = episode.facts.take() {
             outage.repeats += earlier.repeats;
-            earlier.reporters.iter().for_each(|reporter| outage.add_reporter(*reporter));
+            earlier
+                .reporters
+                .iter()
+                .for_each(|reporter| outage.add_reporter(*reporter));
             if outage.kind == Failure::Silent && earlier.kind == Failure::DialTimeout {
                 (outage.kind, outage.telling) = (earlier.kind, earlier.telling);
             }
@@ -204,26 +233,34 @@ impl Peers {
                 let peer = self.entry(id);
                 // An excerpt may begin as the peer comes back, and then hold only the prober's stale result.
                 let is_first = peer.failing.is_none() && peer.mended_at.is_none();
-                if failure.is_probe && is_first && is_within(log.time(), peer.active_at, STALE_PROBE) {
+                if failure.is_probe
+                    && is_first
+                    && is_within(log.time(), peer.active_at, STALE_PROBE)
+                {
                     return;
                 }
                 let joining = plans.added(id).filter(|_| !peer.reached);
                 if let Some(outage) = peer.fail(failure.kind, log.cite()) {
                     outage.is_probed |= failure.is_probe;
                     (outage.joining, outage.horizon) = (joining, log.source().last);
-                    writer.into_iter().for_each(|reporter| outage.add_reporter(reporter));
+                    writer
+                        .into_iter()
+                        .for_each(|reporter| outage.add_reporter(reporter));
                 }
             }
             (Signal::PeerActive { peer }, _) => {
                 let peer = self.entry(*peer);
                 peer.active_at = log.time();
-                peer.stopped.take_if(|stop| !is_within(stop.time(), log.time(), STOPPING));
+                peer.stopped
+                    .take_if(|stop| !is_within(stop.time(), log.time(), STOPPING));
                 peer.mend(log.cite());
             }
             // To know of a leader, a member must have heard from it.
             (Signal::Leader { member, leader, .. }, _) if member != leader => {
                 self.anonymous = Default::default();
-                [*member, *leader].into_iter().for_each(|id| self.entry(id).mend(log.cite()));
+                [*member, *leader]
+                    .into_iter()
+                    .for_each(|id| self.entry(id).mend(log.cite()));
             }
             (Signal::Shutdown, Some(id)) => {
                 self.entry(id).stopped.get_or_insert_with(|| log.cite());

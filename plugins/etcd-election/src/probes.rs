@@ -36,18 +36,31 @@ impl Probes {
     }
 
     pub(crate) fn observe(&mut self, reporter: usize, sample: &Sample<'_>, peers: &mut Peers) {
-        let (Some(peer), Some(now)) = (sample.label("To").and_then(MemberId::from_hex), sample.time()) else { return };
+        let (Some(peer), Some(now)) = (
+            sample.label("To").and_then(MemberId::from_hex),
+            sample.time(),
+        ) else {
+            return;
+        };
         let counts_probes = sample.name() == PROBES;
         let key = (reporter, peer, counts_probes);
-        let new = || Link { key, counter: Counter::default(), read_at: now, failing_since: None };
+        let new = || Link {
+            key,
+            counter: Counter::default(),
+            read_at: now,
+            failing_since: None,
+        };
         let link = entry(&mut self.0, |link| link.key == key, new);
         let window = now.since(link.read_at);
         if window < WINDOW && link.counter.latest().is_some() {
             return;
         }
         link.read_at = now;
-        let (least, lasting) =
-            if counts_probes { (window.as_secs_f64() * UNHEALTHY_PROBES_PER_SECOND, WINDOW) } else { (0.0, LASTING) };
+        let (least, lasting) = if counts_probes {
+            (window.as_secs_f64() * UNHEALTHY_PROBES_PER_SECOND, WINDOW)
+        } else {
+            (0.0, LASTING)
+        };
         if link.counter.observe(sample.value()) <= least {
             // Sends stop failing when nothing is sent, so only the probes show that the peer is back.
             if link.failing_since.take().is_some() && counts_probes {

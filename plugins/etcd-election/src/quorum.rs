@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{Episodes, MAX_MEMBERS, Maintenance, MemberId, RAFT_CLOCK_STEP, Signal, entry, is_within, span};
+use whydown_etcd::{
+    Episodes, MAX_MEMBERS, Maintenance, MemberId, RAFT_CLOCK_STEP, Signal, entry, is_within, span,
+};
 use whydown_sdk::prelude::*;
 
 use crate::peers::{Peer, Peers};
@@ -67,7 +69,11 @@ impl View {
     }
 
     fn forget_campaigns(&mut self) {
-        (self.unanswered, self.saw_majority_die, self.failed_to_publish) = (Tally::default(), false, false);
+        (
+            self.unanswered,
+            self.saw_majority_die,
+            self.failed_to_publish,
+        ) = (Tally::default(), false, false);
         self.cut_campaign = None;
     }
 
@@ -100,7 +106,10 @@ pub(crate) struct Quorum {
 
 impl Quorum {
     pub(crate) fn new(least_campaigns: u64) -> Self {
-        Self { least_campaigns, ..Self::default() }
+        Self {
+            least_campaigns,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn leader_proof(&self) -> Option<&Proof> {
@@ -117,14 +126,20 @@ impl Quorum {
     ) {
         match signal {
             Signal::LeaderHeard => return self.leader_heard = log.time(),
-            Signal::Publish { accepted: false, .. } => self.stranded.add(log.cite()),
-            Signal::Publish { .. } | Signal::Leader { .. } => (self.stranded, self.leaderless) = Default::default(),
+            Signal::Publish {
+                accepted: false, ..
+            } => self.stranded.add(log.cite()),
+            Signal::Publish { .. } | Signal::Leader { .. } => {
+                (self.stranded, self.leaderless) = Default::default()
+            }
             Signal::Leaderless | Signal::SteppedDown { .. } if !plans.covers(log.time()) => {
                 self.leaderless.add(log.cite())
             }
             _ => {}
         }
-        let (Some(id), now) = (writer, log.time()) else { return };
+        let (Some(id), now) = (writer, log.time()) else {
+            return;
+        };
         match signal {
             Signal::Leader { .. } => {
                 self.regain(log.cite(), peers);
@@ -132,28 +147,47 @@ impl Quorum {
             }
             Signal::LeaderLost { .. } => {
                 // Until now this member spoke for a leader, so the others' campaigns showed nothing.
-                self.views.iter_mut().filter(|(other, _)| *other != id).for_each(|(_, it)| it.forget_campaigns());
+                self.views
+                    .iter_mut()
+                    .filter(|(other, _)| *other != id)
+                    .for_each(|(_, it)| it.forget_campaigns());
                 self.leader_proof = None;
             }
             _ => {}
         }
-        let view = &mut entry(&mut self.views, |(known, _)| *known == id, || (id, View::default())).1;
+        let view = &mut entry(
+            &mut self.views,
+            |(known, _)| *known == id,
+            || (id, View::default()),
+        )
+        .1;
         (view.last_line, view.source, view.horizon) = (now, log.source().id, log.source().last);
         match *signal {
             Signal::Leader { leader, .. } => {
                 (view.leader, view.led_since, view.leaderless_since) = (Some(leader), now, None)
             }
-            Signal::LeaderLost { .. } | Signal::SteppedDown { .. } => view.lose_leader(now, plans.covers(now)),
-            Signal::Start { .. } | Signal::Identified { .. } if !is_within(view.led_since, now, RAFT_CLOCK_STEP) => {
+            Signal::LeaderLost { .. } | Signal::SteppedDown { .. } => {
+                view.lose_leader(now, plans.covers(now))
+            }
+            Signal::Start { .. } | Signal::Identified { .. }
+                if !is_within(view.led_since, now, RAFT_CLOCK_STEP) =>
+            {
                 view.lose_leader(now, self.leader_proof.is_none())
             }
             Signal::Publish { accepted, .. } => view.failed_to_publish = !accepted,
             Signal::Campaign { .. } => {
                 view.lose_leader(now, plans.covers(now));
-                view.cut_campaign.take().into_iter().chain([log.cite()]).for_each(|it| view.unanswered.add(it));
+                view.cut_campaign
+                    .take()
+                    .into_iter()
+                    .chain([log.cite()])
+                    .for_each(|it| view.unanswered.add(it));
                 view.is_new_round = true;
                 if !view.saw_majority_die {
-                    let dead = view.asked.iter().filter(|id| peers.get(**id).is_some_and(Peer::has_died));
+                    let dead = view
+                        .asked
+                        .iter()
+                        .filter(|id| peers.get(**id).is_some_and(Peer::has_died));
                     view.saw_majority_die = view.lacks_majority(dead.count());
                 }
             }
@@ -181,14 +215,29 @@ impl Quorum {
     pub(crate) fn observe_gauge(&mut self, reporter: usize, sample: &Sample<'_>) {
         if sample.value() == 0.0 {
             self.gauge_leaderless.add(sample.cite());
-            let is_repeat = self.gauge_reporters.iter().any(|(known, _)| *known == reporter);
-            entry(&mut self.gauge_reporters, |(known, _)| *known == reporter, || (reporter, false)).1 = is_repeat;
+            let is_repeat = self
+                .gauge_reporters
+                .iter()
+                .any(|(known, _)| *known == reporter);
+            entry(
+                &mut self.gauge_reporters,
+                |(known, _)| *known == reporter,
+                || (reporter, false),
+            )
+            .1 = is_repeat;
         } else if sample.value() >= 1.0 {
             let was_lasting = self.is_gauge_lasting();
             let (proof, leaderless) = (sample.cite(), std::mem::take(&mut self.gauge_leaderless));
             // A new cluster has no leader until its members have started; and logs, if there are any, know better.
             if was_lasting && self.gauge_led.is_some() && self.views.is_empty() {
-                file(&mut self.ended, &leaderless, Loss { mended: Some(proof.clone()), ..Loss::default() });
+                file(
+                    &mut self.ended,
+                    &leaderless,
+                    Loss {
+                        mended: Some(proof.clone()),
+                        ..Loss::default()
+                    },
+                );
             }
             self.gauge_reporters.clear();
             (self.gauge_led, self.leader_proof) = (Some(proof.clone()), Some(proof));
@@ -197,7 +246,11 @@ impl Quorum {
 
     /// One scrape of each member can fall in an ordinary election, so most of them must have had no leader twice.
     fn is_gauge_lasting(&self) -> bool {
-        let repeats = self.gauge_reporters.iter().filter(|(_, is_repeat)| *is_repeat).count();
+        let repeats = self
+            .gauge_reporters
+            .iter()
+            .filter(|(_, is_repeat)| *is_repeat)
+            .count();
         repeats * 2 > self.gauge_reporters.len() && span(&self.gauge_leaderless) >= SLOW_ELECTION
     }
 
@@ -209,9 +262,19 @@ impl Quorum {
             loss.evidence.extend(gauge.proofs().last().cloned());
             file(&mut losses, &view.unanswered, loss);
         } else if !gauge.is_empty() && (self.gauge_led.is_none() || self.is_gauge_lasting()) {
-            let was_led_since = self.leader_proof.as_ref().is_some_and(|proof| proof.time() > gauge.last());
+            let was_led_since = self
+                .leader_proof
+                .as_ref()
+                .is_some_and(|proof| proof.time() > gauge.last());
             if !was_led_since {
-                file(&mut losses, gauge, Loss { horizon: gauge.last(), ..Loss::default() });
+                file(
+                    &mut losses,
+                    gauge,
+                    Loss {
+                        horizon: gauge.last(),
+                        ..Loss::default()
+                    },
+                );
             }
         }
         losses
@@ -223,22 +286,37 @@ impl Quorum {
             let was_long = span(&view.unanswered) >= SLOW_ELECTION && !view.is_expected;
             if was_long || view.saw_majority_die {
                 let tally = view.unanswered.clone();
-                file(&mut self.ended, &tally, Loss { mended: Some(proof), ..loss });
+                file(
+                    &mut self.ended,
+                    &tally,
+                    Loss {
+                        mended: Some(proof),
+                        ..loss
+                    },
+                );
             }
         }
-        self.views.iter_mut().for_each(|(_, view)| view.forget_campaigns());
+        self.views
+            .iter_mut()
+            .for_each(|(_, view)| view.forget_campaigns());
     }
 
     /// The view that best shows that there is no quorum now.
     fn open_loss(&self, peers: &Peers) -> Option<(&View, Loss)> {
-        let leaderless = self.views.iter().filter(|(_, view)| !view.unanswered.is_empty());
-        let losses = leaderless.filter_map(|(id, view)| Some((view, self.loss_seen_by(*id, view, peers)?)));
+        let leaderless = self
+            .views
+            .iter()
+            .filter(|(_, view)| !view.unanswered.is_empty());
+        let losses =
+            leaderless.filter_map(|(id, view)| Some((view, self.loss_seen_by(*id, view, peers)?)));
         losses.max_by_key(|(view, loss)| (view.last_line, loss.is_certain))
     }
 
     fn loss_seen_by(&self, id: MemberId, view: &View, peers: &Peers) -> Option<Loss> {
         let asked = || view.asked.iter().filter_map(|voter| peers.get(*voter));
-        let missing: Vec<&Peer> = asked().filter(|peer| peer.failing.is_some() || peer.stopped.is_some()).collect();
+        let missing: Vec<&Peer> = asked()
+            .filter(|peer| peer.failing.is_some() || peer.stopped.is_some())
+            .collect();
         let is_shown = view.saw_majority_die
             || view.failed_to_publish
             || view.lacks_majority(missing.len())
@@ -248,8 +326,11 @@ impl Quorum {
         }
         // Of two voters, neither can lead without the other.
         let is_pair = view.asked.len() == 1 && missing.len() == 1;
-        let request =
-            view.request.iter().map(|proof| proof.clone().note("it asks the other voters, and no majority answers"));
+        let request = view.request.iter().map(|proof| {
+            proof
+                .clone()
+                .note("it asks the other voters, and no majority answers")
+        });
         Some(Loss {
             member: Some(id),
             asked: view.asked.clone(),
@@ -258,7 +339,15 @@ impl Quorum {
                 || view.saw_majority_die
                 || view.lacks_majority(asked().filter(|peer| peer.is_down()).count()),
             is_lone_view: self.views.len() == 1,
-            evidence: request.chain(missing.iter().filter_map(|peer| peer.proof()).take(2).cloned()).collect(),
+            evidence: request
+                .chain(
+                    missing
+                        .iter()
+                        .filter_map(|peer| peer.proof())
+                        .take(2)
+                        .cloned(),
+                )
+                .collect(),
             mended: None,
             horizon: view.horizon,
         })
@@ -266,19 +355,34 @@ impl Quorum {
 
     /// Whether the others are seen to keep a leader while this member has none.
     fn is_contradicted(&self, id: MemberId, view: &View, peers: &Peers) -> bool {
-        let since = view.leaderless_since.max(view.unanswered.last().map(|last| last - WITNESS_AGE));
+        let since = view
+            .leaderless_since
+            .max(view.unanswered.last().map(|last| last - WITNESS_AGE));
         let is_down = |id| peers.get(id).is_some_and(Peer::is_down);
-        let has_resigned = |id| self.views.iter().any(|(known, view)| *known == id && view.leader.is_none());
+        let has_resigned = |id| {
+            self.views
+                .iter()
+                .any(|(known, view)| *known == id && view.leader.is_none())
+        };
         let is_witness = |(other, witness): &(MemberId, View)| {
             // A quiet log that goes on is a sign of life, but only that of a voter of the same cluster.
-            let logs_on = witness.source != view.source && witness.horizon >= since && view.asked.contains(other);
+            let logs_on = witness.source != view.source
+                && witness.horizon >= since
+                && view.asked.contains(other);
             let is_stopped = peers.get(*other).is_some_and(|peer| peer.stopped.is_some());
-            let is_alive = !is_stopped && (witness.last_line >= since || (logs_on && !is_down(*other)));
+            let is_alive =
+                !is_stopped && (witness.last_line >= since || (logs_on && !is_down(*other)));
             // A firewall that rejects this member makes the leader look down, but the leader's log goes on.
-            let is_led = |leader| leader != id && !has_resigned(leader) && (leader == *other || !is_down(leader));
+            let is_led = |leader| {
+                leader != id && !has_resigned(leader) && (leader == *other || !is_down(leader))
+            };
             *other != id && is_alive && witness.leader.is_some_and(is_led)
         };
-        let led = self.gauge_led.as_ref().and_then(Proof::time).max(self.leader_heard);
+        let led = self
+            .gauge_led
+            .as_ref()
+            .and_then(Proof::time)
+            .max(self.leader_heard);
         self.views.iter().any(is_witness) || led.is_some_and(|led| Some(led - NOTICE) > since)
     }
 }

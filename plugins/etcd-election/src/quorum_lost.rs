@@ -64,27 +64,46 @@ pub(crate) fn report(losses: &Episodes<Loss>, quorum: &Quorum, out: &mut Conclus
             "A starting etcd member finds no working cluster",
             "It timed out announcing itself, which takes a leader and a majority.",
         ),
-        (&quorum.leaderless, "An etcd member has no leader", "No later line shows that it has found one."),
+        (
+            &quorum.leaderless,
+            "An etcd member has no leader",
+            "No later line shows that it has found one.",
+        ),
     ];
-    let lead = leads.into_iter().find(|(tally, ..)| !tally.is_empty() && tally.state(out.end()) == State::Ongoing);
+    let lead = leads
+        .into_iter()
+        .find(|(tally, ..)| !tally.is_empty() && tally.state(out.end()) == State::Ongoing);
     if let Some((tally, title, detail)) = lead.filter(|_| losses.is_empty()) {
         let finding = Finding::new(&RULE)
             .key("cluster")
             .title(title)
             .detail(detail)
             .unproven("That the others have no leader: this member may be cut off. Their logs would show it.");
-        out.report(finding.tally(tally).severity(Severity::Warning).confidence(Confidence::Possible));
+        out.report(
+            finding
+                .tally(tally)
+                .severity(Severity::Warning)
+                .confidence(Confidence::Possible),
+        );
     }
 }
 
 fn finding(episode: &Episode<Loss>, end: Option<Time>) -> Finding {
     let (loss, tally) = (&episode.facts, &episode.tally);
-    let mut finding = episode.finding(&RULE, "cluster", end).severity(Severity::Critical);
+    let mut finding = episode
+        .finding(&RULE, "cluster", end)
+        .severity(Severity::Critical);
     if !episode.is_past {
-        finding.state =
-            if loss.mended.is_some() { State::Recovered } else { state_by_silence(tally, loss.horizon, end) };
+        finding.state = if loss.mended.is_some() {
+            State::Recovered
+        } else {
+            state_by_silence(tally, loss.horizon, end)
+        };
     }
-    let (voters, reachable) = (loss.asked.len() + 1, loss.asked.len() + 1 - loss.missing.len());
+    let (voters, reachable) = (
+        loss.asked.len() + 1,
+        loss.asked.len() + 1 - loss.missing.len(),
+    );
     let majority = voters / 2 + 1;
     if finding.state == State::Recovered {
         finding.title = "etcd was without quorum".into();
@@ -98,23 +117,46 @@ fn finding(episode: &Episode<Loss>, end: Option<Time>) -> Finding {
     finding.detail = match loss.member {
         Some(member) => {
             let missing: Vec<String> = loss.missing.iter().map(|id| id.named()).collect();
-            let missing =
-                if missing.is_empty() { String::new() } else { format!(" It cannot reach {}.", list(&missing)) };
-            format!("{} stood for election {} and no majority answered.{missing}", member.named(), times(tally.count()))
+            let missing = if missing.is_empty() {
+                String::new()
+            } else {
+                format!(" It cannot reach {}.", list(&missing))
+            };
+            format!(
+                "{} stood for election {} and no majority answered.{missing}",
+                member.named(),
+                times(tally.count())
+            )
         }
         None => "Every member that was scraped reports that it has no leader.".into(),
     };
     if !loss.is_certain {
-        finding = finding
-            .confidence(Confidence::Likely)
-            .unproven("That the other members were without a leader too. Their logs would show it.");
+        finding = finding.confidence(Confidence::Likely).unproven(
+            "That the other members were without a leader too. Their logs would show it.",
+        );
     }
     // Peers that never stopped and then answer again have most often had a leader all along.
     if !loss.is_certain && loss.is_lone_view && loss.mended.is_some() {
         finding.confidence = Confidence::Possible;
     }
-    let mended = loss.mended.clone().map(|proof| proof.note("a majority is back"));
-    let first = tally.proofs().next().map(|proof| proof.clone().note("no leader from here on"));
-    let last = tally.proofs().last().map(|proof| proof.clone().note("still no leader"));
-    quoting(finding, first.iter().chain(&loss.evidence).chain(&last).chain(&mended))
+    let mended = loss
+        .mended
+        .clone()
+        .map(|proof| proof.note("a majority is back"));
+    let first = tally
+        .proofs()
+        .next()
+        .map(|proof| proof.clone().note("no leader from here on"));
+    let last = tally
+        .proofs()
+        .last()
+        .map(|proof| proof.clone().note("still no leader"));
+    quoting(
+        finding,
+        first
+            .iter()
+            .chain(&loss.evidence)
+            .chain(&last)
+            .chain(&mended),
+    )
 }

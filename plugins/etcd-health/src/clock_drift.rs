@@ -54,34 +54,65 @@ pub(crate) struct Clocks {
 
 impl Clocks {
     pub(crate) fn new(limit: Duration) -> Self {
-        Self { limit, ..Self::default() }
+        Self {
+            limit,
+            ..Self::default()
+        }
     }
 
-    pub(crate) fn observe(&mut self, log: &Log<'_>, writer: Option<MemberId>, peer: Option<MemberId>, drift: Duration) {
+    pub(crate) fn observe(
+        &mut self,
+        log: &Log<'_>,
+        writer: Option<MemberId>,
+        peer: Option<MemberId>,
+        drift: Duration,
+    ) {
         if drift <= self.limit {
             return;
         }
         let facts = self.episodes.add(log.cite());
-        facts.outruns_probe |= log.field("rtt").and_then(whydown_sdk::parse_duration).is_none_or(|rtt| drift > rtt);
+        facts.outruns_probe |= log
+            .field("rtt")
+            .and_then(whydown_sdk::parse_duration)
+            .is_none_or(|rtt| drift > rtt);
         if let Some(peer) = peer {
-            entry(&mut facts.pairs, |pair| *pair == (writer, peer), || (writer, peer));
+            entry(
+                &mut facts.pairs,
+                |pair| *pair == (writer, peer),
+                || (writer, peer),
+            );
         }
-        if facts.widest.as_ref().is_none_or(|(widest, _)| drift > *widest) {
+        if facts
+            .widest
+            .as_ref()
+            .is_none_or(|(widest, _)| drift > *widest)
+        {
             facts.widest = Some((drift, log.cite()));
         }
     }
 
     pub(crate) fn report(&self, out: &mut Conclusion) {
         for episode in self.episodes.iter() {
-            let (Some((drift, proof)), pairs) = (&episode.facts.widest, &episode.facts.pairs) else { continue };
+            let (Some((drift, proof)), pairs) = (&episode.facts.widest, &episode.facts.pairs)
+            else {
+                continue;
+            };
             let mut peers = Vec::new();
-            pairs.iter().for_each(|(_, peer)| add_name(&mut peers, peer.named()));
-            let peers = if peers.is_empty() { "a peer".into() } else { list(&peers) };
+            pairs
+                .iter()
+                .for_each(|(_, peer)| add_name(&mut peers, peer.named()));
+            let peers = if peers.is_empty() {
+                "a peer".into()
+            } else {
+                list(&peers)
+            };
             let by = format_duration(*drift);
             let mut finding = episode
                 .finding(&RULE, "cluster", out.end())
                 .title(format!("etcd members' clocks differ by {by}"))
-                .detail(format!("A member found its clock to differ from that of {peers}."))
+                .detail(format!(
+                    "A member found its clock to differ from that of {peers}."
+                ))
                 .severity(Severity::Warning)
                 .evidence(&proof.clone().note("the widest difference"))
                 .measurement(
@@ -89,19 +120,32 @@ impl Clocks {
                         .threshold(self.limit.as_secs_f64()),
                 );
             // The member that is off is in every pair. A single pair does not say which of the two it is.
-            let is_in_all = |id: &MemberId| pairs.iter().all(|(writer, peer)| *writer == Some(*id) || peer == id);
-            let mut odd =
-                pairs.iter().take(1).flat_map(|(writer, peer)| [*writer, Some(*peer)]).flatten().filter(is_in_all);
+            let is_in_all = |id: &MemberId| {
+                pairs
+                    .iter()
+                    .all(|(writer, peer)| *writer == Some(*id) || peer == id)
+            };
+            let mut odd = pairs
+                .iter()
+                .take(1)
+                .flat_map(|(writer, peer)| [*writer, Some(*peer)])
+                .flatten()
+                .filter(is_in_all);
             if let (Some(id), None, 2..) = (odd.next(), odd.next(), pairs.len()) {
                 finding = finding
-                    .title(format!("The clock of etcd member {} is {by} off", id.named()))
+                    .title(format!(
+                        "The clock of etcd member {} is {by} off",
+                        id.named()
+                    ))
                     .subject("member", id.to_string());
             }
             let delays_probes = |cause: &Finding| {
                 [stalled_process::RULE.name(), slow_network::RULE.name()].contains(&cause.rule)
                     && is_near(&cause.periods, proof.time(), PROBE_MARGIN, PROBE_MARGIN)
             };
-            if *drift < LATE_PROBE && (!episode.facts.outruns_probe || out.findings().iter().any(delays_probes)) {
+            if *drift < LATE_PROBE
+                && (!episode.facts.outruns_probe || out.findings().iter().any(delays_probes))
+            {
                 finding.confidence = Confidence::Possible;
                 finding.unproven =
                     "That it is not just a probe that was answered late. `chronyc tracking` decides it.".into();

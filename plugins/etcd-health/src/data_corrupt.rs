@@ -54,21 +54,39 @@ impl Corruption {
     pub(crate) fn observe(&mut self, log: &Log<'_>, signal: &Signal<'_>, writer: Option<MemberId>) {
         match *signal {
             Signal::Damage(Damage::Divergence) => self.divergence.add(log.cite()),
-            Signal::Disarmed { corrupt: true } => self.divergence.mend(log, "the alarm was cleared"),
+            Signal::Disarmed { corrupt: true } => {
+                self.divergence.mend(log, "the alarm was cleared")
+            }
             Signal::BadAccess => self.crash = Some((log.source().id, log.line())),
             Signal::Damage(Damage::Page) if !self.take_crash(log) => {}
             Signal::Damage(kind) => {
                 let new = || (kind, Process::new(log, writer), Lasting::default());
-                let origin = [log.program(), log.source().container.as_deref(), Some(&log.source().path)];
+                let origin = [
+                    log.program(),
+                    log.source().container.as_deref(),
+                    Some(&log.source().path),
+                ];
                 let message = log.message();
-                self.names_etcd |= origin.into_iter().flatten().any(|name| name.contains("etcd"))
+                self.names_etcd |= origin
+                    .into_iter()
+                    .flatten()
+                    .any(|name| name.contains("etcd"))
                     || log.program().is_some()
                     || log.level().is_some() && !message.starts_with("panic: ")
                     || message.replace("go.etcd.io/bbolt", "").contains("etcd");
-                entry(&mut self.damaged, |(_, process, _)| process.wrote(log, writer), new).2.add(log.cite());
+                entry(
+                    &mut self.damaged,
+                    |(_, process, _)| process.wrote(log, writer),
+                    new,
+                )
+                .2
+                .add(log.cite());
             }
             Signal::Publish { accepted: true, .. } => {
-                let own = self.damaged.iter_mut().filter(|(_, process, _)| process.wrote(log, writer));
+                let own = self
+                    .damaged
+                    .iter_mut()
+                    .filter(|(_, process, _)| process.wrote(log, writer));
                 own.for_each(|(_, _, fault)| fault.mend(log, "it runs again"));
             }
             _ => {}
@@ -77,14 +95,20 @@ impl Corruption {
 
     /// Whether this frame is part of a crash, which then counts once. A dump of a live process has the same frames.
     fn take_crash(&mut self, log: &Log<'_>) -> bool {
-        let is_above =
-            |(source, line): (u32, u64)| source == log.source().id && line.abs_diff(log.line()) <= STACK_LINES;
-        self.crash.take().is_some_and(is_above) || log.literals().any(|literal| BAD_ACCESS.contains(&literal))
+        let is_above = |(source, line): (u32, u64)| {
+            source == log.source().id && line.abs_diff(log.line()) <= STACK_LINES
+        };
+        self.crash.take().is_some_and(is_above)
+            || log.literals().any(|literal| BAD_ACCESS.contains(&literal))
     }
 
     pub(crate) fn report(&self, out: &mut Conclusion) {
         if !self.divergence.tally.is_empty() {
-            let finding = self.divergence.finding(&RULE).key("divergence").title("etcd members hold different data");
+            let finding = self
+                .divergence
+                .finding(&RULE)
+                .key("divergence")
+                .title("etcd members hold different data");
             out.report(
                 finding.detail(
                     "Their hashes differ at one revision. `etcdctl endpoint hashkv --cluster` shows the odd one.",
@@ -105,9 +129,15 @@ impl Corruption {
                     .unproven("That this is etcd's database. Other programs use the same library, and panic alike.");
             }
             let (part, detail) = if *kind == Damage::Log {
-                ("write-ahead log", "The log cannot be read, or lacks entries that this member once confirmed.")
+                (
+                    "write-ahead log",
+                    "The log cannot be read, or lacks entries that this member once confirmed.",
+                )
             } else {
-                ("database", "The database file or its snapshot is broken or missing.")
+                (
+                    "database",
+                    "The database file or its snapshot is broken or missing.",
+                )
             };
             out.report(
                 finding

@@ -20,13 +20,18 @@ impl Lasting {
     }
 
     pub(crate) fn mend(&mut self, log: &Log<'_>, note: &str) {
-        if !self.tally.is_empty() && self.mended.is_none() && !(self.is_undated && log.time().is_some()) {
+        if !self.tally.is_empty()
+            && self.mended.is_none()
+            && !(self.is_undated && log.time().is_some())
+        {
             self.mended = Some(log.cite().note(note));
         }
     }
 
     pub(crate) fn finding(&self, rule: &Rule) -> Finding {
-        let finding = Finding::new(rule).tally(&self.tally).severity(Severity::Critical);
+        let finding = Finding::new(rule)
+            .tally(&self.tally)
+            .severity(Severity::Critical);
         match &self.mended {
             Some(proof) => finding.evidence(proof).state(State::Recovered),
             None => finding,
@@ -44,7 +49,11 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn new(log: &Log<'_>, member: Option<MemberId>) -> Self {
-        Self { member, node: log.node().map(Into::into), place: place(log).into() }
+        Self {
+            member,
+            node: log.node().map(Into::into),
+            place: place(log).into(),
+        }
     }
 
     pub(crate) fn wrote(&self, log: &Log<'_>, member: Option<MemberId>) -> bool {
@@ -54,13 +63,21 @@ impl Process {
     /// Makes it the subject of a finding, and returns its name as far as it is known.
     pub(crate) fn subject_of(&self, finding: Finding) -> (Finding, String) {
         match (self.member, &self.node) {
-            (Some(id), _) => (finding.subject("member", id.to_string()), format!("etcd member {}", id.named())),
-            (None, Some(node)) => (finding.subject("node", node), format!("etcd on {}", named("node", node))),
+            (Some(id), _) => (
+                finding.subject("member", id.to_string()),
+                format!("etcd member {}", id.named()),
+            ),
+            (None, Some(node)) => (
+                finding.subject("node", node),
+                format!("etcd on {}", named("node", node)),
+            ),
             (None, None) => (finding, "An etcd member".into()),
         }
     }
 }
 
 fn place<'a>(log: &Log<'a>) -> &'a str {
-    log.node().or(log.source().pod.as_deref()).unwrap_or(&log.source().path)
+    log.node()
+        .or(log.source().pod.as_deref())
+        .unwrap_or(&log.source().path)
 }

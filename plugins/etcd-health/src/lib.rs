@@ -27,18 +27,46 @@ use crate::slow_disk::Syncs;
 use crate::slow_requests::SlowRequests;
 use crate::stalled_process::Stalls;
 
-const FSYNC: Setting = Setting::new("fsync-p99", "10ms", "The limit for the 99th percentile of WAL fsyncs");
-const COMMIT: Setting = Setting::new("commit-p99", "25ms", "The limit for the 99th percentile of backend commits");
-const ROUND_TRIP: Setting =
-    Setting::new("round-trip-p99", "50ms", "The limit for the 99th percentile of peer round trips");
-const STALL: Setting = Setting::new("stall", "1s", "How late a heartbeat must be to count as a stalled process");
-const SLOW_REQUEST: Setting =
-    Setting::new("slow-request", "1s", "A request this slow counts even if it is the only one");
-const SLOW_BURST: Setting =
-    Setting::new("slow-burst", "20", "How many requests over etcd's own limit count, if close together");
-const CLOCK_DRIFT: Setting = Setting::new("clock-drift", "1s", "The limit for the difference between members' clocks");
-const QUOTA_PERCENT: Setting =
-    Setting::new("quota-percent", "95", "How much of the backend quota the database may fill");
+const FSYNC: Setting = Setting::new(
+    "fsync-p99",
+    "10ms",
+    "The limit for the 99th percentile of WAL fsyncs",
+);
+const COMMIT: Setting = Setting::new(
+    "commit-p99",
+    "25ms",
+    "The limit for the 99th percentile of backend commits",
+);
+const ROUND_TRIP: Setting = Setting::new(
+    "round-trip-p99",
+    "50ms",
+    "The limit for the 99th percentile of peer round trips",
+);
+const STALL: Setting = Setting::new(
+    "stall",
+    "1s",
+    "How late a heartbeat must be to count as a stalled process",
+);
+const SLOW_REQUEST: Setting = Setting::new(
+    "slow-request",
+    "1s",
+    "A request this slow counts even if it is the only one",
+);
+const SLOW_BURST: Setting = Setting::new(
+    "slow-burst",
+    "20",
+    "How many requests over etcd's own limit count, if close together",
+);
+const CLOCK_DRIFT: Setting = Setting::new(
+    "clock-drift",
+    "1s",
+    "The limit for the difference between members' clocks",
+);
+const QUOTA_PERCENT: Setting = Setting::new(
+    "quota-percent",
+    "95",
+    "How much of the backend quota the database may fill",
+);
 
 struct Health {
     reader: Reader,
@@ -57,8 +85,21 @@ struct Health {
 }
 
 impl Plugin for Health {
-    const ABOUT: About = About::new("etcd-health", "1.0.0", "etcd's disks, network, processes, storage and membership")
-        .settings(&[FSYNC, COMMIT, ROUND_TRIP, STALL, SLOW_REQUEST, SLOW_BURST, CLOCK_DRIFT, QUOTA_PERCENT]);
+    const ABOUT: About = About::new(
+        "etcd-health",
+        "1.0.0",
+        "etcd's disks, network, processes, storage and membership",
+    )
+    .settings(&[
+        FSYNC,
+        COMMIT,
+        ROUND_TRIP,
+        STALL,
+        SLOW_REQUEST,
+        SLOW_BURST,
+        CLOCK_DRIFT,
+        QUOTA_PERCENT,
+    ]);
 
     fn start(settings: &Settings) -> Result<Self, String> {
         let topics = [
@@ -83,7 +124,10 @@ impl Plugin for Health {
             syncs: Syncs::default(),
             dial_timeouts: Tally::default(),
             stalls: Stalls::new(settings.duration(&STALL)?),
-            requests: SlowRequests::new(settings.duration(&SLOW_REQUEST)?, settings.parse(&SLOW_BURST)?),
+            requests: SlowRequests::new(
+                settings.duration(&SLOW_REQUEST)?,
+                settings.parse(&SLOW_BURST)?,
+            ),
             clocks: Clocks::new(settings.duration(&CLOCK_DRIFT)?),
             space: Space::new(settings.parse(&QUOTA_PERCENT)?),
             mismatches: Mismatches::default(),
@@ -104,13 +148,21 @@ impl Plugin for Health {
         ])
         .subscribe(self.reader.subscription())
         .subscribe(Latencies::subscription())
-        .subscribe(Subscription::metrics(no_space::METRICS.into_iter().chain(stalled_process::METRICS)))
+        .subscribe(Subscription::metrics(
+            no_space::METRICS
+                .into_iter()
+                .chain(stalled_process::METRICS),
+        ))
     }
 
     fn log(&mut self, log: &Log<'_>) {
-        let Some(signal) = self.reader.read(log) else { return };
-        let is_etcds =
-            !matches!(signal, Signal::Listing(_) | Signal::Roster(_) | Signal::PeerFailure(_) | Signal::BadAccess);
+        let Some(signal) = self.reader.read(log) else {
+            return;
+        };
+        let is_etcds = !matches!(
+            signal,
+            Signal::Listing(_) | Signal::Roster(_) | Signal::PeerFailure(_) | Signal::BadAccess
+        );
         self.has_logs |= is_etcds;
         self.stalls.has_other_lines |= is_etcds && !matches!(signal, Signal::LateHeartbeat { .. });
         // Under any fault most lines are these, and they say nothing of who wrote them.
@@ -122,12 +174,15 @@ impl Plugin for Health {
         match signal {
             Signal::SlowSync { took } => self.syncs.observe(log, writer, took),
             Signal::LateHeartbeat { by } => self.stalls.observe(log, writer, by),
-            Signal::PeerFailure(failure) if failure.kind == Failure::DialTimeout => self.dial_timeouts.add(log.cite()),
+            Signal::PeerFailure(failure) if failure.kind == Failure::DialTimeout => {
+                self.dial_timeouts.add(log.cite())
+            }
             Signal::ClockDrift { peer, drift } => self.clocks.observe(log, writer, peer, drift),
             _ => {
                 self.requests.observe_leader(log, &signal);
                 self.space.observe(log, &signal);
-                self.mismatches.observe(log, &signal, writer, &self.membership);
+                self.mismatches
+                    .observe(log, &signal, writer, &self.membership);
                 self.corruption.observe(log, &signal, writer);
             }
         }
@@ -151,19 +206,36 @@ impl Plugin for Health {
         let readings = Readings::new(&self.latencies, &self.membership);
         // Each of these rules discounts what the ones before it account for.
         slow_disk::report(&self.syncs, &readings, self.stalls.hint(), out);
-        self.stalls.report(&self.syncs, &readings, self.has_logs, out);
-        slow_network::report(&readings, &self.dial_timeouts, &self.stalls, self.has_logs, out);
+        self.stalls
+            .report(&self.syncs, &readings, self.has_logs, out);
+        slow_network::report(
+            &readings,
+            &self.dial_timeouts,
+            &self.stalls,
+            self.has_logs,
+            out,
+        );
         self.clocks.report(out);
 
         self.requests.report(out);
         self.space.report(&readings, out);
         self.mismatches.report(out);
         self.corruption.report(out);
-        for rule in [&no_space::RULE, &membership_mismatch::RULE, &data_corrupt::RULE, &clock_drift::RULE] {
-            let is_judged = out.finding(rule).is_some() || out.checks().iter().any(|check| check.rule == rule.name());
+        for rule in [
+            &no_space::RULE,
+            &membership_mismatch::RULE,
+            &data_corrupt::RULE,
+            &clock_drift::RULE,
+        ] {
+            let is_judged = out.finding(rule).is_some()
+                || out.checks().iter().any(|check| check.rule == rule.name());
             match (is_judged, self.has_logs) {
                 (true, _) => {}
-                (false, true) => out.doubtful(rule, "etcd logs this when it happens, and these logs do not", None),
+                (false, true) => out.doubtful(
+                    rule,
+                    "etcd logs this when it happens, and these logs do not",
+                    None,
+                ),
                 (false, false) => out.no_evidence(rule, NO_LOGS),
             }
         }

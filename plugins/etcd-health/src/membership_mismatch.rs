@@ -70,7 +70,11 @@ impl Mismatches {
     ) {
         match *signal {
             Signal::Removed { id, .. } if writer != Some(id) => {
-                entry(&mut self.removals, |(known, _)| *known == id, || (id, log.time()));
+                entry(
+                    &mut self.removals,
+                    |(known, _)| *known == id,
+                    || (id, log.time()),
+                );
             }
             Signal::Mismatch(Mismatch::ClusterId) => {
                 self.cluster_id.add(log.cite());
@@ -79,10 +83,19 @@ impl Mismatches {
             Signal::Mismatch(Mismatch::Removed) if self.is_hand_over(log, writer, membership) => {}
             Signal::Mismatch(kind) => {
                 let new = || (kind, Process::new(log, writer), Lasting::default());
-                entry(&mut self.refused, |it| it.0 == kind && it.1.wrote(log, writer), new).2.add(log.cite());
+                entry(
+                    &mut self.refused,
+                    |it| it.0 == kind && it.1.wrote(log, writer),
+                    new,
+                )
+                .2
+                .add(log.cite());
             }
             Signal::Publish { accepted: true, .. } => {
-                let own = self.refused.iter_mut().filter(|(_, process, _)| process.wrote(log, writer));
+                let own = self
+                    .refused
+                    .iter_mut()
+                    .filter(|(_, process, _)| process.wrote(log, writer));
                 own.for_each(|(_, _, fault)| fault.mend(log, "it has joined the cluster"));
             }
             _ => {}
@@ -90,13 +103,23 @@ impl Mismatches {
     }
 
     /// A bootstrap member is meant to be removed. Any other is, if it leaves as the rest are seen to let it go.
-    fn is_hand_over(&self, log: &Log<'_>, writer: Option<MemberId>, membership: &Membership) -> bool {
+    fn is_hand_over(
+        &self,
+        log: &Log<'_>,
+        writer: Option<MemberId>,
+        membership: &Membership,
+    ) -> bool {
         let name = writer.and_then(|id| membership.member(id)?.name.as_deref());
-        let is_bootstrap =
-            [name, log.node(), log.source().pod.as_deref()].into_iter().flatten().any(|it| it.contains("bootstrap"))
-                || log.source().path.contains("/bootstrap/containers/");
+        let is_bootstrap = [name, log.node(), log.source().pod.as_deref()]
+            .into_iter()
+            .flatten()
+            .any(|it| it.contains("bootstrap"))
+            || log.source().path.contains("/bootstrap/containers/");
         is_bootstrap
-            || self.removals.iter().any(|(id, time)| Some(*id) == writer && is_within(*time, log.time(), PARTING))
+            || self
+                .removals
+                .iter()
+                .any(|(id, time)| Some(*id) == writer && is_within(*time, log.time(), PARTING))
     }
 
     pub(crate) fn report(&self, out: &mut Conclusion) {
@@ -111,14 +134,20 @@ impl Mismatches {
         for (kind, process, fault) in &self.refused {
             let (mut finding, who) = process.subject_of(fault.finding(&RULE));
             let (state, detail) = match kind {
-                Mismatch::Removed => ("was removed from its cluster", "It cannot rejoin with its old data directory."),
+                Mismatch::Removed => (
+                    "was removed from its cluster",
+                    "It cannot rejoin with its old data directory.",
+                ),
                 Mismatch::AlreadyBootstrapped => (
                     "cannot start: the cluster already knows it",
                     "Its data directory is empty, but a member with its id has run before. The directory was lost, or is not mounted.",
                 ),
                 Mismatch::Address => {
                     finding.next_steps = CHANGED_ADDRESS.map(String::from).into();
-                    ("is not in its cluster's member list", "Most often the server's address has changed.")
+                    (
+                        "is not in its cluster's member list",
+                        "Most often the server's address has changed.",
+                    )
                 }
                 Mismatch::Roster | Mismatch::ClusterId => (
                     "cannot join: its member list is wrong",
@@ -126,7 +155,13 @@ impl Mismatches {
                 ),
             };
             let title = format!("{who} {state}");
-            out.report(finding.key(&title).title(title).detail(detail).severity(Severity::Error));
+            out.report(
+                finding
+                    .key(&title)
+                    .title(title)
+                    .detail(detail)
+                    .severity(Severity::Error),
+            );
         }
     }
 }

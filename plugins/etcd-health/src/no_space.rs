@@ -32,8 +32,11 @@ pub(crate) const RULE: Rule = Rule::new("no-space", "etcd's database has reached
 
 const QUOTA: &str = "etcd_server_quota_backend_bytes";
 /// The last is the name before 3.4.
-pub(crate) const METRICS: [&str; 3] =
-    [QUOTA, "etcd_mvcc_db_total_size_in_bytes", "etcd_debugging_mvcc_db_total_size_in_bytes"];
+pub(crate) const METRICS: [&str; 3] = [
+    QUOTA,
+    "etcd_mvcc_db_total_size_in_bytes",
+    "etcd_debugging_mvcc_db_total_size_in_bytes",
+];
 
 struct Database {
     reporter: usize,
@@ -52,7 +55,10 @@ pub(crate) struct Space {
 
 impl Space {
     pub(crate) fn new(percent: u8) -> Self {
-        Self { limit: f64::from(percent) / 100.0, ..Self::default() }
+        Self {
+            limit: f64::from(percent) / 100.0,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn observe(&mut self, log: &Log<'_>, signal: &Signal<'_>) {
@@ -64,41 +70,76 @@ impl Space {
     }
 
     pub(crate) fn observe_sample(&mut self, reporter: usize, sample: &Sample<'_>) {
-        let new = || Database { reporter, size: None, quota: 0.0, series: Series::new("Database size", "", "bytes") };
-        let database = entry(&mut self.databases, |database| database.reporter == reporter, new);
+        let new = || Database {
+            reporter,
+            size: None,
+            quota: 0.0,
+            series: Series::new("Database size", "", "bytes"),
+        };
+        let database = entry(
+            &mut self.databases,
+            |database| database.reporter == reporter,
+            new,
+        );
         if sample.name() == QUOTA {
             database.quota = sample.value();
         } else if sample.value().is_finite() {
             database.size = Some((sample.value(), sample.cite()));
-            sample.time().into_iter().for_each(|time| database.series.push(time, sample.value()));
+            sample
+                .time()
+                .into_iter()
+                .for_each(|time| database.series.push(time, sample.value()));
         }
     }
 
     pub(crate) fn report(&self, readings: &Readings<'_>, out: &mut Conclusion) {
-        let measured = self.databases.iter().filter(|it| it.quota > 0.0).filter_map(|it| Some((it, it.size.as_ref()?)));
+        let measured = self
+            .databases
+            .iter()
+            .filter(|it| it.quota > 0.0)
+            .filter_map(|it| Some((it, it.size.as_ref()?)));
         let fullest = measured.max_by(|a, b| (a.1.0 / a.0.quota).total_cmp(&(b.1.0 / b.0.quota)));
-        let mut finding =
-            self.alarm.finding(&RULE).key("cluster").detail("etcd refuses every write until the alarm is cleared.");
+        let mut finding = self
+            .alarm
+            .finding(&RULE)
+            .key("cluster")
+            .detail("etcd refuses every write until the alarm is cleared.");
         if let Some((database, (size, proof))) = fullest {
-            let (name, percent) = (readings.named(database.reporter), (size / database.quota * 100.0).round() as u64);
+            let (name, percent) = (
+                readings.named(database.reporter),
+                (size / database.quota * 100.0).round() as u64,
+            );
             let is_full = size / database.quota >= self.limit;
             if self.alarm.tally.is_empty() {
                 if !is_full {
-                    return out.ruled_out(&RULE, format!("the database fills {percent}% of its quota"), Some(proof));
+                    return out.ruled_out(
+                        &RULE,
+                        format!("the database fills {percent}% of its quota"),
+                        Some(proof),
+                    );
                 }
                 finding = finding
                     .count(1)
                     .title(format!("etcd's database fills {percent}% of its quota"))
-                    .detail(format!("It is largest on {name}. At the quota, etcd refuses every write."))
+                    .detail(format!(
+                        "It is largest on {name}. At the quota, etcd refuses every write."
+                    ))
                     .severity(Severity::Error)
                     .confidence(Confidence::Likely)
                     .unproven("That the alarm has been raised. `etcdctl alarm list` shows it.");
-                finding.periods.extend(proof.time().map(|time| Period { first: time, last: time }));
+                finding.periods.extend(proof.time().map(|time| Period {
+                    first: time,
+                    last: time,
+                }));
             }
             let mut series = database.series.clone().threshold(database.quota);
             series.label = name;
-            let measurement = Measurement::new("database size", *size, "bytes").threshold(database.quota);
-            finding = finding.evidence(proof).measurement(measurement).series(series);
+            let measurement =
+                Measurement::new("database size", *size, "bytes").threshold(database.quota);
+            finding = finding
+                .evidence(proof)
+                .measurement(measurement)
+                .series(series);
         }
         if !finding.evidence.is_empty() {
             out.report(finding);

@@ -38,11 +38,16 @@ impl Breach<'_> {
 
     /// Only later readings show that a latency has come down.
     pub(crate) fn state(&self) -> State {
-        if self.episode.is_past { State::Recovered } else { self.episode.tally.state(self.track.last_read) }
+        if self.episode.is_past {
+            State::Recovered
+        } else {
+            self.episode.tally.state(self.track.last_read)
+        }
     }
 
     pub(crate) fn measurement(&self) -> Measurement {
-        Measurement::new(self.track.latency.name(), self.worst.p99, "seconds").threshold(self.track.limit)
+        Measurement::new(self.track.latency.name(), self.worst.p99, "seconds")
+            .threshold(self.track.limit)
     }
 
     /// A bucket's count means little to a reader, so the note says what was worked out from it.
@@ -52,12 +57,20 @@ impl Breach<'_> {
 }
 
 pub(crate) fn noted(latency: Latency, reading: &Reading) -> Proof {
-    reading.proof.clone().note(&format!("{} was {} here", latency.name(), format_duration(reading.duration())))
+    reading.proof.clone().note(&format!(
+        "{} was {} here",
+        latency.name(),
+        format_duration(reading.duration())
+    ))
 }
 
 impl<'a> Readings<'a> {
     pub(crate) fn new(latencies: &'a Latencies, membership: &'a Membership) -> Self {
-        Self { tracks: latencies.tracks(), membership, latencies }
+        Self {
+            tracks: latencies.tracks(),
+            membership,
+            latencies,
+        }
     }
 
     pub(crate) fn reporter(&self, at: usize) -> &Reporter {
@@ -75,7 +88,13 @@ impl<'a> Readings<'a> {
     /// Members' placeholders as prose, in the order of their names.
     pub(crate) fn list(&self, names: &[String]) -> String {
         let targets = self.latencies.reporters.all();
-        self.membership.list(names, &|name| targets.iter().find(|it| it.named(self.membership) == name)?.name.clone())
+        self.membership.list(names, &|name| {
+            targets
+                .iter()
+                .find(|it| it.named(self.membership) == name)?
+                .name
+                .clone()
+        })
     }
 
     pub(crate) fn breaches(&self) -> impl Iterator<Item = Breach<'_>> {
@@ -83,7 +102,11 @@ impl<'a> Readings<'a> {
         let mut breaches = Vec::new();
         for track in &self.tracks {
             for episode in track.slow.iter() {
-                breaches.extend(episode.facts.as_ref().map(|worst| Breach { track, episode, worst }));
+                breaches.extend(episode.facts.as_ref().map(|worst| Breach {
+                    track,
+                    episode,
+                    worst,
+                }));
             }
         }
         breaches.into_iter()
@@ -91,13 +114,24 @@ impl<'a> Readings<'a> {
 
     /// The highest reading of a latency on any member.
     pub(crate) fn highest(&self, latency: Latency) -> Option<&Reading> {
-        let readings = self.tracks.iter().filter(|track| track.latency == latency).filter_map(|it| it.worst.as_ref());
+        let readings = self
+            .tracks
+            .iter()
+            .filter(|track| track.latency == latency)
+            .filter_map(|it| it.worst.as_ref());
         readings.max_by(|a, b| a.p99.total_cmp(&b.p99))
     }
 
     /// Draws tracks, the first of which matter most.
-    pub(crate) fn chart<'t>(&self, mut finding: Finding, tracks: impl Iterator<Item = &'t Track>) -> Finding {
-        for track in tracks.filter(|track| track.series.points().len() > 1).take(CHART_LINES) {
+    pub(crate) fn chart<'t>(
+        &self,
+        mut finding: Finding,
+        tracks: impl Iterator<Item = &'t Track>,
+    ) -> Finding {
+        for track in tracks
+            .filter(|track| track.series.points().len() > 1)
+            .take(CHART_LINES)
+        {
             let mut series = track.series.clone();
             series.label = self.named(track.reporter);
             if let Some(peer) = track.peer {
@@ -122,12 +156,22 @@ impl Onset {
     }
 
     pub(crate) fn takes_in(&self, tally: &Tally) -> bool {
-        self.0.is_some_and(|onset| tally.last() >= Some(onset - SCRAPE_MARGIN))
+        self.0
+            .is_some_and(|onset| tally.last() >= Some(onset - SCRAPE_MARGIN))
     }
 }
 
 /// Whether a moment lies in a period, or this close to one. What has no time fits any.
-pub(crate) fn is_near(periods: &[Period], time: Option<Time>, before: Duration, after: Duration) -> bool {
-    let holds = |time| periods.iter().any(|period| period.first - before <= time && time <= period.last + after);
+pub(crate) fn is_near(
+    periods: &[Period],
+    time: Option<Time>,
+    before: Duration,
+    after: Duration,
+) -> bool {
+    let holds = |time| {
+        periods
+            .iter()
+            .any(|period| period.first - before <= time && time <= period.last + after)
+    };
     periods.is_empty() || time.is_none_or(holds)
 }

@@ -66,8 +66,16 @@ pub(crate) struct Syncs(Vec<Logged>);
 impl Syncs {
     pub(crate) fn observe(&mut self, log: &Log<'_>, member: Option<MemberId>, took: Duration) {
         let node = log.node().filter(|_| member.is_none());
-        let new = || Logged { member, node: node.map(Into::into), episodes: Episodes::default() };
-        let logged = entry(&mut self.0, |it| it.member == member && it.node.as_deref() == node, new);
+        let new = || Logged {
+            member,
+            node: node.map(Into::into),
+            episodes: Episodes::default(),
+        };
+        let logged = entry(
+            &mut self.0,
+            |it| it.member == member && it.node.as_deref() == node,
+            new,
+        );
         let slowest = logged.episodes.add(log.cite());
         if slowest.as_ref().is_none_or(|(slowest, _)| took > *slowest) {
             *slowest = Some((took, log.cite()));
@@ -75,9 +83,18 @@ impl Syncs {
     }
 
     /// Whether this member, or one that may be it, logged a slow sync around this time.
-    pub(crate) fn stalled(&self, member: Option<MemberId>, time: Option<Time>, margin: Duration) -> bool {
-        let own = self.0.iter().filter(|it| it.member.zip(member).is_none_or(|(a, b)| a == b));
-        own.flat_map(|it| it.episodes.iter()).any(|episode| is_near(episode.tally.periods(), time, margin, margin))
+    pub(crate) fn stalled(
+        &self,
+        member: Option<MemberId>,
+        time: Option<Time>,
+        margin: Duration,
+    ) -> bool {
+        let own = self
+            .0
+            .iter()
+            .filter(|it| it.member.zip(member).is_none_or(|(a, b)| a == b));
+        own.flat_map(|it| it.episodes.iter())
+            .any(|episode| is_near(episode.tally.periods(), time, margin, margin))
     }
 }
 
@@ -90,13 +107,22 @@ struct Case<'a> {
 
 /// `hint` is heartbeats that were only a little late.
 pub(crate) fn report(syncs: &Syncs, readings: &Readings<'_>, hint: &Tally, out: &mut Conclusion) {
-    let breaches: Vec<Breach<'_>> = readings.breaches().filter(|it| it.track.latency != Latency::RoundTrip).collect();
+    let breaches: Vec<Breach<'_>> = readings
+        .breaches()
+        .filter(|it| it.track.latency != Latency::RoundTrip)
+        .collect();
     let mut cases = [Case::default(), Case::default()];
     let mut onset = Onset::default();
-    let has_ended = |episode: &Episode<Slowest>| episode.is_past || episode.tally.state(out.end()) == State::Recovered;
+    let has_ended = |episode: &Episode<Slowest>| {
+        episode.is_past || episode.tally.state(out.end()) == State::Recovered
+    };
     let faults = || breaches.iter().filter(|breach| breach.is_fault());
-    syncs.0.iter().for_each(|it| onset.add(&it.episodes.latest.tally, has_ended(&it.episodes.latest)));
-    faults().for_each(|breach| onset.add(&breach.episode.tally, breach.state() == State::Recovered));
+    syncs
+        .0
+        .iter()
+        .for_each(|it| onset.add(&it.episodes.latest.tally, has_ended(&it.episodes.latest)));
+    faults()
+        .for_each(|breach| onset.add(&breach.episode.tally, breach.state() == State::Recovered));
     for logged in &syncs.0 {
         for episode in logged.episodes.iter() {
             let is_over = has_ended(episode) && !onset.takes_in(&episode.tally);
@@ -108,8 +134,15 @@ pub(crate) fn report(syncs: &Syncs, readings: &Readings<'_>, hint: &Tally, out: 
         cases[usize::from(is_over)].breaches.push(*breach);
     }
     let [ongoing, recovered] = cases.map(|case| case.finding(readings));
-    let key = if ongoing.is_some() { "disk earlier" } else { "disk" };
-    for finding in ongoing.into_iter().chain(recovered.map(|it| it.key(key).state(State::Recovered))) {
+    let key = if ongoing.is_some() {
+        "disk earlier"
+    } else {
+        "disk"
+    };
+    for finding in ongoing
+        .into_iter()
+        .chain(recovered.map(|it| it.key(key).state(State::Recovered)))
+    {
         out.report(finding);
     }
     if out.finding(&RULE).is_none() {
@@ -117,10 +150,21 @@ pub(crate) fn report(syncs: &Syncs, readings: &Readings<'_>, hint: &Tally, out: 
     }
 }
 
-fn judge_without_fault(blips: &[Breach<'_>], readings: &Readings<'_>, hint: &Tally, out: &mut Conclusion) {
-    let highest = [Latency::Fsync, Latency::Commit].into_iter().find_map(|it| Some((it, readings.highest(it)?)));
+fn judge_without_fault(
+    blips: &[Breach<'_>],
+    readings: &Readings<'_>,
+    hint: &Tally,
+    out: &mut Conclusion,
+) {
+    let highest = [Latency::Fsync, Latency::Commit]
+        .into_iter()
+        .find_map(|it| Some((it, readings.highest(it)?)));
     if let Some((latency, reading)) = highest {
-        let reason = format!("{} is at most {}", latency.name(), format_duration(reading.duration()));
+        let reason = format!(
+            "{} is at most {}",
+            latency.name(),
+            format_duration(reading.duration())
+        );
         let proof = noted(latency, reading);
         if blips.is_empty() {
             out.ruled_out(&RULE, reason, Some(&proof))
@@ -135,7 +179,12 @@ fn judge_without_fault(blips: &[Breach<'_>], readings: &Readings<'_>, hint: &Tal
             .title("etcd's leader sends heartbeats late")
             .detail("etcd blames the disk for this, but prints the same when it is short of CPU.")
             .unproven("That the disk is slow. Each member's `etcd_disk_wal_fsync_duration_seconds` would decide it.");
-        out.report(finding.tally(hint).severity(Severity::Warning).confidence(Confidence::Possible));
+        out.report(
+            finding
+                .tally(hint)
+                .severity(Severity::Warning)
+                .confidence(Confidence::Possible),
+        );
     }
 }
 
@@ -145,13 +194,23 @@ impl Case<'_> {
         let (mut names, mut sentences, mut tally) = (Vec::new(), Vec::new(), Tally::default());
         for (logged, episode) in &self.logged {
             let node = || logged.node.as_deref().map(|node| named("node", node));
-            logged.member.map(MemberId::named).or_else(node).into_iter().for_each(|name| add_name(&mut names, name));
+            logged
+                .member
+                .map(MemberId::named)
+                .or_else(node)
+                .into_iter()
+                .for_each(|name| add_name(&mut names, name));
             tally.merge(&episode.tally);
         }
-        let slowest = self.logged.iter().filter_map(|(_, episode)| episode.facts.as_ref());
+        let slowest = self
+            .logged
+            .iter()
+            .filter_map(|(_, episode)| episode.facts.as_ref());
         if let Some((took, proof)) = slowest.clone().max_by_key(|(took, _)| *took) {
             let (count, took_text) = (times(tally.count()), format_duration(*took));
-            sentences.push(format!("A WAL sync took over a second {count}, up to {took_text}."));
+            sentences.push(format!(
+                "A WAL sync took over a second {count}, up to {took_text}."
+            ));
             let measurement = Measurement::new("slowest WAL sync", took.as_secs_f64(), "seconds");
             finding = finding
                 .evidence(&proof.clone().note("the slowest sync"))
@@ -159,12 +218,23 @@ impl Case<'_> {
         }
         let logged_count = tally.count();
         for latency in [Latency::Fsync, Latency::Commit] {
-            let breaches = self.breaches.iter().filter(|breach| breach.track.latency == latency);
-            let Some(worst) = breaches.max_by(|a, b| a.worst.p99.total_cmp(&b.worst.p99)) else { continue };
+            let breaches = self
+                .breaches
+                .iter()
+                .filter(|breach| breach.track.latency == latency);
+            let Some(worst) = breaches.max_by(|a, b| a.worst.p99.total_cmp(&b.worst.p99)) else {
+                continue;
+            };
             if sentences.len() < 1 + usize::from(logged_count > 0) {
-                sentences.push(format!("The {} reached {}.", latency.name(), format_duration(worst.worst.duration())));
+                sentences.push(format!(
+                    "The {} reached {}.",
+                    latency.name(),
+                    format_duration(worst.worst.duration())
+                ));
             }
-            finding = finding.evidence(&worst.proof()).measurement(worst.measurement());
+            finding = finding
+                .evidence(&worst.proof())
+                .measurement(worst.measurement());
         }
         for breach in &self.breaches {
             add_name(&mut names, readings.named(breach.track.reporter));
@@ -186,22 +256,57 @@ impl Case<'_> {
             finding = self.with_subject(finding, readings);
         }
         (finding.detail, finding.periods) = (sentences.join(" "), tally.periods().into());
-        finding.count = if logged_count > 0 { logged_count } else { tally.count() };
+        finding.count = if logged_count > 0 {
+            logged_count
+        } else {
+            tally.count()
+        };
         if self.logged.is_empty() && !self.breaches.iter().any(Breach::is_severe) {
-            finding = finding.severity(Severity::Warning).confidence(Confidence::Likely);
-            finding.unproven = "That this does harm: it is over the recommended limit, but not by much.".into();
+            finding = finding
+                .severity(Severity::Warning)
+                .confidence(Confidence::Likely);
+            finding.unproven =
+                "That this does harm: it is over the recommended limit, but not by much.".into();
         }
         // The healthy members' lines show how far off the slow one is.
-        let is_drawn = |latency| self.breaches.iter().any(|breach| breach.track.latency == latency);
-        finding = readings.chart(finding, readings.tracks.iter().filter(|track| is_drawn(track.latency)));
+        let is_drawn = |latency| {
+            self.breaches
+                .iter()
+                .any(|breach| breach.track.latency == latency)
+        };
+        finding = readings.chart(
+            finding,
+            readings
+                .tracks
+                .iter()
+                .filter(|track| is_drawn(track.latency)),
+        );
         Some(quoting(finding, slowest.map(|(_, proof)| proof).take(3)))
     }
 
     fn with_subject(&self, finding: Finding, readings: &Readings<'_>) -> Finding {
         match (self.logged.first(), self.breaches.first()) {
-            (Some((Logged { member: Some(id), .. }, _)), _) => finding.subject("member", id.to_string()),
-            (Some((Logged { node: Some(node), .. }, _)), _) => finding.subject("node", node),
-            (_, Some(breach)) => readings.reporter(breach.track.reporter).subject_of(finding, readings.membership),
+            (
+                Some((
+                    Logged {
+                        member: Some(id), ..
+                    },
+                    _,
+                )),
+                _,
+            ) => finding.subject("member", id.to_string()),
+            (
+                Some((
+                    Logged {
+                        node: Some(node), ..
+                    },
+                    _,
+                )),
+                _,
+            ) => finding.subject("node", node),
+            (_, Some(breach)) => readings
+                .reporter(breach.track.reporter)
+                .subject_of(finding, readings.membership),
             _ => finding,
         }
     }

@@ -61,15 +61,27 @@ pub(crate) struct SlowRequests {
 
 impl SlowRequests {
     pub(crate) fn new(limit: Duration, least_burst: u64) -> Self {
-        Self { limit, least_burst, ..Self::default() }
+        Self {
+            limit,
+            least_burst,
+            ..Self::default()
+        }
     }
 
-    pub(crate) fn observe(&mut self, log: &Log<'_>, request: Request, took: Option<Duration>, plans: &Maintenance) {
+    pub(crate) fn observe(
+        &mut self,
+        log: &Log<'_>,
+        request: Request,
+        took: Option<Duration>,
+        plans: &Maintenance,
+    ) {
         let now = log.time();
         if plans.covers(now) {
             return;
         }
-        let Episode { tally, facts, .. } = self.episodes.at(now, |ended| self.limit <= ended.facts.slowest());
+        let Episode { tally, facts, .. } = self
+            .episodes
+            .at(now, |ended| self.limit <= ended.facts.slowest());
         if now.is_some() && !is_within(now, tally.last(), BURST_GAP) {
             facts.burst = (0, 0);
         }
@@ -80,7 +92,10 @@ impl SlowRequests {
         if let Some(took) = took.filter(|took| *took > facts.slowest()) {
             facts.slowest = Some((took, proof.clone()));
         }
-        if took >= Some(self.limit) || facts.burst.0 >= self.least_burst || facts.burst.1 >= STALLED_READS {
+        if took >= Some(self.limit)
+            || facts.burst.0 >= self.least_burst
+            || facts.burst.1 >= STALLED_READS
+        {
             facts.serious.add(proof.clone());
         }
         tally.add(proof);
@@ -108,10 +123,14 @@ impl SlowRequests {
 
     fn finding(&self, episode: &Episode<Facts>, end: Option<Time>) -> Finding {
         let (facts, count) = (&episode.facts, episode.tally.count());
-        let mut finding = episode.finding(&RULE, "cluster", end).severity(Severity::Warning);
+        let mut finding = episode
+            .finding(&RULE, "cluster", end)
+            .severity(Severity::Warning);
         if facts.waits == count {
             finding.title = "etcd reads stall waiting for the leader".into();
-            finding.detail = "A linearizable read needs the leader and a majority to confirm it (ReadIndex).".into();
+            finding.detail =
+                "A linearizable read needs the leader and a majority to confirm it (ReadIndex)."
+                    .into();
         } else if let Some((took, proof)) = &facts.slowest {
             finding.title = format!("Slow etcd requests, up to {}", format_duration(*took));
             finding.detail = match facts.writes {
@@ -130,23 +149,40 @@ impl SlowRequests {
         }
         if facts.serious.is_empty() {
             finding.confidence = Confidence::Possible;
-            finding.unproven = "That anything is wrong: healthy clusters log a few slow requests.".into();
+            finding.unproven =
+                "That anything is wrong: healthy clusters log a few slow requests.".into();
         } else if !episode.is_past {
             let ended_with_outage = facts.outages <= 1
                 && self.leader_lost.is_none()
                 && is_within(facts.serious.last(), self.outage_ended, STRAGGLERS);
-            finding.state = if ended_with_outage { State::Recovered } else { facts.serious.state(end) };
+            finding.state = if ended_with_outage {
+                State::Recovered
+            } else {
+                facts.serious.state(end)
+            };
         }
         // Every install leaves a burst of slightly slow requests behind.
-        if finding.state == State::Recovered && facts.slowest() < self.limit && facts.waits < STALLED_READS {
+        if finding.state == State::Recovered
+            && facts.slowest() < self.limit
+            && facts.waits < STALLED_READS
+        {
             finding.severity = Severity::Info;
         }
-        quoting(finding, episode.tally.proofs().take(1).chain(episode.tally.proofs().last()))
+        quoting(
+            finding,
+            episode
+                .tally
+                .proofs()
+                .take(1)
+                .chain(episode.tally.proofs().last()),
+        )
     }
 }
 
 impl Facts {
     fn slowest(&self) -> Duration {
-        self.slowest.as_ref().map_or(Duration::ZERO, |(took, _)| *took)
+        self.slowest
+            .as_ref()
+            .map_or(Duration::ZERO, |(took, _)| *took)
     }
 }

@@ -97,16 +97,23 @@ struct Case<'a> {
 
 impl Stalls {
     pub(crate) fn new(limit: Duration) -> Self {
-        Self { limit, ..Self::default() }
+        Self {
+            limit,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn has_counter(&self) -> bool {
-        self.scraped.iter().any(|(_, scraped)| scraped.failures.latest().is_some())
+        self.scraped
+            .iter()
+            .any(|(_, scraped)| scraped.failures.latest().is_some())
     }
 
     /// Whether a member has ever sent a heartbeat late, by its counter.
     pub(crate) fn has_counted_any(&self) -> bool {
-        self.scraped.iter().any(|(_, scraped)| scraped.failures.latest() > Some(0.0))
+        self.scraped
+            .iter()
+            .any(|(_, scraped)| scraped.failures.latest() > Some(0.0))
     }
 
     /// Heartbeats that were too little late to tell a stall from a slow disk.
@@ -118,8 +125,17 @@ impl Stalls {
         if late < self.limit {
             return self.slightly_late.add(log.cite());
         }
-        self.is_watched |= log.source().first.zip(log.time()).is_none_or(|(first, now)| now.since(first) >= late);
-        let episodes = &mut entry(&mut self.logged, |(known, _)| *known == member, || (member, Episodes::default())).1;
+        self.is_watched |= log
+            .source()
+            .first
+            .zip(log.time())
+            .is_none_or(|(first, now)| now.since(first) >= late);
+        let episodes = &mut entry(
+            &mut self.logged,
+            |(known, _)| *known == member,
+            || (member, Episodes::default()),
+        )
+        .1;
         if is_within(log.time(), episodes.latest.tally.last(), SAME_STALL) {
             return;
         }
@@ -130,16 +146,30 @@ impl Stalls {
     }
 
     pub(crate) fn observe_sample(&mut self, reporter: usize, sample: &Sample<'_>) {
-        let scraped =
-            &mut entry(&mut self.scraped, |(known, _)| *known == reporter, || (reporter, Scraped::default())).1;
+        let scraped = &mut entry(
+            &mut self.scraped,
+            |(known, _)| *known == reporter,
+            || (reporter, Scraped::default()),
+        )
+        .1;
         let counts_failures = sample.name() == HEARTBEAT_FAILURES;
-        let counter = if counts_failures { &mut scraped.failures } else { &mut scraped.changes };
-        let has_restarted = counter.latest().is_some_and(|before| sample.value() < before);
+        let counter = if counts_failures {
+            &mut scraped.failures
+        } else {
+            &mut scraped.changes
+        };
+        let has_restarted = counter
+            .latest()
+            .is_some_and(|before| sample.value() < before);
         if counter.observe(sample.value()) == 0.0 || has_restarted {
             return;
         }
         if counts_failures {
-            scraped.late = Some(sample.cite().note("it sent heartbeats late, and lost the leadership"));
+            scraped.late = Some(
+                sample
+                    .cite()
+                    .note("it sent heartbeats late, and lost the leadership"),
+            );
         } else {
             scraped.changed = sample.time();
         }
@@ -148,12 +178,25 @@ impl Stalls {
         }
     }
 
-    pub(crate) fn report(&self, syncs: &Syncs, readings: &Readings<'_>, has_logs: bool, out: &mut Conclusion) {
+    pub(crate) fn report(
+        &self,
+        syncs: &Syncs,
+        readings: &Readings<'_>,
+        has_logs: bool,
+        out: &mut Conclusion,
+    ) {
         let fsync = readings.highest(Latency::Fsync);
-        let logged = self.logged.iter().map(|(member, episodes)| (*member, member.map(MemberId::named), episodes));
+        let logged = self
+            .logged
+            .iter()
+            .map(|(member, episodes)| (*member, member.map(MemberId::named), episodes));
         // Without logs, only the histograms can clear the disk.
-        let scraped = self.scraped.iter().filter(|_| self.logged.is_empty() && fsync.is_some());
-        let scraped = scraped.map(|(at, scraped)| (readings.id(*at), Some(readings.named(*at)), &scraped.stalls));
+        let scraped = self
+            .scraped
+            .iter()
+            .filter(|_| self.logged.is_empty() && fsync.is_some());
+        let scraped = scraped
+            .map(|(at, scraped)| (readings.id(*at), Some(readings.named(*at)), &scraped.stalls));
         let mut cases = Vec::new();
         for (member, name, episodes) in logged.chain(scraped) {
             for episode in episodes.iter() {
@@ -168,32 +211,60 @@ impl Stalls {
             }
         }
         let seen = cases.len();
-        cases
-            .retain(|case| !case.tally.proofs().all(|stall| is_disk_bound(case.member, stall.time(), syncs, readings)));
+        cases.retain(|case| {
+            !case
+                .tally
+                .proofs()
+                .all(|stall| is_disk_bound(case.member, stall.time(), syncs, readings))
+        });
         let mut onset = Onset::default();
-        cases.iter().for_each(|case| onset.add(case.tally, case.is_over));
-        let (over, ongoing): (Vec<_>, Vec<_>) =
-            cases.into_iter().partition(|it| it.is_over && !onset.takes_in(it.tally));
-        let key = if ongoing.is_empty() { "stall" } else { "stall earlier" };
-        let recovered = self.finding(&over, syncs, readings).map(|finding| finding.key(key).state(State::Recovered));
-        for finding in self.finding(&ongoing, syncs, readings).into_iter().chain(recovered) {
+        cases
+            .iter()
+            .for_each(|case| onset.add(case.tally, case.is_over));
+        let (over, ongoing): (Vec<_>, Vec<_>) = cases
+            .into_iter()
+            .partition(|it| it.is_over && !onset.takes_in(it.tally));
+        let key = if ongoing.is_empty() {
+            "stall"
+        } else {
+            "stall earlier"
+        };
+        let recovered = self
+            .finding(&over, syncs, readings)
+            .map(|finding| finding.key(key).state(State::Recovered));
+        for finding in self
+            .finding(&ongoing, syncs, readings)
+            .into_iter()
+            .chain(recovered)
+        {
             out.report(finding);
         }
         match out.finding(&RULE) {
             Some(_) => {}
-            None if seen > 0 => out.doubtful(&RULE, "a slow disk accounts for the late heartbeats", None),
-            None if has_logs => {
-                out.doubtful(&RULE, "no heartbeat was late by seconds", self.slightly_late.proofs().next())
+            None if seen > 0 => {
+                out.doubtful(&RULE, "a slow disk accounts for the late heartbeats", None)
             }
+            None if has_logs => out.doubtful(
+                &RULE,
+                "no heartbeat was late by seconds",
+                self.slightly_late.proofs().next(),
+            ),
             None => out.no_evidence(&RULE, NO_LOGS),
         }
     }
 
-    fn finding(&self, cases: &[Case<'_>], syncs: &Syncs, readings: &Readings<'_>) -> Option<Finding> {
+    fn finding(
+        &self,
+        cases: &[Case<'_>],
+        syncs: &Syncs,
+        readings: &Readings<'_>,
+    ) -> Option<Finding> {
         let (mut tally, mut names) = (Tally::default(), Vec::new());
         for case in cases {
             tally.merge(case.tally);
-            case.name.iter().for_each(|name| add_name(&mut names, name.clone()));
+            case.name
+                .iter()
+                .for_each(|name| add_name(&mut names, name.clone()));
         }
         let mut finding = Finding::new(&RULE).key("stall").count(tally.count());
         finding.periods = tally.periods().into();
@@ -205,7 +276,11 @@ impl Stalls {
         if let (Some(id), [] | [_]) = (cases.first()?.member, &names[..]) {
             finding = finding.subject("member", id.to_string());
         }
-        let who = if names.is_empty() { "The leader".into() } else { readings.list(&names) };
+        let who = if names.is_empty() {
+            "The leader".into()
+        } else {
+            readings.list(&names)
+        };
         let longest = cases.iter().filter_map(|case| case.longest.as_ref());
         let mut by = String::new();
         if let Some((late, proof)) = longest.clone().max_by_key(|(late, _)| *late) {
@@ -216,9 +291,20 @@ impl Stalls {
                 .measurement(measurement.threshold(self.limit.as_secs_f64()));
         }
         finding.detail = format!("{who} missed heartbeats {}{by}.", times(tally.count()));
-        finding = quoting(finding, longest.map(|(_, proof)| proof).chain(tally.proofs()).take(3));
-        let is_excerpt = !(self.is_watched && self.has_other_lines) && readings.highest(Latency::Fsync).is_none();
-        if is_excerpt || cases.iter().all(|case| syncs.stalled(case.member, case.tally.last(), SAME_TROUBLE)) {
+        finding = quoting(
+            finding,
+            longest
+                .map(|(_, proof)| proof)
+                .chain(tally.proofs())
+                .take(3),
+        );
+        let is_excerpt = !(self.is_watched && self.has_other_lines)
+            && readings.highest(Latency::Fsync).is_none();
+        if is_excerpt
+            || cases
+                .iter()
+                .all(|case| syncs.stalled(case.member, case.tally.last(), SAME_TROUBLE))
+        {
             return Some(finding.confidence(Confidence::Possible).unproven(
                 "That it was not waiting for its disk. Its whole log, and its `etcd_disk_wal_fsync_duration_seconds`, \
                  would show it.",
@@ -226,10 +312,17 @@ impl Stalls {
         }
         finding.detail += " No disk sync was slow then, although etcd's message blames the disk.";
         let is_own = |reporter| {
-            cases.iter().any(|case| case.member.is_none_or(|id| readings.id(reporter).is_none_or(|it| it == id)))
+            cases.iter().any(|case| {
+                case.member
+                    .is_none_or(|id| readings.id(reporter).is_none_or(|it| it == id))
+            })
         };
-        let fsyncs =
-            || readings.tracks.iter().filter(|track| track.latency == Latency::Fsync && is_own(track.reporter));
+        let fsyncs = || {
+            readings
+                .tracks
+                .iter()
+                .filter(|track| track.latency == Latency::Fsync && is_own(track.reporter))
+        };
         let highest = fsyncs().filter_map(|track| Some((track, track.worst.as_ref()?)));
         Some(match highest.max_by(|a, b| a.1.p99.total_cmp(&b.1.p99)) {
             Some((track, fsync)) if !by.is_empty() => readings
@@ -248,12 +341,25 @@ impl Stalls {
 }
 
 /// Whether the member's disk blocked it for long enough, at about this time, to account for a stall.
-fn is_disk_bound(member: Option<MemberId>, time: Option<Time>, syncs: &Syncs, readings: &Readings<'_>) -> bool {
+fn is_disk_bound(
+    member: Option<MemberId>,
+    time: Option<Time>,
+    syncs: &Syncs,
+    readings: &Readings<'_>,
+) -> bool {
     syncs.stalled(member, time, SYNC_MARGIN)
         || readings.breaches().any(|breach| {
             breach.track.latency != Latency::RoundTrip
                 && breach.worst.p99 >= BLOCKING_SECONDS
-                && readings.id(breach.track.reporter).zip(member).is_none_or(|(a, b)| a == b)
-                && is_near(breach.episode.tally.periods(), time, SCRAPE_MARGIN, SYNC_MARGIN)
+                && readings
+                    .id(breach.track.reporter)
+                    .zip(member)
+                    .is_none_or(|(a, b)| a == b)
+                && is_near(
+                    breach.episode.tally.periods(),
+                    time,
+                    SCRAPE_MARGIN,
+                    SYNC_MARGIN,
+                )
         })
 }

@@ -21,7 +21,9 @@ impl<T> Episode<T> {
         let mut finding = Finding::new(rule).tally(&self.tally);
         finding.evidence.clear();
         if self.is_past {
-            finding.key([key, " earlier"].concat()).state(State::Recovered)
+            finding
+                .key([key, " earlier"].concat())
+                .state(State::Recovered)
         } else {
             finding.key(key).state(self.tally.state(end))
         }
@@ -39,13 +41,22 @@ pub struct Episodes<T, const GAP_MINUTES: u64 = 10> {
 impl<T: Default, const GAP_MINUTES: u64> Episodes<T, GAP_MINUTES> {
     /// The episode that a repeat at this time belongs to. If that is a new one, the old one joins the earlier ones if
     /// it `mattered`; they are described by the facts of the last of them.
-    pub fn at(&mut self, time: Option<Time>, mattered: impl FnOnce(&Episode<T>) -> bool) -> &mut Episode<T> {
+    pub fn at(
+        &mut self,
+        time: Option<Time>,
+        mattered: impl FnOnce(&Episode<T>) -> bool,
+    ) -> &mut Episode<T> {
         let gap = Duration::from_secs(GAP_MINUTES * 60);
-        if time.zip(self.latest.tally.last()).is_some_and(|(now, last)| now.since(last) > gap) {
+        if time
+            .zip(self.latest.tally.last())
+            .is_some_and(|(now, last)| now.since(last) > gap)
+        {
             let mut ended = std::mem::take(&mut self.latest);
             ended.is_past = true;
             if mattered(&ended) {
-                self.earlier.iter().for_each(|earlier| ended.tally.merge(&earlier.tally));
+                self.earlier
+                    .iter()
+                    .for_each(|earlier| ended.tally.merge(&earlier.tally));
                 self.earlier = Some(ended);
             }
         }
@@ -61,7 +72,9 @@ impl<T: Default, const GAP_MINUTES: u64> Episodes<T, GAP_MINUTES> {
 
     /// The latest episode and then the earlier ones, if there are any.
     pub fn iter(&self) -> impl Iterator<Item = &Episode<T>> {
-        std::iter::once(&self.latest).chain(&self.earlier).filter(|episode| !episode.tally.is_empty())
+        std::iter::once(&self.latest)
+            .chain(&self.earlier)
+            .filter(|episode| !episode.tally.is_empty())
     }
 
     #[must_use]

@@ -76,7 +76,10 @@ pub fn add_name(names: &mut Vec<String>, name: String) {
 /// How long a fault has shown, from its first repeat to its last.
 #[must_use]
 pub fn span(tally: &Tally) -> Duration {
-    tally.first().zip(tally.last()).map_or(Duration::ZERO, |(first, last)| last.since(first))
+    tally
+        .first()
+        .zip(tally.last())
+        .map_or(Duration::ZERO, |(first, last)| last.since(first))
 }
 
 /// Whether both moments are known, and no further apart than this.
@@ -89,7 +92,11 @@ pub fn is_within(a: Option<Time>, b: Option<Time>, limit: Duration) -> bool {
 #[must_use]
 pub fn quoting<'a>(mut finding: Finding, proofs: impl IntoIterator<Item = &'a Proof>) -> Finding {
     for proof in proofs {
-        if finding.evidence.iter().all(|known| known.event() != proof.event()) {
+        if finding
+            .evidence
+            .iter()
+            .all(|known| known.event() != proof.event())
+        {
             finding.evidence.push(proof.clone());
         }
     }

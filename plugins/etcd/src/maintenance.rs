@@ -33,7 +33,11 @@ impl Maintenance {
             Signal::Shutdown => (self.latest, self.awaiting_start) = (Some(now), Some(now)),
             Signal::Start { .. } => {
                 self.start(log, now);
-                if self.awaiting_start.take().is_some_and(|since| now.since(since) < COMPLETION) {
+                if self
+                    .awaiting_start
+                    .take()
+                    .is_some_and(|since| now.since(since) < COMPLETION)
+                {
                     self.latest = Some(now);
                 }
             }
@@ -55,22 +59,36 @@ impl Maintenance {
     /// Whether a disturbance at this moment, which is no earlier than the lines seen so far, is to be expected.
     #[must_use]
     pub fn covers(&self, time: Option<Time>) -> bool {
-        time.zip(self.latest).is_some_and(|(time, change)| time.since(change) <= AFTERMATH)
+        time.zip(self.latest)
+            .is_some_and(|(time, change)| time.since(change) <= AFTERMATH)
     }
 
     /// When a member was first seen to be added, by a real change or by a start's replay.
     #[must_use]
     pub fn added(&self, id: MemberId) -> Option<Time> {
-        self.added.iter().find(|(known, _)| *known == id).map(|(_, time)| *time)
+        self.added
+            .iter()
+            .find(|(known, _)| *known == id)
+            .map(|(_, time)| *time)
     }
 
     fn start(&mut self, log: &Log<'_>, now: Time) {
         let source = log.source().id;
-        entry(&mut self.starts, |start| start.0 == source, || (source, now)).1 = now;
+        entry(
+            &mut self.starts,
+            |start| start.0 == source,
+            || (source, now),
+        )
+        .1 = now;
     }
 
     fn is_replay(&self, log: &Log<'_>) -> bool {
-        let start = self.starts.iter().find(|(source, _)| *source == log.source().id);
-        start.zip(log.time()).is_some_and(|((_, start), now)| now.since(*start) < REPLAY)
+        let start = self
+            .starts
+            .iter()
+            .find(|(source, _)| *source == log.source().id);
+        start
+            .zip(log.time())
+            .is_some_and(|((_, start), now)| now.since(*start) < REPLAY)
     }
 }

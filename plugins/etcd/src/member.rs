@@ -12,7 +12,10 @@ impl MemberId {
     /// Reads the hex form. etcd hashes its ids, so a short one belongs to some other user of the raft library.
     #[must_use]
     pub fn from_hex(text: &str) -> Option<Self> {
-        u64::from_str_radix(text, 16).ok().filter(|id| *id > 0xffff_ffff).map(Self)
+        u64::from_str_radix(text, 16)
+            .ok()
+            .filter(|id| *id > 0xffff_ffff)
+            .map(Self)
     }
 
     /// Reads the decimal form of voter lists and JSON output.
@@ -51,13 +54,18 @@ impl<'a> Endpoint<'a> {
 
     fn leading(text: &'a str) -> Option<Self> {
         let (host, rest) = match text.strip_prefix('[') {
-            Some(bracketed) => {
-                bracketed.split_once(']').and_then(|(host, rest)| Some((host, rest.strip_prefix(':')?)))?
-            }
+            Some(bracketed) => bracketed
+                .split_once(']')
+                .and_then(|(host, rest)| Some((host, rest.strip_prefix(':')?)))?,
             None => text.split_once(':')?,
         };
-        let is_host = !host.is_empty() && host.bytes().all(|b| b.is_ascii_alphanumeric() || b".-_:%".contains(&b));
-        let port = rest[..rest.bytes().take_while(u8::is_ascii_digit).count()].parse().ok()?;
+        let is_host = !host.is_empty()
+            && host
+                .bytes()
+                .all(|b| b.is_ascii_alphanumeric() || b".-_:%".contains(&b));
+        let port = rest[..rest.bytes().take_while(u8::is_ascii_digit).count()]
+            .parse()
+            .ok()?;
         is_host.then_some(Self { host, port })
     }
 }
@@ -94,13 +102,26 @@ impl Member {
     pub(crate) fn new(id: MemberId) -> Self {
         let role = Role::Unknown;
         let (name, address, node) = (None, None, None);
-        Self { id, role, role_proof: None, name, name_proof: None, address, peer_port: None, node, removed: None }
+        Self {
+            id,
+            role,
+            role_proof: None,
+            name,
+            name_proof: None,
+            address,
+            peer_port: None,
+            node,
+            removed: None,
+        }
     }
 
     /// Where its peers reach it.
     #[must_use]
     pub fn endpoint(&self) -> Option<Endpoint<'_>> {
-        Some(Endpoint { host: self.address.as_deref()?, port: self.peer_port? })
+        Some(Endpoint {
+            host: self.address.as_deref()?,
+            port: self.peer_port?,
+        })
     }
 }
 
@@ -112,16 +133,28 @@ mod tests {
     fn hex_and_decimal_ids_are_one_id() {
         let id = MemberId::from_decimal("1152921504606846975");
         assert_eq!(id, MemberId::from_hex("fffffffffffffff"));
-        assert_eq!(id.map(MemberId::named).as_deref(), Some("{{member:fffffffffffffff}}"));
-        assert_eq!(["2", "", "1ffffffffffffffff", "master"].map(MemberId::from_hex), [None; 4]);
+        assert_eq!(
+            id.map(MemberId::named).as_deref(),
+            Some("{{member:fffffffffffffff}}")
+        );
+        assert_eq!(
+            ["2", "", "1ffffffffffffffff", "master"].map(MemberId::from_hex),
+            [None; 4]
+        );
     }
 
     #[test]
     fn endpoints_are_read_from_urls_and_dial_errors() {
         let read = |text| Endpoint::parse(text).map(|endpoint| (endpoint.host, endpoint.port));
-        assert_eq!(read(r#"["https://10.1.0.4:2380"]"#), Some(("10.1.0.4", 2380)));
+        assert_eq!(
+            read(r#"["https://10.1.0.4:2380"]"#),
+            Some(("10.1.0.4", 2380))
+        );
         assert_eq!(read("[fd00::4]:2380: i/o timeout"), Some(("fd00::4", 2380)));
-        assert_eq!(read("[http://etcd-0.etcd:12380] to cluster"), Some(("etcd-0.etcd", 12380)));
+        assert_eq!(
+            read("[http://etcd-0.etcd:12380] to cluster"),
+            Some(("etcd-0.etcd", 12380))
+        );
         assert_eq!(read("lookup etcd-0: no such host"), None);
     }
 }

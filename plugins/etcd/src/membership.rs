@@ -23,7 +23,10 @@ struct RosterEntry {
 
 impl RosterEntry {
     fn endpoint(&self) -> Endpoint<'_> {
-        Endpoint { host: &self.host, port: self.port }
+        Endpoint {
+            host: &self.host,
+            port: self.port,
+        }
     }
 }
 
@@ -53,7 +56,9 @@ impl Membership {
             }
             Signal::Named { name } => self.expect_name(Some(name), log),
             Signal::Roster(roster) => self.read_roster(roster, log),
-            Signal::Publish { name: Some(name), .. } => self.set_name(writer?, name, log),
+            Signal::Publish {
+                name: Some(name), ..
+            } => self.set_name(writer?, name, log),
             Signal::Added { id, endpoint } => {
                 self.set_endpoint(id, endpoint);
                 // From 3.4 on, the configuration line before this one has told the role. Earlier, all are voters.
@@ -65,7 +70,11 @@ impl Membership {
                 self.set_endpoint(id, endpoint);
                 self.entry(id).removed.get_or_insert_with(|| log.cite());
             }
-            Signal::Configuration { ref voters, ref learners, .. } => self.configure(voters, learners, log),
+            Signal::Configuration {
+                ref voters,
+                ref learners,
+                ..
+            } => self.configure(voters, learners, log),
             Signal::Listing(ref rows) => rows.iter().for_each(|row| self.read_row(row, log)),
             Signal::PeerFailure(failure) => {
                 if let Some(peer) = failure.peer
@@ -92,14 +101,18 @@ impl Membership {
 
     /// The members that count towards quorum now.
     pub fn voters(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|member| member.role == Role::Voter && member.removed.is_none())
+        self.members
+            .iter()
+            .filter(|member| member.role == Role::Voter && member.removed.is_none())
     }
 
     /// The member with this name, node or address. Of several, the one that appeared last.
     #[must_use]
     pub fn called(&self, name: &str) -> Option<&Member> {
         let names = |member: &&Member| {
-            [&member.name, &member.node, &member.address].map(Option::as_deref).contains(&Some(name))
+            [&member.name, &member.node, &member.address]
+                .map(Option::as_deref)
+                .contains(&Some(name))
         };
         self.members.iter().rfind(names)
     }
@@ -107,12 +120,24 @@ impl Membership {
     /// A [`list`] of placeholders, in the order of the names that the host will put in their place. `other_name`
     /// gives those that the logs do not.
     #[must_use]
-    pub fn list(&self, placeholders: &[String], other_name: &dyn Fn(&str) -> Option<String>) -> String {
+    pub fn list(
+        &self,
+        placeholders: &[String],
+        other_name: &dyn Fn(&str) -> Option<String>,
+    ) -> String {
         let mut keyed = Vec::new();
         for placeholder in placeholders {
-            let member = self.members.iter().find(|member| member.id.named() == *placeholder);
-            let name = member.and_then(|it| it.name.as_ref().or(it.node.as_ref())).cloned();
-            add_name(&mut keyed, name.or_else(|| other_name(placeholder)).unwrap_or_default() + "\0" + placeholder);
+            let member = self
+                .members
+                .iter()
+                .find(|member| member.id.named() == *placeholder);
+            let name = member
+                .and_then(|it| it.name.as_ref().or(it.node.as_ref()))
+                .cloned();
+            add_name(
+                &mut keyed,
+                name.or_else(|| other_name(placeholder)).unwrap_or_default() + "\0" + placeholder,
+            );
         }
         for item in &mut keyed {
             item.drain(..item.bytes().position(|b| b == 0).map_or(0, |at| at + 1));
@@ -125,37 +150,79 @@ impl Membership {
         for member in &self.members[self.members.len().saturating_sub(MAX_ALIASED)..] {
             // Members of a test cluster share a host, whose names would join them into one.
             let shares_host = self.members.iter().any(|other| {
-                other.address == member.address && other.peer_port.zip(member.peer_port).is_some_and(|(a, b)| a != b)
+                other.address == member.address
+                    && other
+                        .peer_port
+                        .zip(member.peer_port)
+                        .is_some_and(|(a, b)| a != b)
             });
             let id = member.id.to_string();
             let names = [
                 ("member", Some(id.as_str())),
                 // etcd calls a member that was given no name `default`.
-                ("name", member.name.as_deref().filter(|name| *name != "default")),
-                ("address", member.address.as_deref().filter(|address| !shares_host && !is_loopback(address))),
-                ("node", member.node.as_deref().filter(|node| !shares_host && !is_loopback(node))),
+                (
+                    "name",
+                    member.name.as_deref().filter(|name| *name != "default"),
+                ),
+                (
+                    "address",
+                    member
+                        .address
+                        .as_deref()
+                        .filter(|address| !shares_host && !is_loopback(address)),
+                ),
+                (
+                    "node",
+                    member
+                        .node
+                        .as_deref()
+                        .filter(|node| !shares_host && !is_loopback(node)),
+                ),
             ];
             if names[1..].iter().any(|(_, name)| name.is_some()) {
-                out.alias(names.into_iter().filter_map(|(kind, name)| Some((kind, name?))));
+                out.alias(
+                    names
+                        .into_iter()
+                        .filter_map(|(kind, name)| Some((kind, name?))),
+                );
             }
         }
     }
 
     fn entry(&mut self, id: MemberId) -> &mut Member {
-        entry(&mut self.members, |member| member.id == id, || Member::new(id))
+        entry(
+            &mut self.members,
+            |member| member.id == id,
+            || Member::new(id),
+        )
     }
 
     fn writer(&mut self, log: &Log<'_>) -> &mut Writer {
         let (source, host) = (log.source().id, log.host().unwrap_or_default());
-        let new = || Writer { source, host: host.into(), member: None, pending_name: None };
-        entry(&mut self.writers, |writer| writer.source == source && writer.host == host, new)
+        let new = || Writer {
+            source,
+            host: host.into(),
+            member: None,
+            pending_name: None,
+        };
+        entry(
+            &mut self.writers,
+            |writer| writer.source == source && writer.host == host,
+            new,
+        )
     }
 
     fn identify(&mut self, log: &Log<'_>, signal: &Signal<'_>) -> Option<MemberId> {
-        let stated = signal.member().or_else(|| MemberId::from_hex(log.field("local-member-id")?));
+        let stated = signal
+            .member()
+            .or_else(|| MemberId::from_hex(log.field("local-member-id")?));
         let Some(id) = stated else {
             let (source, host) = (log.source().id, log.host().unwrap_or_default());
-            return self.writers.iter().find(|writer| writer.source == source && writer.host == host)?.member;
+            return self
+                .writers
+                .iter()
+                .find(|writer| writer.source == source && writer.host == host)?
+                .member;
         };
         let writer = self.writer(log);
         let is_new = writer.member.replace(id) != stated;
@@ -165,7 +232,10 @@ impl Membership {
         }
         if is_new && let Some(node) = log.node() {
             // A node runs one member at a time.
-            self.members.iter_mut().filter(|old| old.node.as_deref() == Some(node)).for_each(|old| old.node = None);
+            self.members
+                .iter_mut()
+                .filter(|old| old.node.as_deref() == Some(node))
+                .for_each(|old| old.node = None);
             self.entry(id).node = Some(node.into());
         }
         stated
@@ -202,11 +272,19 @@ impl Membership {
         if voters.is_empty() {
             return;
         }
-        for member in self.members.iter_mut().filter(|it| !voters.contains(&it.id) && !learners.contains(&it.id)) {
+        for member in self
+            .members
+            .iter_mut()
+            .filter(|it| !voters.contains(&it.id) && !learners.contains(&it.id))
+        {
             (member.role, member.role_proof) = (Role::Unknown, None);
         }
-        voters.iter().for_each(|id| self.set_role(*id, Role::Voter, log));
-        learners.iter().for_each(|id| self.set_role(*id, Role::Learner, log));
+        voters
+            .iter()
+            .for_each(|id| self.set_role(*id, Role::Voter, log));
+        learners
+            .iter()
+            .for_each(|id| self.set_role(*id, Role::Learner, log));
     }
 
     fn read_row(&mut self, row: &Listed<'_>, log: &Log<'_>) {
@@ -218,23 +296,45 @@ impl Membership {
         }
         self.set_endpoint(row.id, row.peer);
         if let Some(client) = row.client.filter(|client| !is_loopback(client.host)) {
-            self.entry(row.id).address.get_or_insert_with(|| client.host.into());
+            self.entry(row.id)
+                .address
+                .get_or_insert_with(|| client.host.into());
         }
     }
 
     fn read_roster(&mut self, roster: &str, log: &Log<'_>) {
         for (name, url) in roster.split(',').filter_map(|item| item.split_once('=')) {
-            let Some(endpoint @ Endpoint { host, port }) = Endpoint::parse(url) else { continue };
-            let new = || RosterEntry { name: name.into(), host: host.into(), port, proof: log.cite_at(name) };
-            entry(&mut self.roster, |known| known.endpoint() == endpoint && known.name == name, new);
+            let Some(endpoint @ Endpoint { host, port }) = Endpoint::parse(url) else {
+                continue;
+            };
+            let new = || RosterEntry {
+                name: name.into(),
+                host: host.into(),
+                port,
+                proof: log.cite_at(name),
+            };
+            entry(
+                &mut self.roster,
+                |known| known.endpoint() == endpoint && known.name == name,
+                new,
+            );
         }
         self.name_from_roster();
     }
 
     fn name_from_roster(&mut self) {
-        for member in self.members.iter_mut().filter(|member| member.name.is_none()) {
-            if let Some(known) = self.roster.iter().rfind(|known| Some(known.endpoint()) == member.endpoint()) {
-                (member.name, member.name_proof) = (Some(known.name.clone()), Some(known.proof.clone()));
+        for member in self
+            .members
+            .iter_mut()
+            .filter(|member| member.name.is_none())
+        {
+            if let Some(known) = self
+                .roster
+                .iter()
+                .rfind(|known| Some(known.endpoint()) == member.endpoint())
+            {
+                (member.name, member.name_proof) =
+                    (Some(known.name.clone()), Some(known.proof.clone()));
             }
         }
     }

@@ -13,8 +13,15 @@ const CERTIFICATE: &str = "Current certificate is missing requested IP addresses
 const DESCRIBED_NAME: &str = "Name:               ";
 const DESCRIBED_ADDRESS: &str = "  InternalIP: ";
 /// The rest are the last column of `get nodes -o wide`.
-pub(crate) const LITERALS: [&str; 7] =
-    [OVN_CHANGE, CERTIFICATE, DESCRIBED_NAME, DESCRIBED_ADDRESS, "   cri-o://", "  containerd://", "  docker://"];
+pub(crate) const LITERALS: [&str; 7] = [
+    OVN_CHANGE,
+    CERTIFICATE,
+    DESCRIBED_NAME,
+    DESCRIBED_ADDRESS,
+    "   cri-o://",
+    "  containerd://",
+    "  docker://",
+];
 
 /// Two addresses for each node that Kubernetes supports, which is well inside what the host takes.
 const MAX_ALIASES: usize = 2 * crate::MAX_NODES;
@@ -39,11 +46,14 @@ pub(crate) struct History {
 
 impl History {
     fn add(&mut self, new: Report) {
-        let at = self.reports.partition_point(|report| report.proof.time() <= new.proof.time());
+        let at = self
+            .reports
+            .partition_point(|report| report.proof.time() <= new.proof.time());
         self.reports.insert(at, new);
         if self.reports.len() > MAX_REPORTS {
             let is_repeat = |at: &usize| self.reports[*at].address == self.reports[at - 1].address;
-            self.reports.remove((1..MAX_REPORTS).find(is_repeat).unwrap_or(0));
+            self.reports
+                .remove((1..MAX_REPORTS).find(is_repeat).unwrap_or(0));
         }
     }
 
@@ -65,21 +75,32 @@ pub(crate) struct Addresses {
 
 impl Addresses {
     fn add(&mut self, node: &str, address: IpAddr, source: &Source, is_down: bool, proof: Proof) {
-        let report = Report { address, source: source.id, is_down, proof };
+        let report = Report {
+            address,
+            source: source.id,
+            is_down,
+            proof,
+        };
         self.nodes.entry(node)[usize::from(address.is_ipv6())].add(report);
     }
 
     /// Only a family's first InternalIP is the node's address: cloud providers list VIPs after it on healthy clusters.
     pub(crate) fn node(&mut self, node: &Resource<'_>) {
         let heartbeat = |condition: &Json| Time::parse(condition["lastHeartbeatTime"].as_str()?);
-        let time = node.items("/status/conditions").iter().filter_map(heartbeat).max();
+        let time = node
+            .items("/status/conditions")
+            .iter()
+            .filter_map(heartbeat)
+            .max();
         let mut is_known = [false; 2];
         for (at, entry) in node.items("/status/addresses").iter().enumerate() {
             if entry["type"].as_str() == Some("InternalIP")
                 && let Some(Ok(address)) = entry["address"].as_str().map(str::parse::<IpAddr>)
                 && !std::mem::replace(&mut is_known[usize::from(address.is_ipv6())], true)
             {
-                let proof = node.cite(&format!("/status/addresses/{at}/address")).at(time);
+                let proof = node
+                    .cite(&format!("/status/addresses/{at}/address"))
+                    .at(time);
                 self.add(node.name(), address, node.source(), false, proof);
             }
         }
@@ -87,10 +108,15 @@ impl Addresses {
 
     pub(crate) fn log(&mut self, literal: &str, log: &Log<'_>) {
         let (writer, source) = (log.node().unwrap_or_default(), log.source());
-        let word = log.text().split_once(literal.trim_start()).and_then(|(_, rest)| rest.split_whitespace().next());
+        let word = log
+            .text()
+            .split_once(literal.trim_start())
+            .and_then(|(_, rest)| rest.split_whitespace().next());
         let address = word.and_then(|word| word.trim_end_matches('.').parse().ok());
         match (literal, address) {
-            (CERTIFICATE, _) => self.nodes.entry(writer)[0].certificate_requests.add(log.cite()),
+            (CERTIFICATE, _) => self.nodes.entry(writer)[0]
+                .certificate_requests
+                .add(log.cite()),
             (OVN_CHANGE, Some(address)) => self.add(writer, address, source, false, log.cite()),
             (DESCRIBED_NAME, _) if log.message().trim_start().starts_with(DESCRIBED_NAME) => {
                 self.described = word.map(|name| (source.id, name.into()));
@@ -102,7 +128,13 @@ impl Addresses {
             }
             _ => {
                 if let Some((node, status, address)) = wide_row(log.message()) {
-                    self.add(node, address, source, status.contains("NotReady"), log.cite());
+                    self.add(
+                        node,
+                        address,
+                        source,
+                        status.contains("NotReady"),
+                        log.cite(),
+                    );
                 }
             }
         }
@@ -110,7 +142,9 @@ impl Addresses {
 
     /// A node comes once for each IP family.
     pub(crate) fn histories(&self) -> impl Iterator<Item = (&str, &History)> {
-        self.nodes.0.iter().flat_map(|(node, families)| families.iter().map(move |history| (node.as_str(), history)))
+        self.nodes.0.iter().flat_map(|(node, families)| {
+            families.iter().map(move |history| (node.as_str(), history))
+        })
     }
 
     /// Joins each node to its address, where that is steady and its own. A wrong alias would merge two nodes.
@@ -135,7 +169,9 @@ impl Addresses {
 /// NAME STATUS ROLES AGE VERSION INTERNAL-IP EXTERNAL-IP. Before Kubernetes 1.11 there is only the last address.
 fn wide_row(row: &str) -> Option<(&str, &str, IpAddr)> {
     let cells: Vec<_> = row.split_whitespace().take(7).collect();
-    let [name, status, _, _, _, internal, external] = cells[..] else { return None };
+    let [name, status, _, _, _, internal, external] = cells[..] else {
+        return None;
+    };
     let has_both = external == "<none>" || external.parse::<IpAddr>().is_ok();
     (status.contains("Ready") && has_both).then_some((name, status, internal.parse().ok()?))
 }

@@ -51,17 +51,31 @@ fn alternation(node: &str, history: &History, platform: &Platform) -> Option<Fin
         None => address.to_string(),
     };
     let mut tally = Tally::default();
-    changes[1..].iter().for_each(|report| tally.add(report.proof.clone()));
+    changes[1..]
+        .iter()
+        .for_each(|report| tally.add(report.proof.clone()));
     let between: Vec<_> = distinct.iter().map(label).collect();
     let mut finding = node_finding(&IP_FLAPPING, node, "The address of {node} alternates")
-        .detail(format!("It changed {} times, between {}.", tally.count(), between.join(" and ")))
+        .detail(format!(
+            "It changed {} times, between {}.",
+            tally.count(),
+            between.join(" and ")
+        ))
         .count(tally.count());
-    finding.evidence.extend(changes.iter().take(QUOTED_CHANGES).map(|report| report.proof.clone()));
+    finding.evidence.extend(
+        changes
+            .iter()
+            .take(QUOTED_CHANGES)
+            .map(|report| report.proof.clone()),
+    );
     if let Some((first, last)) = tally.first().zip(tally.last()) {
         finding = finding.period(first, last);
     }
     // Snapshots are silent between themselves, so only a later one that agrees shows that it has settled.
-    let watched_until = history.reports.last().and_then(|report| report.proof.time());
+    let watched_until = history
+        .reports
+        .last()
+        .and_then(|report| report.proof.time());
     Some(finding.state(tally.state(watched_until)))
 }
 
@@ -88,8 +102,15 @@ pub(crate) fn conclude(addresses: &Addresses, platform: &Platform, out: &mut Con
             let (first, last) = (history.reports.first()?, history.reports.last()?);
             (first.proof.time() != last.proof.time()).then(|| last.proof.clone())
         };
-        match addresses.histories().find_map(|(_, history)| spans_time(history)) {
-            Some(proof) => out.doubtful(&IP_FLAPPING, "no address alternates between the snapshots", Some(&proof)),
+        match addresses
+            .histories()
+            .find_map(|(_, history)| spans_time(history))
+        {
+            Some(proof) => out.doubtful(
+                &IP_FLAPPING,
+                "no address alternates between the snapshots",
+                Some(&proof),
+            ),
             None => out.no_evidence(&IP_FLAPPING, "no history of node addresses"),
         }
     }

@@ -42,22 +42,34 @@ pub(crate) struct Kubelets(PerNode<Kubelet>);
 
 impl Kubelets {
     pub(crate) fn log(&mut self, log: &Log<'_>) {
-        let Some((before, after)) = log.text().split_once(FLAG) else { return };
-        let value = after.split([' ', '\n']).next().unwrap_or_default().trim_matches(['"', '\\']);
+        let Some((before, after)) = log.text().split_once(FLAG) else {
+            return;
+        };
+        let value = after
+            .split([' ', '\n'])
+            .next()
+            .unwrap_or_default()
+            .trim_matches(['"', '\\']);
         let node = log.node().unwrap_or_default();
         let is_bootstrap = node.contains("bootstrap") || log.program() == Some("kubelet.sh");
         let is_start = before.ends_with("FLAG:") || before.contains("kubelet --");
         // A variable is the unit's text, not a running kubelet.
         if is_start && !is_bootstrap && !value.starts_with('$') {
             let is_pinned = !matches!(value, "" | "0.0.0.0" | "::");
-            *self.0.entry(node) = Kubelet { is_pinned, proof: Some(log.cite_at(FLAG)) };
+            *self.0.entry(node) = Kubelet {
+                is_pinned,
+                proof: Some(log.cite_at(FLAG)),
+            };
         }
     }
 
     /// A pinned kubelet, if all are.
     pub(crate) fn pinned(&self) -> Option<&Proof> {
         let (_, first) = self.0.0.first()?;
-        first.proof.as_ref().filter(|_| self.0.0.iter().all(|(_, kubelet)| kubelet.is_pinned))
+        first
+            .proof
+            .as_ref()
+            .filter(|_| self.0.0.iter().all(|(_, kubelet)| kubelet.is_pinned))
     }
 
     pub(crate) fn conclude(&self, platform: &Platform, out: &mut Conclusion) {
@@ -70,24 +82,39 @@ impl Kubelets {
             );
         }
         if let Some(proof) = self.pinned() {
-            return out.ruled_out(&KUBELET_IP_EMPTY, "every kubelet seen has an address", Some(proof));
+            return out.ruled_out(
+                &KUBELET_IP_EMPTY,
+                "every kubelet seen has an address",
+                Some(proof),
+            );
         }
         let unpinned = self.0.0.iter().filter(|(_, kubelet)| !kubelet.is_pinned);
-        let unpinned: Vec<_> = unpinned.filter_map(|(node, kubelet)| Some((node, kubelet.proof.as_ref()?))).collect();
+        let unpinned: Vec<_> = unpinned
+            .filter_map(|(node, kubelet)| Some((node, kubelet.proof.as_ref()?)))
+            .collect();
         if unpinned.is_empty() {
             return out.no_evidence(&KUBELET_IP_EMPTY, "no kubelet start-up log");
         }
         if need == Need::Unknown && out.findings().is_empty() {
             return out.no_evidence(&KUBELET_IP_EMPTY, "platform unknown");
         }
-        for group in unpinned.chunks(if unpinned.len() > LISTED_NODES { unpinned.len() } else { 1 }) {
+        for group in unpinned.chunks(if unpinned.len() > LISTED_NODES {
+            unpinned.len()
+        } else {
+            1
+        }) {
             let mut finding = match group {
                 [(node, _)] => node_finding(&KUBELET_IP_EMPTY, node, "The kubelet on {node} has no fixed address"),
                 _ => Finding::new(&KUBELET_IP_EMPTY).title(format!("{} kubelets have no fixed address", group.len())),
             }
             .detail("Its `--node-ip` names none, so it guesses at every status update and can pick a VIP.")
             .count(group.len() as u64);
-            finding.evidence.extend(group.iter().take(LISTED_NODES).map(|(_, proof)| (*proof).clone()));
+            finding.evidence.extend(
+                group
+                    .iter()
+                    .take(LISTED_NODES)
+                    .map(|(_, proof)| (*proof).clone()),
+            );
             finding.evidence.extend(platform.proofs().take(1).cloned());
             if let Some(since) = group.iter().filter_map(|(_, proof)| proof.time()).min() {
                 finding = finding.period(since, out.end().unwrap_or(since).max(since));

@@ -34,18 +34,26 @@ impl<T: Default> PerNode<T> {
     fn entry(&mut self, name: &str) -> &mut T {
         let position = |name| self.0.iter().position(|(known, _)| known == name);
         let is_full = self.0.len() >= MAX_NODES;
-        let at = position(name).or_else(|| position("").filter(|_| is_full)).unwrap_or_else(|| {
-            self.0.push((if is_full { "" } else { name }.into(), T::default()));
-            self.0.len() - 1
-        });
+        let at = position(name)
+            .or_else(|| position("").filter(|_| is_full))
+            .unwrap_or_else(|| {
+                self.0
+                    .push((if is_full { "" } else { name }.into(), T::default()));
+                self.0.len() - 1
+            });
         &mut self.0[at].1
     }
 }
 
 /// A finding about one node, which its title names in place of `{node}`.
 fn node_finding(rule: &Rule, node: &str, title: &str) -> Finding {
-    let finding = Finding::new(rule).title(title.replace("{node}", if node.is_empty() { "a node" } else { node }));
-    if node.is_empty() { finding } else { finding.subject("node", node) }
+    let finding = Finding::new(rule)
+        .title(title.replace("{node}", if node.is_empty() { "a node" } else { node }));
+    if node.is_empty() {
+        finding
+    } else {
+        finding.subject("node", node)
+    }
 }
 
 #[derive(Default)]
@@ -58,20 +66,37 @@ struct NodeIp {
 }
 
 impl Plugin for NodeIp {
-    const ABOUT: About = About::new("nodeip", env!("CARGO_PKG_VERSION"), "Unpinned, flapping and wrong node addresses");
+    const ABOUT: About = About::new(
+        "nodeip",
+        env!("CARGO_PKG_VERSION"),
+        "Unpinned, flapping and wrong node addresses",
+    );
 
     fn start(_: &Settings) -> Result<Self, String> {
         Ok(Self::default())
     }
 
     fn plan(&self) -> Plan {
-        Plan::new([SERVICE_DISABLED, SERVICE_FAILED, KUBELET_IP_EMPTY, IP_FLAPPING, WRONG_ADDRESS])
-            .subscribe(Subscription::resources(platform::KINDS))
-            .subscribe(Subscription::resources(["MachineConfig", "MachineConfigPool", "Node"]))
-            .subscribe(Subscription::logs(self.runs.literals()))
-            .subscribe(Subscription::logs(service_disabled::LITERALS))
-            .subscribe(Subscription::logs(addresses::LITERALS))
-            .subscribe(Subscription::logs([kubelet_ip_empty::FLAG, platform::API_VIP]))
+        Plan::new([
+            SERVICE_DISABLED,
+            SERVICE_FAILED,
+            KUBELET_IP_EMPTY,
+            IP_FLAPPING,
+            WRONG_ADDRESS,
+        ])
+        .subscribe(Subscription::resources(platform::KINDS))
+        .subscribe(Subscription::resources([
+            "MachineConfig",
+            "MachineConfigPool",
+            "Node",
+        ]))
+        .subscribe(Subscription::logs(self.runs.literals()))
+        .subscribe(Subscription::logs(service_disabled::LITERALS))
+        .subscribe(Subscription::logs(addresses::LITERALS))
+        .subscribe(Subscription::logs([
+            kubelet_ip_empty::FLAG,
+            platform::API_VIP,
+        ]))
     }
 
     fn resource(&mut self, resource: &Resource<'_>) {
@@ -90,7 +115,9 @@ impl Plugin for NodeIp {
         match log.literals().next() {
             Some(kubelet_ip_empty::FLAG) => self.kubelets.log(log),
             Some(platform::API_VIP) => self.platform.log(log),
-            Some(literal) if addresses::LITERALS.contains(&literal) => self.addresses.log(literal, log),
+            Some(literal) if addresses::LITERALS.contains(&literal) => {
+                self.addresses.log(literal, log)
+            }
             _ => {
                 self.configs.log(log);
                 self.runs.log(log);
@@ -99,7 +126,8 @@ impl Plugin for NodeIp {
     }
 
     fn conclude(&self, out: &mut Conclusion) {
-        self.configs.conclude(&self.platform, self.kubelets.pinned(), out);
+        self.configs
+            .conclude(&self.platform, self.kubelets.pinned(), out);
         self.runs.conclude(out);
         ip_flapping::conclude(&self.addresses, &self.platform, out);
         wrong_address::conclude(&self.addresses, &self.platform, out);

@@ -4,11 +4,21 @@ use std::net::IpAddr;
 
 use whydown_sdk::prelude::*;
 
-pub(crate) const KINDS: [&str; 4] = ["Infrastructure", "ControllerConfig", "InstallConfig", "ClusterVersion"];
+pub(crate) const KINDS: [&str; 4] = [
+    "Infrastructure",
+    "ControllerConfig",
+    "InstallConfig",
+    "ClusterVersion",
+];
 /// A line of an Infrastructure that was pasted in part.
 pub(crate) const API_VIP: &str = "apiServerInternalIP: ";
 
-const API_VIP_KEYS: [&str; 4] = ["apiServerInternalIP", "apiServerInternalIPs", "apiVIP", "apiVIPs"];
+const API_VIP_KEYS: [&str; 4] = [
+    "apiServerInternalIP",
+    "apiServerInternalIPs",
+    "apiVIP",
+    "apiVIPs",
+];
 const INGRESS_VIP_KEYS: [&str; 4] = ["ingressIP", "ingressIPs", "ingressVIP", "ingressVIPs"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,11 +52,18 @@ impl Platform {
     pub(crate) fn resource(&mut self, resource: &Resource<'_>) {
         match resource.kind() {
             "ClusterVersion" => {
-                let version = resource.text("/status/desired/version").and_then(|version| version.strip_prefix("4."));
-                self.minor = version.and_then(|version| version.split('.').next()?.parse().ok()).or(self.minor);
+                let version = resource
+                    .text("/status/desired/version")
+                    .and_then(|version| version.strip_prefix("4."));
+                self.minor = version
+                    .and_then(|version| version.split('.').next()?.parse().ok())
+                    .or(self.minor);
             }
             "InstallConfig" => {
-                if let Some(name) = resource.body()["platform"].as_object().and_then(|names| names.keys().next()) {
+                if let Some(name) = resource.body()["platform"]
+                    .as_object()
+                    .and_then(|names| names.keys().next())
+                {
                     let pointer = ["/platform/", name].concat();
                     self.adopt(1, resource, name, &pointer, &pointer);
                 }
@@ -58,12 +75,31 @@ impl Platform {
 
     fn status(&mut self, rank: u8, resource: &Resource<'_>, status: &str) {
         let pointers = ["/platformStatus/type", "/platform"].map(|field| [status, field].concat());
-        let Some((name, pointer)) = pointers.iter().find_map(|at| Some((resource.text(at)?, at))) else { return };
-        self.adopt(rank, resource, name, pointer, &[status, "/platformStatus/", &name.to_ascii_lowercase()].concat());
-        self.is_single_node |= resource.text(&[status, "/controlPlaneTopology"].concat()) == Some("SingleReplica");
+        let Some((name, pointer)) = pointers
+            .iter()
+            .find_map(|at| Some((resource.text(at)?, at)))
+        else {
+            return;
+        };
+        self.adopt(
+            rank,
+            resource,
+            name,
+            pointer,
+            &[status, "/platformStatus/", &name.to_ascii_lowercase()].concat(),
+        );
+        self.is_single_node |=
+            resource.text(&[status, "/controlPlaneTopology"].concat()) == Some("SingleReplica");
     }
 
-    fn adopt(&mut self, rank: u8, resource: &Resource<'_>, name: &str, pointer: &str, details: &str) {
+    fn adopt(
+        &mut self,
+        rank: u8,
+        resource: &Resource<'_>,
+        name: &str,
+        pointer: &str,
+        details: &str,
+    ) {
         if rank <= self.rank || name.is_empty() {
             return;
         }
@@ -73,9 +109,18 @@ impl Platform {
         for (role, keys) in [("API", API_VIP_KEYS), ("ingress", INGRESS_VIP_KEYS)] {
             for pointer in keys.map(|key| [details, "/", key].concat()) {
                 let listed = resource.items(&pointer).iter().filter_map(Json::as_str);
-                for address in listed.chain(resource.text(&pointer)).filter_map(|text| text.parse().ok()) {
-                    let proof = resource.cite(&pointer).note(&["the ", role, " VIP"].concat());
-                    self.vips.push(Vip { address, role, proof });
+                for address in listed
+                    .chain(resource.text(&pointer))
+                    .filter_map(|text| text.parse().ok())
+                {
+                    let proof = resource
+                        .cite(&pointer)
+                        .note(&["the ", role, " VIP"].concat());
+                    self.vips.push(Vip {
+                        address,
+                        role,
+                        proof,
+                    });
                 }
             }
         }
@@ -85,7 +130,11 @@ impl Platform {
         if self.rank == 0
             && let Some(Ok(address)) = log.text().trim().strip_prefix(API_VIP).map(str::parse)
         {
-            self.vips = vec![Vip { address, role: "API", proof: log.cite().note("the API VIP") }];
+            self.vips = vec![Vip {
+                address,
+                role: "API",
+                proof: log.cite().note("the API VIP"),
+            }];
         }
     }
 
@@ -104,7 +153,10 @@ impl Platform {
             Some(_) => Need::NotNeeded,
             None => Need::Unknown,
         };
-        match (self.name.to_ascii_lowercase().as_str(), self.api_vip().is_some()) {
+        match (
+            self.name.to_ascii_lowercase().as_str(),
+            self.api_vip().is_some(),
+        ) {
             ("kubevirt", true) if self.minor.is_some_and(|minor| minor <= 10) => Need::Needed,
             ("kubevirt", _) => since(15),
             (_, true) => Need::Needed,
@@ -121,16 +173,27 @@ impl Platform {
 
     /// oVirt had no unit of its own until a 4.6.z release.
     pub(crate) fn may_be_ovirt_4_6(&self) -> bool {
-        (self.name.is_empty() || self.name.eq_ignore_ascii_case("ovirt")) && self.minor.is_none_or(|minor| minor == 6)
+        (self.name.is_empty() || self.name.eq_ignore_ascii_case("ovirt"))
+            && self.minor.is_none_or(|minor| minor == 6)
     }
 
     /// Such as "platform VSphere with an API VIP".
     pub(crate) fn describe(&self) -> String {
-        let vip = if self.api_vip().is_some() { " with an API VIP" } else { "" };
-        if self.name.is_empty() { ["a platform", vip].concat() } else { ["platform ", &self.name, vip].concat() }
+        let vip = if self.api_vip().is_some() {
+            " with an API VIP"
+        } else {
+            ""
+        };
+        if self.name.is_empty() {
+            ["a platform", vip].concat()
+        } else {
+            ["platform ", &self.name, vip].concat()
+        }
     }
 
     pub(crate) fn proofs(&self) -> impl Iterator<Item = &Proof> {
-        self.proof.iter().chain(self.api_vip().map(|vip| &vip.proof))
+        self.proof
+            .iter()
+            .chain(self.api_vip().map(|vip| &vip.proof))
     }
 }

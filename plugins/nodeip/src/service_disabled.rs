@@ -79,7 +79,10 @@ pub(crate) struct Configs {
 }
 
 fn remember(names: &mut Vec<String>, name: Option<&str>) {
-    names.extend(name.filter(|name| !names.iter().any(|known| known == name)).map(String::from));
+    names.extend(
+        name.filter(|name| !names.iter().any(|known| known == name))
+            .map(String::from),
+    );
 }
 
 impl Configs {
@@ -101,47 +104,75 @@ impl Configs {
             return;
         }
         let units = config.items("/spec/config/systemd/units");
-        let Some(at) = units.iter().rposition(|unit| unit["name"].as_str() == Some(UNIT)) else { return };
-        let (field, is_enabled) = match (units[at]["mask"].as_bool(), units[at]["enabled"].as_bool()) {
-            (Some(true), _) => ("mask", false),
-            (_, Some(is_enabled)) => ("enabled", is_enabled),
-            _ => return,
+        let Some(at) = units
+            .iter()
+            .rposition(|unit| unit["name"].as_str() == Some(UNIT))
+        else {
+            return;
         };
-        let rendered = name.strip_prefix("rendered-").and_then(|rest| Some(rest.rsplit_once('-')?.0));
+        let (field, is_enabled) =
+            match (units[at]["mask"].as_bool(), units[at]["enabled"].as_bool()) {
+                (Some(true), _) => ("mask", false),
+                (_, Some(is_enabled)) => ("enabled", is_enabled),
+                _ => return,
+            };
+        let rendered = name
+            .strip_prefix("rendered-")
+            .and_then(|rest| Some(rest.rsplit_once('-')?.0));
         let role = config.text("/metadata/labels/machineconfiguration.openshift.io~1role");
-        let created = rendered.and(config.text("/metadata/creationTimestamp")).and_then(Time::parse);
+        let created = rendered
+            .and(config.text("/metadata/creationTimestamp"))
+            .and_then(Time::parse);
         self.configs.push(Config {
             name: name.into(),
-            pool: rendered.or(role).or(name.split('-').nth(1)).unwrap_or(name).into(),
+            pool: rendered
+                .or(role)
+                .or(name.split('-').nth(1))
+                .unwrap_or(name)
+                .into(),
             precedence: (rendered.is_some(), created),
             is_enabled,
-            proof: config.cite(&format!("/spec/config/systemd/units/{at}/{field}")).note(UNIT),
+            proof: config
+                .cite(&format!("/spec/config/systemd/units/{at}/{field}"))
+                .note(UNIT),
         });
     }
 
     pub(crate) fn log(&mut self, log: &Log<'_>) {
         let text = log.text().trim();
         let opens_entry = text.starts_with("- ");
-        let Some((key, value)) = text.trim_start_matches("- ").split_once(": ") else { return self.listing(text, log) };
+        let Some((key, value)) = text.trim_start_matches("- ").split_once(": ") else {
+            return self.listing(text, log);
+        };
         let is_enabled = match (key, value) {
             ("enabled", value) => Some(value == "true"),
             ("name", UNIT) => None,
             _ => return self.listing(text, log),
         };
-        let half = Half { source: log.source().id, line: log.line(), is_enabled, proof: log.cite() };
+        let half = Half {
+            source: log.source().id,
+            line: log.line(),
+            is_enabled,
+            proof: log.cite(),
+        };
         let is_partner = |other: &Half| {
             let is_next = other.source == half.source && other.line + 1 == half.line;
             is_next && !opens_entry && other.is_enabled.is_some() != is_enabled.is_some()
         };
         match self.half.take().filter(is_partner) {
-            Some(other) => self.show(is_enabled.or(other.is_enabled) == Some(true), vec![other.proof, half.proof]),
+            Some(other) => self.show(
+                is_enabled.or(other.is_enabled) == Some(true),
+                vec![other.proof, half.proof],
+            ),
             None => self.half = Some(half),
         }
     }
 
     /// The `Loaded:` line of `systemctl status`, or a row of `systemctl list-unit-files`.
     fn listing(&mut self, text: &str, log: &Log<'_>) {
-        let Some((before, after)) = text.split_once(UNIT) else { return };
+        let Some((before, after)) = text.split_once(UNIT) else {
+            return;
+        };
         if before.is_empty() || before.starts_with("Loaded: ") {
             match after.split([' ', ';']).find(|word| !word.is_empty()) {
                 Some("enabled") => self.show(true, vec![log.cite()]),
@@ -162,17 +193,32 @@ impl Configs {
     /// The configs that nodes run; failing that, those of the pools; failing that, each pool's last word.
     fn in_force(&self) -> Vec<&Config> {
         let standing = |config: &Config| {
-            (self.on_nodes.contains(&config.name), self.of_pools.contains(&config.name), config.precedence)
+            (
+                self.on_nodes.contains(&config.name),
+                self.of_pools.contains(&config.name),
+                config.precedence,
+            )
         };
         let is_outranked = |config: &Config| {
-            let mut rivals = self.configs.iter().filter(|rival| rival.pool == config.pool);
+            let mut rivals = self
+                .configs
+                .iter()
+                .filter(|rival| rival.pool == config.pool);
             rivals.any(|rival| (standing(rival), &rival.name) > (standing(config), &config.name))
         };
-        self.configs.iter().filter(|config| self.on_nodes.contains(&config.name) || !is_outranked(config)).collect()
+        self.configs
+            .iter()
+            .filter(|config| self.on_nodes.contains(&config.name) || !is_outranked(config))
+            .collect()
     }
 
     /// `pinned` shows that the kubelets have an address all the same.
-    pub(crate) fn conclude(&self, platform: &Platform, pinned: Option<&Proof>, out: &mut Conclusion) {
+    pub(crate) fn conclude(
+        &self,
+        platform: &Platform,
+        pinned: Option<&Proof>,
+        out: &mut Conclusion,
+    ) {
         let need = platform.need();
         if need == Need::NotNeeded {
             return out.ruled_out(
@@ -198,7 +244,11 @@ impl Configs {
             }
             .unproven("That this is the config in force. Add `oc get machineconfig,machineconfigpool -o yaml`.");
         } else {
-            return match in_force.first().map(|config| &config.proof).or(self.shown_enabled.as_ref()) {
+            return match in_force
+                .first()
+                .map(|config| &config.proof)
+                .or(self.shown_enabled.as_ref())
+            {
                 Some(proof) => out.ruled_out(&SERVICE_DISABLED, "the unit is enabled", Some(proof)),
                 None => out.no_evidence(&SERVICE_DISABLED, "no MachineConfigs"),
             };
@@ -214,10 +264,17 @@ impl Configs {
             )
         };
         if let Some(proof) = pinned {
-            finding.detail += " The kubelets seen here still have an address, so new nodes are the ones at risk.";
-            finding = finding.severity(Severity::Warning).evidence(&proof.clone().note("still pinned"));
+            finding.detail +=
+                " The kubelets seen here still have an address, so new nodes are the ones at risk.";
+            finding = finding
+                .severity(Severity::Warning)
+                .evidence(&proof.clone().note("still pinned"));
         }
-        let lasting_fix = if platform.may_be_ovirt_4_6() { OVIRT_FIX } else { FIND_OVERRIDE };
+        let lasting_fix = if platform.may_be_ovirt_4_6() {
+            OVIRT_FIX
+        } else {
+            FIND_OVERRIDE
+        };
         out.report(finding.next_step(WORKAROUND).next_step(lasting_fix));
     }
 }

@@ -50,13 +50,19 @@ pub(crate) struct Runs {
 
 impl Default for Runs {
     fn default() -> Self {
-        Self { unit: Unit::new(UNIT, "Writes IP address configuration"), nodes: PerNode::default() }
+        Self {
+            unit: Unit::new(UNIT, "Writes IP address configuration"),
+            nodes: PerNode::default(),
+        }
     }
 }
 
 impl Runs {
     pub(crate) fn literals(&self) -> impl Iterator<Item = &'static str> {
-        self.unit.literals().into_iter().chain([FATAL, OLD_FATAL, CHOSEN, NOT_FOUND, NOT_USABLE])
+        self.unit
+            .literals()
+            .into_iter()
+            .chain([FATAL, OLD_FATAL, CHOSEN, NOT_FOUND, NOT_USABLE])
     }
 
     pub(crate) fn log(&mut self, log: &Log<'_>) {
@@ -83,12 +89,33 @@ impl Runs {
 
     pub(crate) fn conclude(&self, out: &mut Conclusion) {
         // `systemctl status` names no host, but the journal lines below it tell of the same failure.
-        let is_named = self.nodes.0.iter().any(|(node, run)| !node.is_empty() && !run.failures.is_empty());
-        let (runs, end) = (self.nodes.0.iter().filter(|(node, _)| !(is_named && node.is_empty())), out.end());
-        report_per_node(&SERVICE_FAILED, runs.filter_map(|(node, run)| run.finding(node, end)), out);
+        let is_named = self
+            .nodes
+            .0
+            .iter()
+            .any(|(node, run)| !node.is_empty() && !run.failures.is_empty());
+        let (runs, end) = (
+            self.nodes
+                .0
+                .iter()
+                .filter(|(node, _)| !(is_named && node.is_empty())),
+            out.end(),
+        );
+        report_per_node(
+            &SERVICE_FAILED,
+            runs.filter_map(|(node, run)| run.finding(node, end)),
+            out,
+        );
         if out.finding(&SERVICE_FAILED).is_none() {
-            match self.nodes.0.iter().find_map(|(_, run)| run.succeeded.as_ref()) {
-                Some(proof) => out.ruled_out(&SERVICE_FAILED, "the unit chose an address", Some(proof)),
+            match self
+                .nodes
+                .0
+                .iter()
+                .find_map(|(_, run)| run.succeeded.as_ref())
+            {
+                Some(proof) => {
+                    out.ruled_out(&SERVICE_FAILED, "the unit chose an address", Some(proof))
+                }
                 None => out.no_evidence(&SERVICE_FAILED, "no boot journal"),
             }
         }
@@ -97,23 +124,37 @@ impl Runs {
 
 impl Run {
     fn finding(&self, node: &str, end: Option<Time>) -> Option<Finding> {
-        if self.misses.count() >= PERSISTENT_MISSES && (self.failures.is_empty() || self.succeeded.is_some()) {
-            let finding = node_finding(&SERVICE_FAILED, node, "nodeip-configuration finds no address on {node}")
-                .detail("It keeps retrying, and the kubelet waits for it.")
-                .confidence(Confidence::Likely)
-                .unproven("That it never succeeded. Add `systemctl status nodeip-configuration`.");
+        if self.misses.count() >= PERSISTENT_MISSES
+            && (self.failures.is_empty() || self.succeeded.is_some())
+        {
+            let finding = node_finding(
+                &SERVICE_FAILED,
+                node,
+                "nodeip-configuration finds no address on {node}",
+            )
+            .detail("It keeps retrying, and the kubelet waits for it.")
+            .confidence(Confidence::Likely)
+            .unproven("That it never succeeded. Add `systemctl status nodeip-configuration`.");
             return Some(finding.tally(&self.misses).state(self.misses.state(end)));
         }
         self.failures.proofs().next()?;
-        let mut finding = node_finding(&SERVICE_FAILED, node, "nodeip-configuration.service failed on {node}")
-            .detail("It wrote no address for the kubelet and CRI-O.")
-            .tally(&self.failures)
-            // One failure is several lines of systemd's.
-            .count(self.failures.periods().len().max(1) as u64);
-        finding.evidence.extend(self.misses.proofs().next_back().cloned());
+        let mut finding = node_finding(
+            &SERVICE_FAILED,
+            node,
+            "nodeip-configuration.service failed on {node}",
+        )
+        .detail("It wrote no address for the kubelet and CRI-O.")
+        .tally(&self.failures)
+        // One failure is several lines of systemd's.
+        .count(self.failures.periods().len().max(1) as u64);
+        finding
+            .evidence
+            .extend(self.misses.proofs().next_back().cloned());
         if let Some(proof) = &self.succeeded {
-            finding =
-                finding.state(State::Recovered).severity(Severity::Warning).evidence(&proof.clone().note("mended"));
+            finding = finding
+                .state(State::Recovered)
+                .severity(Severity::Warning)
+                .evidence(&proof.clone().note("mended"));
         }
         Some(finding)
     }

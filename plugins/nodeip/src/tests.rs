@@ -19,7 +19,10 @@ fn config(name: &str, created: &str, enabled: &str) -> Input {
 }
 
 fn node(name: &str, minute: u32, addresses: &[&str]) -> Input {
-    let addresses: Vec<_> = addresses.iter().map(|a| format!(r#"{{"type":"InternalIP","address":"{a}"}}"#)).collect();
+    let addresses: Vec<_> = addresses
+        .iter()
+        .map(|a| format!(r#"{{"type":"InternalIP","address":"{a}"}}"#))
+        .collect();
     Input::resource(&format!(
         r#"{{"kind":"Node","metadata":{{"name":"{name}","annotations":{{"machineconfiguration.openshift.io/currentConfig":"rendered-master-aa"}}}},
             "status":{{"addresses":[{}],"conditions":[{{"lastHeartbeatTime":"2024-05-06T07:{minute:02}:00Z"}}]}}}}"#,
@@ -51,46 +54,87 @@ fn the_platform_decides_whether_a_disabled_unit_is_a_fault() {
         ("KubeVirt", "", "4.15.1", claimed),
         ("Azure", "", "4.17.0", None),
     ] {
-        let cluster = format!(r#"{{"kind":"ClusterVersion","status":{{"desired":{{"version":"{version}"}}}}}}"#);
-        let found =
-            run([infrastructure(platform, vip), Input::resource(&cluster), config("00-master", "2024", "false")]);
-        assert_eq!(found.finding(&SERVICE_DISABLED).map(|f| f.confidence), expected, "{platform} {version}");
+        let cluster = format!(
+            r#"{{"kind":"ClusterVersion","status":{{"desired":{{"version":"{version}"}}}}}}"#
+        );
+        let found = run([
+            infrastructure(platform, vip),
+            Input::resource(&cluster),
+            config("00-master", "2024", "false"),
+        ]);
+        assert_eq!(
+            found.finding(&SERVICE_DISABLED).map(|f| f.confidence),
+            expected,
+            "{platform} {version}"
+        );
     }
 }
 
 #[test]
 fn only_the_config_in_force_counts() {
     let is_alarm = |inputs: Vec<Input>| {
-        run(inputs.into_iter().chain([infrastructure("oVirt", VIP)])).alarm(&SERVICE_DISABLED).is_some()
+        run(inputs.into_iter().chain([infrastructure("oVirt", VIP)]))
+            .alarm(&SERVICE_DISABLED)
+            .is_some()
     };
-    let (old, new) = (config("rendered-master-aa", "2022", "false"), config("rendered-master-0b", "2023", "true"));
+    let (old, new) = (
+        config("rendered-master-aa", "2022", "false"),
+        config("rendered-master-0b", "2023", "true"),
+    );
     let base = config("00-master", "2024", "false");
     assert!(!is_alarm(vec![base.clone(), old.clone(), new.clone()]));
     assert!(is_alarm(vec![old, new, node("cp-1", 0, &[])]));
-    assert!(!is_alarm(vec![config("99-master-nodeip", "2020", "true"), base.clone()]));
-    assert!(is_alarm(vec![config("99-master-dropin", "2024", "null"), base]));
+    assert!(!is_alarm(vec![
+        config("99-master-nodeip", "2020", "true"),
+        base.clone()
+    ]));
+    assert!(is_alarm(vec![
+        config("99-master-dropin", "2024", "null"),
+        base
+    ]));
 }
 
 #[test]
 fn a_loose_enabled_line_belongs_to_its_own_entry() {
-    let is_reported =
-        |lines: &[&str]| run(lines.iter().map(|line| Input::log(*line))).finding(&SERVICE_DISABLED).is_some();
-    assert!(is_reported(&["- name: nodeip-configuration.service", "  enabled: false"]));
+    let is_reported = |lines: &[&str]| {
+        run(lines.iter().map(|line| Input::log(*line)))
+            .finding(&SERVICE_DISABLED)
+            .is_some()
+    };
+    assert!(is_reported(&[
+        "- name: nodeip-configuration.service",
+        "  enabled: false"
+    ]));
     assert!(is_reported(&[
         "Loaded: loaded (/etc/systemd/system/nodeip-configuration.service; disabled; preset: disabled)"
     ]));
     assert!(!is_reported(&[
         "Loaded: loaded (/etc/systemd/system/nodeip-configuration.service; enabled; preset: disabled)"
     ]));
-    assert!(!is_reported(&["  enabled: true", "  name: nodeip-configuration.service", "- enabled: false"]));
-    assert!(!is_reported(&["  enabled: false", "- name: nodeip-configuration.service", "  enabled: true"]));
+    assert!(!is_reported(&[
+        "  enabled: true",
+        "  name: nodeip-configuration.service",
+        "- enabled: false"
+    ]));
+    assert!(!is_reported(&[
+        "  enabled: false",
+        "- name: nodeip-configuration.service",
+        "  enabled: true"
+    ]));
 }
 
 #[test]
 fn the_latest_start_of_a_cluster_nodes_kubelet_counts() {
     let flag = |host, value: &str| Input::log(format!("FLAG: --node-ip=\"{value}\"")).host(host);
-    let is_alarm = |a, b| run([infrastructure("BareMetal", VIP), a, b]).alarm(&KUBELET_IP_EMPTY).is_some();
-    assert!(is_alarm(flag("cp-1", "10.20.0.11"), flag("cp-1", "0.0.0.0")));
+    let is_alarm = |a, b| {
+        run([infrastructure("BareMetal", VIP), a, b])
+            .alarm(&KUBELET_IP_EMPTY)
+            .is_some()
+    };
+    assert!(is_alarm(
+        flag("cp-1", "10.20.0.11"),
+        flag("cp-1", "0.0.0.0")
+    ));
     assert!(!is_alarm(flag("cp-1", ""), flag("cp-1", "10.20.0.11")));
     assert!(!is_alarm(
         flag("bootstrap", ""),
@@ -101,8 +145,12 @@ fn the_latest_start_of_a_cluster_nodes_kubelet_counts() {
 #[test]
 fn snapshots_are_ordered_by_heartbeat_not_by_file() {
     let flaps = |minutes: [u32; 3]| {
-        let snapshots = minutes.into_iter().zip(["10.20.0.11", "10.20.0.40", "10.20.0.11"]);
-        run(snapshots.map(|(minute, address)| node("cp-1", minute, &[address]))).alarm(&IP_FLAPPING).is_some()
+        let snapshots = minutes
+            .into_iter()
+            .zip(["10.20.0.11", "10.20.0.40", "10.20.0.11"]);
+        run(snapshots.map(|(minute, address)| node("cp-1", minute, &[address])))
+            .alarm(&IP_FLAPPING)
+            .is_some()
     };
     assert!(flaps([0, 2, 4]));
     assert!(!flaps([0, 4, 2]));
@@ -110,16 +158,24 @@ fn snapshots_are_ordered_by_heartbeat_not_by_file() {
 
 #[test]
 fn a_vip_is_wrong_only_as_the_first_address_and_is_never_an_alias() {
-    let first = run([infrastructure("VSphere", VIP), node("cp-1", 0, &[VIP, "10.20.0.11"])]);
+    let first = run([
+        infrastructure("VSphere", VIP),
+        node("cp-1", 0, &[VIP, "10.20.0.11"]),
+    ]);
     assert!(first.alarm(&WRONG_ADDRESS).is_some() && first.aliases().is_empty());
-    let second = run([infrastructure("VSphere", VIP), node("cp-1", 0, &["10.20.0.11", VIP])]);
+    let second = run([
+        infrastructure("VSphere", VIP),
+        node("cp-1", 0, &["10.20.0.11", VIP]),
+    ]);
     assert!(second.findings().is_empty() && second.aliases().len() == 1);
 }
 
 #[test]
 fn an_address_is_shared_only_by_nodes_that_report_it_together() {
     let is_shared = |minute, address| {
-        run([node("a", 0, &[address]), node("b", minute, &[address])]).alarm(&WRONG_ADDRESS).is_some()
+        run([node("a", 0, &[address]), node("b", minute, &[address])])
+            .alarm(&WRONG_ADDRESS)
+            .is_some()
     };
     assert!(is_shared(3, "10.20.0.11"));
     assert!(!is_shared(50, "10.20.0.11"));
@@ -130,13 +186,24 @@ fn an_address_is_shared_only_by_nodes_that_report_it_together() {
 fn endless_misses_are_a_failure_until_an_address_is_chosen() {
     let misses = || (0..6).map(|_| Input::log("Failed to find a suitable node IP"));
     assert!(run(misses()).alarm(&SERVICE_FAILED).is_some());
-    assert!(run(misses().chain([Input::log("Chosen Node IP 10.20.0.11")])).findings().is_empty());
+    assert!(
+        run(misses().chain([Input::log("Chosen Node IP 10.20.0.11")]))
+            .findings()
+            .is_empty()
+    );
 }
 
 #[test]
 fn each_ip_family_is_judged_apart() {
     let steady = run([0, 1, 2].map(|minute| node("a", minute, &["10.20.0.11", "fd00::11"])));
     assert!(steady.findings().is_empty());
-    let shared = run([node("a", 0, &["10.20.0.11", "fd00::5"]), node("b", 0, &["10.20.0.12", "fd00::5"])]);
-    assert!(shared.alarm(&WRONG_ADDRESS).is_some_and(|finding| finding.title.ends_with("fd00::5")));
+    let shared = run([
+        node("a", 0, &["10.20.0.11", "fd00::5"]),
+        node("b", 0, &["10.20.0.12", "fd00::5"]),
+    ]);
+    assert!(
+        shared
+            .alarm(&WRONG_ADDRESS)
+            .is_some_and(|finding| finding.title.ends_with("fd00::5"))
+    );
 }

@@ -8,8 +8,12 @@ use crate::node_finding;
 use crate::platform::Platform;
 
 /// What a wrong address breaks, whether it is steady or not.
-pub(crate) const HARM: [&str; 4] =
-    ["cluster-state/node-not-ready", "certs/name-mismatch", "certs/csr-pending", "etcd-election/peer-unreachable"];
+pub(crate) const HARM: [&str; 4] = [
+    "cluster-state/node-not-ready",
+    "certs/name-mismatch",
+    "certs/csr-pending",
+    "etcd-election/peer-unreachable",
+];
 
 pub(crate) const WRONG_ADDRESS: Rule = Rule::new("wrong-address", "A node reports an address that is not its own")
     .meaning(
@@ -48,37 +52,65 @@ const SAME_MOMENT: Duration = Duration::from_secs(10 * 60);
 const QUOTED_NODES: usize = 4;
 
 fn reports_vip(node: &str, history: &History, platform: &Platform) -> Option<Finding> {
-    let (report, vip) =
-        history.reports.iter().rev().find_map(|report| Some((report, platform.vip(report.address)?)))?;
-    let mut finding =
-        node_finding(&WRONG_ADDRESS, node, &format!("{{node}} reports the {} VIP as its address", vip.role))
-            .detail(format!("{} moves between nodes, and traffic for this one follows it.", vip.address))
-            .evidence(&report.proof)
-            .evidence(&vip.proof);
+    let (report, vip) = history
+        .reports
+        .iter()
+        .rev()
+        .find_map(|report| Some((report, platform.vip(report.address)?)))?;
+    let mut finding = node_finding(
+        &WRONG_ADDRESS,
+        node,
+        &format!("{{node}} reports the {} VIP as its address", vip.role),
+    )
+    .detail(format!(
+        "{} moves between nodes, and traffic for this one follows it.",
+        vip.address
+    ))
+    .evidence(&report.proof)
+    .evidence(&vip.proof);
     if let Some(time) = report.proof.time() {
         finding = finding.period(time, time);
     }
     let latest = history.reports.last()?;
     if platform.vip(latest.address).is_none() {
-        finding = finding.state(State::Recovered).evidence(&latest.proof.clone().note("its address since"));
+        finding = finding
+            .state(State::Recovered)
+            .evidence(&latest.proof.clone().note("its address since"));
     }
     Some(finding)
 }
 
 fn are_concurrent(a: &Report, b: &Report) -> bool {
-    a.proof.time().zip(b.proof.time()).map_or(a.source == b.source, |(a, b)| a.distance(b) <= SAME_MOMENT)
+    a.proof
+        .time()
+        .zip(b.proof.time())
+        .map_or(a.source == b.source, |(a, b)| a.distance(b) <= SAME_MOMENT)
 }
 
 fn shared(holders: &[(&str, &Report)]) -> Finding {
     let address = holders[0].1.address.to_string();
     let quoted = &holders[..holders.len().min(QUOTED_NODES)];
     let names: Vec<_> = quoted.iter().map(|(node, _)| *node).collect();
-    let more = if holders.len() > quoted.len() { " and others" } else { "" };
+    let more = if holders.len() > quoted.len() {
+        " and others"
+    } else {
+        ""
+    };
     let mut finding = Finding::new(&WRONG_ADDRESS)
-        .title(format!("{} nodes report the same address, {address}", holders.len()))
-        .detail(format!("Traffic for {}{more} can reach only one of them.", names.join(", ")))
+        .title(format!(
+            "{} nodes report the same address, {address}",
+            holders.len()
+        ))
+        .detail(format!(
+            "Traffic for {}{more} can reach only one of them.",
+            names.join(", ")
+        ))
         .key(address);
-    finding.evidence.extend(quoted.iter().map(|(node, report)| report.proof.clone().note(node)));
+    finding.evidence.extend(
+        quoted
+            .iter()
+            .map(|(node, report)| report.proof.clone().note(node)),
+    );
     if holders.iter().filter(|(_, report)| !report.is_down).count() < 2 {
         let unproven = "That the machine of each node still exists: a replacement may have been given its address.";
         return finding.confidence(Confidence::Likely).unproven(unproven);
@@ -87,15 +119,20 @@ fn shared(holders: &[(&str, &Report)]) -> Finding {
 }
 
 pub(crate) fn conclude(addresses: &Addresses, platform: &Platform, out: &mut Conclusion) {
-    let mut findings: Vec<_> =
-        addresses.histories().filter_map(|(node, history)| reports_vip(node, history, platform)).collect();
+    let mut findings: Vec<_> = addresses
+        .histories()
+        .filter_map(|(node, history)| reports_vip(node, history, platform))
+        .collect();
     let named = addresses.histories().filter(|(node, _)| !node.is_empty());
-    let mut latest: Vec<_> = named.filter_map(|(node, history)| Some((node, history.reports.last()?))).collect();
+    let mut latest: Vec<_> = named
+        .filter_map(|(node, history)| Some((node, history.reports.last()?)))
+        .collect();
     let any = latest.first().map(|(_, report)| &report.proof);
     latest.retain(|(_, report)| platform.vip(report.address).is_none());
     while let Some(&(_, first)) = latest.first() {
-        let is_holder =
-            |(_, report): &mut (&str, &Report)| report.address == first.address && are_concurrent(first, report);
+        let is_holder = |(_, report): &mut (&str, &Report)| {
+            report.address == first.address && are_concurrent(first, report)
+        };
         let holders: Vec<_> = latest.extract_if(.., is_holder).collect();
         if holders.len() > 1 {
             findings.push(shared(&holders));
@@ -104,7 +141,11 @@ pub(crate) fn conclude(addresses: &Addresses, platform: &Platform, out: &mut Con
     report_per_node(&WRONG_ADDRESS, findings, out);
     match any {
         _ if out.finding(&WRONG_ADDRESS).is_some() => {}
-        Some(_) => out.ruled_out(&WRONG_ADDRESS, "no node reports a known VIP or another's address", any),
+        Some(_) => out.ruled_out(
+            &WRONG_ADDRESS,
+            "no node reports a known VIP or another's address",
+            any,
+        ),
         None => out.no_evidence(&WRONG_ADDRESS, "no Node objects"),
     }
 }

@@ -8,7 +8,11 @@ use whydown_sdk::prelude::*;
 use crate::security_group::PEER_PORT;
 
 const LATE_HEARTBEAT: &str = "failed to send out heartbeat on time";
-pub(crate) const LITERALS: &[&str] = &[LATE_HEARTBEAT, "etcdserver: leader changed", "since quorum is not active"];
+pub(crate) const LITERALS: &[&str] = &[
+    LATE_HEARTBEAT,
+    "etcdserver: leader changed",
+    "since quorum is not active",
+];
 
 /// etcd probes an unreachable peer every 5 s, so a longer silence ends a burst.
 const BURST_GAP: Duration = Duration::from_secs(12);
@@ -38,7 +42,11 @@ pub(crate) struct Timeouts {
 
 impl Timeouts {
     fn take_in(&mut self, burst: &Burst) {
-        let length = burst.timeouts.last().zip(burst.timeouts.first()).map(|(last, first)| last.since(first));
+        let length = burst
+            .timeouts
+            .last()
+            .zip(burst.timeouts.first())
+            .map(|(last, first)| last.since(first));
         if !burst.is_down && length.is_none_or(|length| length <= LONGEST_BURST) {
             self.tally.merge(&burst.timeouts);
             self.has_dial_timeout |= burst.has_dial_timeout;
@@ -47,9 +55,12 @@ impl Timeouts {
 
     /// The first of some other fault's lines, if that fault showed near these timeouts.
     fn beside<'a>(&self, other: &'a Tally) -> Option<&'a Proof> {
-        let is_near = |a: &Period, b: &Period| a.first <= b.last + NEARBY && b.first <= a.last + NEARBY;
+        let is_near =
+            |a: &Period, b: &Period| a.first <= b.last + NEARBY && b.first <= a.last + NEARBY;
         let (ours, theirs) = (self.tally.periods(), other.periods());
-        let meets = ours.is_empty() || theirs.is_empty() || ours.iter().any(|a| theirs.iter().any(|b| is_near(a, b)));
+        let meets = ours.is_empty()
+            || theirs.is_empty()
+            || ours.iter().any(|a| theirs.iter().any(|b| is_near(a, b)));
         other.proofs().next().filter(|_| meets)
     }
 }
@@ -67,7 +78,11 @@ pub(crate) struct Drops {
 impl Drops {
     pub(crate) fn signal(&mut self, signal: &Signal<'_>, log: &Log<'_>) {
         match *signal {
-            Signal::PeerFailure(PeerFailure { endpoint: Some(endpoint), kind, .. }) if endpoint.port == PEER_PORT => {
+            Signal::PeerFailure(PeerFailure {
+                endpoint: Some(endpoint),
+                kind,
+                ..
+            }) if endpoint.port == PEER_PORT => {
                 self.fail(endpoint.host, kind, log);
             }
             Signal::SlowSync { .. } => self.slow_syncs.add(log.cite()),
@@ -79,14 +94,22 @@ impl Drops {
         if log.literals().any(|literal| literal == LATE_HEARTBEAT) {
             self.late_heartbeats.add(log.cite());
         } else {
-            self.elections.add(log.cite_at(ClientError::LeaderChanged.text()));
+            self.elections
+                .add(log.cite_at(ClientError::LeaderChanged.text()));
         }
     }
 
     fn fail(&mut self, address: &str, kind: Failure, log: &Log<'_>) {
-        let new = || Burst { address: address.into(), ..Burst::default() };
+        let new = || Burst {
+            address: address.into(),
+            ..Burst::default()
+        };
         let burst = entry(&mut self.bursts, |burst| burst.address == address, new);
-        if log.time().zip(burst.last).is_some_and(|(now, last)| now.since(last) > BURST_GAP) {
+        if log
+            .time()
+            .zip(burst.last)
+            .is_some_and(|(now, last)| now.since(last) > BURST_GAP)
+        {
             self.ended.take_in(&std::mem::replace(burst, new()));
         }
         burst.last = log.time();
@@ -110,6 +133,8 @@ impl Drops {
 
     /// A sign that a stalled member, and not the network, let the streams time out.
     pub(crate) fn stall(&self, timeouts: &Timeouts) -> Option<&Proof> {
-        timeouts.beside(&self.late_heartbeats).filter(|_| !timeouts.has_dial_timeout)
+        timeouts
+            .beside(&self.late_heartbeats)
+            .filter(|_| !timeouts.has_dial_timeout)
     }
 }

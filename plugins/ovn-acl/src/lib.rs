@@ -24,13 +24,23 @@ impl Plugin for OvnAcl {
     );
 
     fn start(_: &Settings) -> Result<Self, String> {
-        Ok(Self { etcd: Reader::new(&[Topic::PEERS, Topic::SLOW_SYNCS]), evidence: Evidence::default() })
+        Ok(Self {
+            etcd: Reader::new(&[Topic::PEERS, Topic::SLOW_SYNCS]),
+            evidence: Evidence::default(),
+        })
     }
 
     fn plan(&self) -> Plan {
         Plan::new([port_range_drops::RULE])
             .subscribe(self.etcd.subscription())
-            .subscribe(Subscription::logs([drops::LITERALS, security_group::LITERALS, packages::LITERALS].concat()))
+            .subscribe(Subscription::logs(
+                [
+                    drops::LITERALS,
+                    security_group::LITERALS,
+                    packages::LITERALS,
+                ]
+                .concat(),
+            ))
             .subscribe(Latencies::subscription())
     }
 

@@ -80,15 +80,26 @@ impl Evidence {
             Disks::Fast(_) | Disks::Unknown => self.drops.slow_sync(&timeouts),
         };
         let has_symptom = !timeouts.tally.is_empty() || !self.drops.elections.is_empty();
-        let (has_range, is_affected) = (self.rules.range.is_some(), self.packages.affected().is_some());
+        let (has_range, is_affected) = (
+            self.rules.range.is_some(),
+            self.packages.affected().is_some(),
+        );
         if let Some(fixed) = self.packages.fixed() {
-            out.ruled_out(&RULE, format!("OVN {} has the fix", fixed.version), Some(&fixed.proof));
+            out.ruled_out(
+                &RULE,
+                format!("OVN {} has the fix", fixed.version),
+                Some(&fixed.proof),
+            );
         } else if let Some(single) = self.rules.single.as_ref().filter(|_| !has_range) {
             out.ruled_out(&RULE, "port 2380 has a rule of its own", Some(single));
         } else if !has_range && !is_affected {
             out.no_evidence(&RULE, "no OpenStack rules or OVN versions");
         } else if slow_disk.is_some() && timeouts.tally.is_empty() {
-            out.doubtful(&RULE, "a disk is slow, and no peer traffic timed out", slow_disk);
+            out.doubtful(
+                &RULE,
+                "a disk is slow, and no peer traffic timed out",
+                slow_disk,
+            );
         } else if has_symptom || (has_range && is_affected) {
             out.report(self.finding(&timeouts, &disks, slow_disk, out.end()));
         } else if matches!(disks, Disks::Unknown) {
@@ -102,7 +113,10 @@ impl Evidence {
     fn gaps(&self, timeouts: &Timeouts, is_disk_slow: bool) -> Vec<String> {
         let has_timeouts = !timeouts.tally.is_empty();
         let gaps = [
-            (!has_timeouts, "traffic to port 2380 is dropped (add every member's etcd log)"),
+            (
+                !has_timeouts,
+                "traffic to port 2380 is dropped (add every member's etcd log)",
+            ),
             (
                 self.rules.range.is_none(),
                 "a range rule covers port 2380 (add `openstack security group rule list MASTER_GROUP`)",
@@ -111,33 +125,66 @@ impl Evidence {
                 self.packages.affected().is_none(),
                 "the compute hosts ran an affected OVN (add `rpm -qa 'ovn*'` from their ovn_controller containers)",
             ),
-            (self.rules.single.is_some(), "the rule for port 2380 alone, which avoids the fault, came later"),
+            (
+                self.rules.single.is_some(),
+                "the rule for port 2380 alone, which avoids the fault, came later",
+            ),
             (is_disk_slow, "the slow disk is not the whole cause"),
-            (has_timeouts && self.drops.stall(timeouts).is_some(), "the member with late heartbeats was not frozen"),
+            (
+                has_timeouts && self.drops.stall(timeouts).is_some(),
+                "the member with late heartbeats was not frozen",
+            ),
         ];
-        gaps.iter().filter(|(is_open, _)| *is_open).map(|(_, gap)| format!("that {gap}")).collect()
+        gaps.iter()
+            .filter(|(is_open, _)| *is_open)
+            .map(|(_, gap)| format!("that {gap}"))
+            .collect()
     }
 
-    fn finding(&self, timeouts: &Timeouts, disks: &Disks, slow_disk: Option<&Proof>, end: Option<Time>) -> Finding {
+    fn finding(
+        &self,
+        timeouts: &Timeouts,
+        disks: &Disks,
+        slow_disk: Option<&Proof>,
+        end: Option<Time>,
+    ) -> Finding {
         let (symptom, note) = if timeouts.tally.is_empty() {
             (&self.drops.elections, "etcd lost its leader")
         } else {
             (&timeouts.tally, "peer traffic timed out")
         };
-        let mut finding = Finding::new(&RULE).key("peer-port").state(symptom.state(end)).count(symptom.count().max(1));
+        let mut finding = Finding::new(&RULE)
+            .key("peer-port")
+            .state(symptom.state(end))
+            .count(symptom.count().max(1));
         finding.periods.extend(symptom.periods());
-        finding.evidence.extend(symptom.proofs().next().map(|proof| proof.clone().note(note)));
+        finding.evidence.extend(
+            symptom
+                .proofs()
+                .next()
+                .map(|proof| proof.clone().note(note)),
+        );
         if let Some(range) = &self.rules.range {
             let note = format!("one rule for ports {} to {}", range.ports.0, range.ports.1);
             finding = finding.evidence(&range.proof.clone().note(&note));
         }
         if let Some(package) = self.packages.affected() {
-            finding = finding.evidence(&package.proof.clone().note(&format!("OVN {} lacks the fix", package.version)));
+            finding = finding.evidence(
+                &package
+                    .proof
+                    .clone()
+                    .note(&format!("OVN {} lacks the fix", package.version)),
+            );
         }
         match (slow_disk, disks) {
-            (Some(proof), _) => finding = finding.evidence(&proof.clone().note("but a disk is slow too")),
+            (Some(proof), _) => {
+                finding = finding.evidence(&proof.clone().note("but a disk is slow too"))
+            }
             (None, Disks::Fast(highest)) => {
-                let note = format!("the disks are fast: p99 is {} at worst", format_duration(highest.duration()));
+                let note = format!(
+                    "the disks are fast: p99 is {} at worst",
+                    format_duration(highest.duration())
+                );
                 finding = finding.evidence(&highest.proof.clone().note(&note));
             }
             (None, _) => {}
@@ -148,13 +195,22 @@ impl Evidence {
         );
         let gaps = self.gaps(timeouts, slow_disk.is_some());
         if gaps.is_empty() {
-            let unmeasured = if matches!(disks, Disks::Unknown) { " No metrics show the disks' latency." } else { "" };
-            let unproven =
-                format!("That the flows were rewritten at those moments, which OVN does not log.{unmeasured}");
+            let unmeasured = if matches!(disks, Disks::Unknown) {
+                " No metrics show the disks' latency."
+            } else {
+                ""
+            };
+            let unproven = format!(
+                "That the flows were rewritten at those moments, which OVN does not log.{unmeasured}"
+            );
             return finding.confidence(Confidence::Likely).unproven(unproven);
         }
         // With nothing wrong in the cluster, it is only a risk.
-        let severity = if symptom.is_empty() { Severity::Warning } else { Severity::Error };
+        let severity = if symptom.is_empty() {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
         finding
             .title("OVN may drop etcd peer traffic under a port-range rule")
             .severity(severity)
@@ -180,7 +236,10 @@ mod tests {
     }
 
     fn probe(second: u64, error: &str) -> Input {
-        at(second, &format!("health check for peer 8b2f60d4a91ce357 could not connect: {error}"))
+        at(
+            second,
+            &format!("health check for peer 8b2f60d4a91ce357 could not connect: {error}"),
+        )
     }
 
     /// The verdict on a log, with the rule and the version given.
@@ -192,7 +251,12 @@ mod tests {
     fn three_parts_are_a_claim_two_a_lead_and_one_nothing() {
         let verdict = |lines: &[&str]| verdict(lines.iter().copied().map(Input::log));
         assert_eq!(verdict(&[RANGE, OLD, READ]), Some(Likely));
-        for two in [[RANGE, OLD], [RANGE, READ], [OLD, READ], [RANGE, "etcdserver: leader changed"]] {
+        for two in [
+            [RANGE, OLD],
+            [RANGE, READ],
+            [OLD, READ],
+            [RANGE, "etcdserver: leader changed"],
+        ] {
             assert_eq!(verdict(&two), Some(Possible), "{two:?}");
         }
         assert_eq!([RANGE, OLD, READ].map(|one| verdict(&[one])), [None; 3]);
@@ -201,29 +265,53 @@ mod tests {
     #[test]
     fn a_rule_for_the_port_alone_speaks_against_it() {
         let single = Input::log("port_range_max='2380', port_range_min='2380'");
-        assert_eq!(on_affected_cloud([single.clone(), at(0, READ)]), Some(Possible));
+        assert_eq!(
+            on_affected_cloud([single.clone(), at(0, READ)]),
+            Some(Possible)
+        );
         assert_eq!(verdict([Input::log(OLD), single, at(0, READ)]), None);
     }
 
     #[test]
     fn a_host_that_reboots_or_stays_away_is_no_drop() {
-        let reboot = [probe(0, DIAL), probe(5, "dial tcp 10.0.2.31:2380: connect: connection refused")];
+        let reboot = [
+            probe(0, DIAL),
+            probe(5, "dial tcp 10.0.2.31:2380: connect: connection refused"),
+        ];
         assert_eq!(on_affected_cloud(reboot.clone()), Some(Possible));
-        assert_eq!(on_affected_cloud(reboot.into_iter().chain([probe(100, DIAL)])), Some(Likely));
-        assert_eq!(on_affected_cloud((0..60).map(|probes| probe(5 * probes, DIAL))), Some(Possible));
+        assert_eq!(
+            on_affected_cloud(reboot.into_iter().chain([probe(100, DIAL)])),
+            Some(Likely)
+        );
+        assert_eq!(
+            on_affected_cloud((0..60).map(|probes| probe(5 * probes, DIAL))),
+            Some(Possible)
+        );
     }
 
     #[test]
     fn a_slow_disk_counts_against_it_only_near_the_timeouts() {
         assert_eq!(on_affected_cloud([at(0, SLOW_SYNC)]), None);
-        assert_eq!(on_affected_cloud([at(0, SLOW_SYNC), at(5, READ)]), Some(Possible));
-        assert_eq!(on_affected_cloud([at(0, SLOW_SYNC), at(9000, READ)]), Some(Likely));
+        assert_eq!(
+            on_affected_cloud([at(0, SLOW_SYNC), at(5, READ)]),
+            Some(Possible)
+        );
+        assert_eq!(
+            on_affected_cloud([at(0, SLOW_SYNC), at(9000, READ)]),
+            Some(Likely)
+        );
     }
 
     #[test]
     fn a_frozen_member_explains_silent_streams_but_not_failed_dials() {
-        let late = at(2, "failed to send out heartbeat on time (exceeded the 100ms timeout for 6.2s)");
-        assert_eq!(on_affected_cloud([at(0, READ), late.clone()]), Some(Possible));
+        let late = at(
+            2,
+            "failed to send out heartbeat on time (exceeded the 100ms timeout for 6.2s)",
+        );
+        assert_eq!(
+            on_affected_cloud([at(0, READ), late.clone()]),
+            Some(Possible)
+        );
         assert_eq!(on_affected_cloud([at(0, DIAL), late]), Some(Likely));
     }
 }

@@ -60,7 +60,11 @@ impl Rules {
             self.add((port, port), log, quoted);
         }
         // iptables, ufw and firewalld write ranges the same way, but not beside these.
-        if ["Port Range", "security group rule"].iter().any(|sign| text.contains(sign)) || has_uuid(text) {
+        if ["Port Range", "security group rule"]
+            .iter()
+            .any(|sign| text.contains(sign))
+            || has_uuid(text)
+        {
             self.read_ranges(log);
         }
     }
@@ -71,8 +75,15 @@ impl Rules {
         for (at, _) in text.match_indices(['p', 't']) {
             let find = |keys: [&str; 3]| keys.iter().find_map(|key| value_of(key, &text[at..]));
             let lower = find(LOWER);
-            let Some((port, quoted)) = lower.or_else(|| find(UPPER)) else { continue };
-            let bound = Bound { is_lower: lower.is_some(), port, source: log.source().id, line: log.line() };
+            let Some((port, quoted)) = lower.or_else(|| find(UPPER)) else {
+                continue;
+            };
+            let bound = Bound {
+                is_lower: lower.is_some(),
+                port,
+                source: log.source().id,
+                line: log.line(),
+            };
             match self.pending.take() {
                 Some(other)
                     if other.is_lower != bound.is_lower
@@ -89,12 +100,20 @@ impl Rules {
     /// Reads `2379:2380`, `2379-2380/tcp` and `--dst-port 2380`.
     fn read_ranges(&mut self, log: &Log<'_>) {
         let mut previous = "";
-        for word in log.text().split([' ', '\t', '|', '"', '\'', ',', '=']).filter(|word| !word.is_empty()) {
+        for word in log
+            .text()
+            .split([' ', '\t', '|', '"', '\'', ',', '='])
+            .filter(|word| !word.is_empty())
+        {
             let ports = match word.strip_suffix("/tcp") {
                 Some(ports) => ports.split_once('-').or(Some((ports, ports))),
-                None => word.split_once(':').or((previous == "--dst-port").then_some((word, word))),
+                None => word
+                    .split_once(':')
+                    .or((previous == "--dst-port").then_some((word, word))),
             };
-            if let Some((Ok(lower), Ok(upper))) = ports.map(|(lower, upper)| (lower.parse(), upper.parse())) {
+            if let Some((Ok(lower), Ok(upper))) =
+                ports.map(|(lower, upper)| (lower.parse(), upper.parse()))
+            {
                 self.add((lower, upper), log, word);
             }
             previous = word;
@@ -105,16 +124,24 @@ impl Rules {
         if ports == (PEER_PORT, PEER_PORT) {
             self.single.get_or_insert_with(|| log.cite_at(quoted));
         } else if (ports.0..=ports.1).contains(&PEER_PORT) {
-            self.range.get_or_insert_with(|| Range { ports, proof: log.cite_at(quoted) });
+            self.range.get_or_insert_with(|| Range {
+                ports,
+                proof: log.cite_at(quoted),
+            });
         }
     }
 }
 
 /// The port that follows `key` at the start of `text`, and the text up to its end.
 fn value_of<'a>(key: &str, text: &'a str) -> Option<(u16, &'a str)> {
-    let value = text.strip_prefix(key)?.trim_start_matches([' ', '=', ':', '|', '\'', '"', '\\']);
+    let value = text
+        .strip_prefix(key)?
+        .trim_start_matches([' ', '=', ':', '|', '\'', '"', '\\']);
     let rest = value.trim_start_matches(|c: char| c.is_ascii_digit());
-    Some((value[..value.len() - rest.len()].parse().ok()?, &text[..text.len() - rest.len()]))
+    Some((
+        value[..value.len() - rest.len()].parse().ok()?,
+        &text[..text.len() - rest.len()],
+    ))
 }
 
 fn has_uuid(text: &str) -> bool {
@@ -132,7 +159,12 @@ mod tests {
     const ID: &str = "0d7e42b9-55aa-4c1e-8f03-b6a1c9e27d44";
 
     fn read(text: &str) -> Option<Confidence> {
-        verdict([OLD, READ].into_iter().chain(text.replace("{ID}", ID).lines()).map(Input::log))
+        verdict(
+            [OLD, READ]
+                .into_iter()
+                .chain(text.replace("{ID}", ID).lines())
+                .map(Input::log),
+        )
     }
 
     #[test]

@@ -16,7 +16,10 @@ pub(crate) fn verdict(inputs: impl IntoIterator<Item = Input>) -> Option<Confide
     for input in inputs {
         harness.send(input);
     }
-    harness.conclude().finding(&RULE).map(|finding| finding.confidence)
+    harness
+        .conclude()
+        .finding(&RULE)
+        .map(|finding| finding.confidence)
 }
 
 #[test]
@@ -25,7 +28,10 @@ fn no_cut_of_a_line_panics_or_makes_up_a_claim() {
     let cuts: Vec<usize> = line.char_indices().map(|(at, _)| at).collect();
     for (skipped, start) in cuts.iter().enumerate() {
         for end in &cuts[skipped..] {
-            assert_ne!(verdict([READ, &line[*start..*end]].map(Input::log)), Some(Confidence::Likely));
+            assert_ne!(
+                verdict([READ, &line[*start..*end]].map(Input::log)),
+                Some(Confidence::Likely)
+            );
         }
     }
 }

@@ -34,7 +34,11 @@ impl Dispatch {
     pub(crate) fn new(rules: &[PackRule]) -> Self {
         let mut dispatch = Self::default();
         for (rule, stated) in rules.iter().enumerate() {
-            let patterns = stated.triggers.iter().map(|trigger| &trigger.pattern).chain(&stated.recovery);
+            let patterns = stated
+                .triggers
+                .iter()
+                .map(|trigger| &trigger.pattern)
+                .chain(&stated.recovery);
             for (pattern, stated) in patterns.enumerate() {
                 dispatch.add(stated, Candidate { rule, pattern });
             }
@@ -47,16 +51,32 @@ impl Dispatch {
 
     fn add(&mut self, pattern: &Pattern, candidate: Candidate) {
         // A trace must see the lines that a scope excludes, in order to say so.
-        let scope = if whydown_sdk::tracing() { Scope::default() } else { pattern.scope.clone() };
-        let fits = |search: &Search| search.scope == scope && search.literals.is_empty() == pattern.literals.is_empty();
-        let at = self.searches.iter().position(fits).unwrap_or(self.searches.len());
+        let scope = if whydown_sdk::tracing() {
+            Scope::default()
+        } else {
+            pattern.scope.clone()
+        };
+        let fits = |search: &Search| {
+            search.scope == scope && search.literals.is_empty() == pattern.literals.is_empty()
+        };
+        let at = self
+            .searches
+            .iter()
+            .position(fits)
+            .unwrap_or(self.searches.len());
         if at == self.searches.len() {
-            self.searches.push(Search { scope, literals: Vec::new(), candidates: Vec::new() });
+            self.searches.push(Search {
+                scope,
+                literals: Vec::new(),
+                candidates: Vec::new(),
+            });
         }
         let search = &mut self.searches[at];
         for literal in &pattern.literals {
             let at = position_or_push(&mut search.literals, literal);
-            search.candidates.resize_with(search.literals.len(), Vec::new);
+            search
+                .candidates
+                .resize_with(search.literals.len(), Vec::new);
             search.candidates[at].push(candidate);
         }
         if pattern.literals.is_empty() {
@@ -65,12 +85,24 @@ impl Dispatch {
     }
 
     pub(crate) fn subscriptions(&self) -> impl Iterator<Item = Subscription> {
-        let logs = self.searches.iter().map(|Search { scope, literals, .. }| {
-            let logs =
-                if literals.is_empty() { Subscription::every_log() } else { Subscription::logs(literals.clone()) };
-            let logs = logs.programs(scope.programs.clone()).paths(scope.paths.clone());
-            scope.level.into_iter().fold(logs, Subscription::least_level)
-        });
+        let logs = self.searches.iter().map(
+            |Search {
+                 scope, literals, ..
+             }| {
+                let logs = if literals.is_empty() {
+                    Subscription::every_log()
+                } else {
+                    Subscription::logs(literals.clone())
+                };
+                let logs = logs
+                    .programs(scope.programs.clone())
+                    .paths(scope.paths.clone());
+                scope
+                    .level
+                    .into_iter()
+                    .fold(logs, Subscription::least_level)
+            },
+        );
         logs.chain((!self.kinds.is_empty()).then(|| Subscription::resources(self.kinds.clone())))
     }
 
@@ -78,7 +110,11 @@ impl Dispatch {
     pub(crate) fn candidates(&mut self, log: &Log<'_>) -> &[Candidate] {
         self.found.clone_from(&self.without_literal);
         for index in log.literal_indexes() {
-            let of_literal = self.searches.iter().flat_map(|search| &search.candidates).nth(index);
+            let of_literal = self
+                .searches
+                .iter()
+                .flat_map(|search| &search.candidates)
+                .nth(index);
             for candidate in of_literal.into_iter().flatten() {
                 if let Err(at) = self.found.binary_search(candidate) {
                     self.found.insert(at, *candidate);
@@ -90,8 +126,10 @@ impl Dispatch {
 }
 
 fn position_or_push(list: &mut Vec<&'static str>, item: &'static str) -> usize {
-    list.iter().position(|known| *known == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    })
+    list.iter()
+        .position(|known| *known == item)
+        .unwrap_or_else(|| {
+            list.push(item);
+            list.len() - 1
+        })
 }

@@ -26,19 +26,28 @@ pub(crate) struct Expression {
 
 impl Expression {
     pub(crate) fn parse(node: &Node) -> Result<Self> {
-        let regex = RegexBuilder::new(fields::sought_text(node)?).size_limit(MAX_SIZE).build().map_err(|error| {
-            let suggestion = "put a `\\` before each of `()[]{}*+?|` that stands for itself, or use `text`";
-            node.error(&format!("bad regex: {error}"), suggestion)
-        })?;
+        let regex = RegexBuilder::new(fields::sought_text(node)?)
+            .size_limit(MAX_SIZE)
+            .build()
+            .map_err(|error| {
+                let suggestion =
+                    "put a `\\` before each of `()[]{}*+?|` that stands for itself, or use `text`";
+                node.error(&format!("bad regex: {error}"), suggestion)
+            })?;
         Ok(Self::new(regex))
     }
 
     fn new(regex: Regex) -> Self {
-        Self { regex, branches: OnceCell::new(), anchored: OnceCell::new() }
+        Self {
+            regex,
+            branches: OnceCell::new(),
+            anchored: OnceCell::new(),
+        }
     }
 
     fn branches(&self) -> &[Literals] {
-        self.branches.get_or_init(|| literals::of(self.regex.as_str()))
+        self.branches
+            .get_or_init(|| literals::of(self.regex.as_str()))
     }
 
     /// Every match holds one of these. There may be none.
@@ -51,13 +60,25 @@ impl Expression {
     }
 
     pub(crate) fn is_match(&self, line: &Line<'_>) -> bool {
-        line.parts().any(|part| self.search(part, &|start| line.may_hold(start), &is_match).is_some())
+        line.parts().any(|part| {
+            self.search(part, &|start| line.may_hold(start), &is_match)
+                .is_some()
+        })
     }
 
     pub(crate) fn capture<'a>(&self, name: &str, line: &Line<'a>) -> Option<&'a str> {
         self.names().find(|known| *known == name)?;
-        let value = |regex: &Regex, text| Some(regex.captures(text)?.name(name).map_or("", |value| value.as_str()));
-        let mut values = line.parts().filter_map(|part| self.search(part, &|start| line.may_hold(start), &value));
+        let value = |regex: &Regex, text| {
+            Some(
+                regex
+                    .captures(text)?
+                    .name(name)
+                    .map_or("", |value| value.as_str()),
+            )
+        };
+        let mut values = line
+            .parts()
+            .filter_map(|part| self.search(part, &|start| line.may_hold(start), &value));
         values.find(|value| !value.is_empty())
     }
 
@@ -71,18 +92,33 @@ impl Expression {
         let holds = |literal: &String| may_hold(literal) && text.has(literal);
         let mut likely: Vec<&str> = Vec::new();
         let holds_one = |literals: &Vec<String>| literals.is_empty() || literals.iter().any(holds);
-        for branch in self.branches().iter().filter(|it| holds_one(&it.required) && it.others.iter().all(holds_one)) {
+        for branch in self
+            .branches()
+            .iter()
+            .filter(|it| holds_one(&it.required) && it.others.iter().all(holds_one))
+        {
             if branch.starts.is_empty() {
                 return run(&self.regex, text);
             }
-            likely.extend(branch.starts.iter().map(String::as_str).filter(|start| may_hold(start)));
+            likely.extend(
+                branch
+                    .starts
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|start| may_hold(start)),
+            );
         }
         likely.first()?;
         let anchor = || Regex::new(&["^(?:", self.regex.as_str(), ")"].concat()).ok();
-        let Some(anchored) = self.anchored.get_or_init(anchor) else { return run(&self.regex, text) };
+        let Some(anchored) = self.anchored.get_or_init(anchor) else {
+            return run(&self.regex, text);
+        };
         let mut rest = text;
         for _ in 0..MAX_TRIES {
-            rest = &rest[likely.iter().filter_map(|start| rest.place_of(start)).min()?..];
+            rest = &rest[likely
+                .iter()
+                .filter_map(|start| rest.place_of(start))
+                .min()?..];
             if let Some(found) = run(anchored, rest) {
                 return Some(found);
             }
@@ -103,21 +139,34 @@ mod tests {
 
     #[test]
     fn trying_only_the_starts_finds_the_same_match() {
-        let find = |regex: &Regex, text: &str| regex.find(text).map(|it| (text.len() - it.start(), it.len()));
+        let find = |regex: &Regex, text: &str| {
+            regex
+                .find(text)
+                .map(|it| (text.len() - it.start(), it.len()))
+        };
         let mut rng = fastrand::Rng::with_seed(7);
         let mut matches = 0;
         for _ in 0..10_000 {
-            let Some(expression) = random_regex(&mut rng).map(Expression::new) else { continue };
-            for _ in
-                0..if expression.branches().iter().all(|branch| branch.starts.is_empty() && branch.others.is_empty()) {
-                    0
-                } else {
-                    20
-                }
+            let Some(expression) = random_regex(&mut rng).map(Expression::new) else {
+                continue;
+            };
+            for _ in 0..if expression
+                .branches()
+                .iter()
+                .all(|branch| branch.starts.is_empty() && branch.others.is_empty())
             {
+                0
+            } else {
+                20
+            } {
                 let line = random_line(&mut rng, 40);
                 let expected = find(&expression.regex, &line);
-                assert_eq!(expression.search(&line, &|_| true, &find), expected, "{} on {line}", expression.regex);
+                assert_eq!(
+                    expression.search(&line, &|_| true, &find),
+                    expected,
+                    "{} on {line}",
+                    expression.regex
+                );
                 matches += usize::from(expected.is_some());
             }
         }

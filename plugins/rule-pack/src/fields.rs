@@ -23,9 +23,16 @@ impl<'a> Fields<'a> {
     /// `what` names the map in errors, as in "a rule".
     pub(crate) fn of(node: &'a Node, what: &'static str, keys: Keys) -> Result<Self> {
         let Value::Map(children) = &node.value else {
-            return Err(node.error(&format!("expected {what}"), &format!("write keys such as `{}: ...`", keys[0][0])));
+            return Err(node.error(
+                &format!("expected {what}"),
+                &format!("write keys such as `{}: ...`", keys[0][0]),
+            ));
         };
-        let mut fields = Self { node, what, entries: Vec::new() };
+        let mut fields = Self {
+            node,
+            what,
+            entries: Vec::new(),
+        };
         for entry in children.chunks_exact(2) {
             let key = text(&entry[0])?;
             if !keys.iter().any(|group| group.contains(&key)) {
@@ -36,10 +43,16 @@ impl<'a> Fields<'a> {
                 return Err(entry[0].error(&format!("unknown key `{key}` in {what}"), &suggestion));
             }
             if fields.get(key).is_some() {
-                return Err(entry[0].error(&format!("`{key}` is given twice"), "join the two, or remove one"));
+                return Err(entry[0].error(
+                    &format!("`{key}` is given twice"),
+                    "join the two, or remove one",
+                ));
             }
             if matches!(entry[1].value, Value::Empty) {
-                return Err(entry[0].error(&format!("`{key}` has no value"), "give it one, or remove it"));
+                return Err(entry[0].error(
+                    &format!("`{key}` has no value"),
+                    "give it one, or remove it",
+                ));
             }
             fields.entries.push((key, &entry[1]));
         }
@@ -48,7 +61,11 @@ impl<'a> Fields<'a> {
 
     /// The map that a bare value is short for.
     pub(crate) fn single(key: &'static str, node: &'a Node) -> Self {
-        Self { node, what: key, entries: vec![(key, node)] }
+        Self {
+            node,
+            what: key,
+            entries: vec![(key, node)],
+        }
     }
 
     pub(crate) fn line(&self) -> usize {
@@ -60,15 +77,26 @@ impl<'a> Fields<'a> {
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&'a Node> {
-        self.entries.iter().find(|(known, _)| *known == key).map(|(_, node)| *node)
+        self.entries
+            .iter()
+            .find(|(known, _)| *known == key)
+            .map(|(_, node)| *node)
     }
 
     pub(crate) fn require(&self, key: &str, example: &str) -> Result<&'a Node> {
-        self.get(key)
-            .ok_or_else(|| self.error(&format!("{} needs `{key}`", self.what), &format!("add `{key}: {example}`")))
+        self.get(key).ok_or_else(|| {
+            self.error(
+                &format!("{} needs `{key}`", self.what),
+                &format!("add `{key}: {example}`"),
+            )
+        })
     }
 
-    pub(crate) fn read<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T>) -> Result<Option<T>> {
+    pub(crate) fn read<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&'a Node) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
     }
 
@@ -91,7 +119,11 @@ impl<'a> Fields<'a> {
         items
     }
 
-    pub(crate) fn list<T>(&self, key: &str, read: &dyn Fn(&'a Node) -> Result<T>) -> Result<Vec<T>> {
+    pub(crate) fn list<T>(
+        &self,
+        key: &str,
+        read: &dyn Fn(&'a Node) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut list = Vec::new();
         for item in self.items(key) {
             list.push(read(item)?);
@@ -101,7 +133,9 @@ impl<'a> Fields<'a> {
 }
 
 pub(crate) fn suggest(wrong: &str, known: &[&str]) -> String {
-    let distances = known.iter().map(|word| (strsim::osa_distance(wrong, word), word));
+    let distances = known
+        .iter()
+        .map(|word| (strsim::osa_distance(wrong, word), word));
     match distances.min_by_key(|(distance, _)| *distance) {
         Some((distance, word)) if distance <= wrong.len().max(word.len()).div_ceil(3) => {
             format!("did you mean `{word}`?")
@@ -113,9 +147,18 @@ pub(crate) fn suggest(wrong: &str, known: &[&str]) -> String {
 pub(crate) fn text(node: &Node) -> Result<&'static str> {
     match node.value {
         Value::Text(text) => Ok(text),
-        Value::Empty => Err(node.error("expected text, found nothing", "write some, or remove the item")),
-        Value::List(_) => Err(node.error("expected text, found a list", "quote text that starts with `[`")),
-        Value::Map(_) => Err(node.error("expected text, found a map", "quote text that holds `: ` or starts with `{`")),
+        Value::Empty => Err(node.error(
+            "expected text, found nothing",
+            "write some, or remove the item",
+        )),
+        Value::List(_) => Err(node.error(
+            "expected text, found a list",
+            "quote text that starts with `[`",
+        )),
+        Value::Map(_) => Err(node.error(
+            "expected text, found a map",
+            "quote text that holds `: ` or starts with `{`",
+        )),
     }
 }
 
@@ -129,20 +172,31 @@ pub(crate) fn sought_text(node: &Node) -> Result<&'static str> {
 
 pub(crate) fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_lowercase())
-        && text.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-')
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-')
 }
 
 pub(crate) fn name(node: &Node) -> Result<&'static str> {
     let suggestion = "use lowercase letters, digits and dashes, starting with a letter";
     let name = text(node)?;
-    if is_name(name) { Ok(name) } else { Err(node.error(&format!("`{name}` is not a valid name"), suggestion)) }
+    if is_name(name) {
+        Ok(name)
+    } else {
+        Err(node.error(&format!("`{name}` is not a valid name"), suggestion))
+    }
 }
 
 /// The position of the node's text among `words`.
 pub(crate) fn choice(node: &Node, words: &[&str]) -> Result<usize> {
     let word = text(node)?;
     let found = words.iter().position(|known| *known == word);
-    found.ok_or_else(|| node.error(&format!("`{word}` is not allowed here"), &suggest(word, words)))
+    found.ok_or_else(|| {
+        node.error(
+            &format!("`{word}` is not allowed here"),
+            &suggest(word, words),
+        )
+    })
 }
 
 pub(crate) fn flag(node: &Node) -> Result<bool> {
@@ -157,24 +211,38 @@ pub(crate) struct Scalar<T> {
 }
 
 pub(crate) const COUNT: Scalar<u64> = Scalar {
-    parse: |text| text.parse().ok().filter(|count| (1..=MAX_COUNT).contains(count)),
+    parse: |text| {
+        text.parse()
+            .ok()
+            .filter(|count| (1..=MAX_COUNT).contains(count))
+    },
     what: "a count",
     suggestion: "write a whole number from 1 to 1000",
 };
 
 /// `forever` is the longest duration.
 pub(crate) const DURATION: Scalar<Duration> = Scalar {
-    parse: |text| if text == "forever" { Some(Duration::MAX) } else { parse_duration(text) },
+    parse: |text| {
+        if text == "forever" {
+            Some(Duration::MAX)
+        } else {
+            parse_duration(text)
+        }
+    },
     what: "a duration",
     suggestion: "write it like `30s`, `5m`, `2h` or `forever`",
 };
 
 impl<T> Scalar<T> {
     pub(crate) fn read(&self, node: &Node) -> Result<T> {
-        self.parse(text(node)?).map_err(|message| Error { line: node.line, message })
+        self.parse(text(node)?).map_err(|message| Error {
+            line: node.line,
+            message,
+        })
     }
 
     pub(crate) fn parse(&self, text: &str) -> std::result::Result<T, String> {
-        (self.parse)(text).ok_or_else(|| format!("`{text}` is not {}; {}", self.what, self.suggestion))
+        (self.parse)(text)
+            .ok_or_else(|| format!("`{text}` is not {}; {}", self.what, self.suggestion))
     }
 }

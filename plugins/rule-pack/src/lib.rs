@@ -37,33 +37,52 @@ struct Interpreter {
 }
 
 impl Plugin for Interpreter {
-    const ABOUT: About =
-        About::new("rule-pack", env!("CARGO_PKG_VERSION"), "Runs a YAML rule pack").settings(&[PACK, FILE]);
+    const ABOUT: About = About::new(
+        "rule-pack",
+        env!("CARGO_PKG_VERSION"),
+        "Runs a YAML rule pack",
+    )
+    .settings(&[PACK, FILE]);
 
     fn start(settings: &Settings) -> Result<Self, String> {
-        let mut pack = Pack::parse(settings.text(&PACK))
-            .map_err(|error| format!("{}:{}: {}", settings.text(&FILE), error.line, error.message))?;
+        let mut pack = Pack::parse(settings.text(&PACK)).map_err(|error| {
+            format!("{}:{}: {}", settings.text(&FILE), error.line, error.message)
+        })?;
         pack.configure(settings)?;
         let dispatch = Dispatch::new(&pack.rules);
-        Ok(Self { about: pack.about, watches: pack.rules.into_iter().map(Watch::new).collect(), dispatch })
+        Ok(Self {
+            about: pack.about,
+            watches: pack.rules.into_iter().map(Watch::new).collect(),
+            dispatch,
+        })
     }
 
     fn plan(&self) -> Plan {
-        let plan = Plan::new(self.watches.iter().map(|watch| watch.rule.declared)).about(self.about);
+        let plan =
+            Plan::new(self.watches.iter().map(|watch| watch.rule.declared)).about(self.about);
         self.dispatch.subscriptions().fold(plan, Plan::subscribe)
     }
 
     fn log(&mut self, log: &Log<'_>) {
         let line = Line::of_log(log);
-        for candidates in self.dispatch.candidates(log).chunk_by(|a, b| a.rule == b.rule) {
-            self.watches[candidates[0].rule].see(&line, candidates.iter().map(|candidate| candidate.pattern));
+        for candidates in self
+            .dispatch
+            .candidates(log)
+            .chunk_by(|a, b| a.rule == b.rule)
+        {
+            self.watches[candidates[0].rule]
+                .see(&line, candidates.iter().map(|candidate| candidate.pattern));
         }
     }
 
     fn resource(&mut self, resource: &Resource<'_>) {
         for (pointer, message) in line::status_messages(resource) {
             let line = Line::of_status(resource, &pointer, message);
-            for watch in self.watches.iter_mut().filter(|watch| watch.rule.objects.contains(&resource.kind())) {
+            for watch in self
+                .watches
+                .iter_mut()
+                .filter(|watch| watch.rule.objects.contains(&resource.kind()))
+            {
                 watch.see_status(&line);
             }
         }

@@ -16,7 +16,10 @@ const TELLING_REMAINDER: Duration = Duration::from_secs(60);
 
 enum Origin<'a> {
     Log(&'a Log<'a>),
-    Status { object: &'a Resource<'a>, pointer: &'a str },
+    Status {
+        object: &'a Resource<'a>,
+        pointer: &'a str,
+    },
 }
 
 pub(crate) struct Line<'a> {
@@ -42,7 +45,14 @@ impl<'a> Line<'a> {
 
     pub(crate) fn of_status(object: &'a Resource<'a>, pointer: &'a str, message: &'a str) -> Self {
         let origin = Origin::Status { object, pointer };
-        Self { origin, message, sieve: OnceCell::new(), source: object.source(), time: None, level: None }
+        Self {
+            origin,
+            message,
+            sieve: OnceCell::new(),
+            source: object.source(),
+            time: None,
+            level: None,
+        }
     }
 
     fn log(&self) -> Option<&'a Log<'a>> {
@@ -53,14 +63,20 @@ impl<'a> Line<'a> {
     }
 
     fn event_field(&self, name: &str) -> Option<&'a str> {
-        self.log().filter(|log| log.program() == Some(EVENT_PROGRAM))?.field(name)
+        self.log()
+            .filter(|log| log.program() == Some(EVENT_PROGRAM))?
+            .field(name)
     }
 
     /// The decoded message, all that the program wrote, and each decoded field.
     pub(crate) fn parts(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let message = self.message;
         let text = self.log().map(Log::text).filter(|text| *text != message);
-        let fields = self.log().into_iter().flat_map(Log::fields).map(|(_, value)| value);
+        let fields = self
+            .log()
+            .into_iter()
+            .flat_map(Log::fields)
+            .map(|(_, value)| value);
         [message].into_iter().chain(text).chain(fields)
     }
 
@@ -77,7 +93,9 @@ impl<'a> Line<'a> {
 
     /// Quick, and seldom true of text that none of its parts holds.
     pub(crate) fn may_hold(&self, text: &str) -> bool {
-        self.sieve.get_or_init(|| Sieve::of(self.distinct_parts())).may_hold(text)
+        self.sieve
+            .get_or_init(|| Sieve::of(self.distinct_parts()))
+            .may_hold(text)
     }
 
     pub(crate) fn holds(&self, text: &str) -> bool {
@@ -86,11 +104,16 @@ impl<'a> Line<'a> {
 
     /// The value of one of [`NAMES`].
     pub(crate) fn value(&self, name: &str) -> Option<&'a str> {
-        let involved = |kind| self.event_field("name").filter(|_| self.event_field("kind") == Some(kind));
+        let involved = |kind| {
+            self.event_field("name")
+                .filter(|_| self.event_field("kind") == Some(kind))
+        };
         let value = match (&self.origin, name) {
             (Origin::Log(log), NODE) => involved("Node").or(log.node()),
             (Origin::Log(log), "program") => log.program().or(self.source.unit.as_deref()),
-            (Origin::Log(_), "namespace") => self.event_field("namespace").or(self.source.namespace.as_deref()),
+            (Origin::Log(_), "namespace") => self
+                .event_field("namespace")
+                .or(self.source.namespace.as_deref()),
             (Origin::Log(_), "pod") => involved("Pod").or(self.source.pod.as_deref()),
             (Origin::Status { object, .. }, NODE) if object.kind() == "Node" => Some(object.name()),
             (Origin::Status { object, .. }, NODE) => object.text("/spec/nodeName"),
@@ -105,24 +128,39 @@ impl<'a> Line<'a> {
     pub(crate) fn is_from(&self, program: &str) -> bool {
         let unit = self.source.unit.as_deref();
         let bare_unit = unit.and_then(|unit| unit.strip_suffix(".service"));
-        let names = [self.log().and_then(Log::program), self.source.container.as_deref(), unit, bare_unit];
+        let names = [
+            self.log().and_then(Log::program),
+            self.source.container.as_deref(),
+            unit,
+            bare_unit,
+        ];
         names.contains(&Some(program)) || program == "unknown" && names.iter().all(Option::is_none)
     }
 
     /// How many occurrences it stands for: one Kubernetes Event sums up many.
     pub(crate) fn repeats(&self) -> u64 {
-        self.event_field("count").and_then(|count| count.parse().ok()).unwrap_or(1).max(1)
+        self.event_field("count")
+            .and_then(|count| count.parse().ok())
+            .unwrap_or(1)
+            .max(1)
     }
 
     /// When the first of them came.
     pub(crate) fn first_time(&self) -> Option<Time> {
-        self.event_field("first-time").and_then(Time::parse).or(self.time).min(self.time)
+        self.event_field("first-time")
+            .and_then(Time::parse)
+            .or(self.time)
+            .min(self.time)
     }
 
     /// Whether its log stops too soon after it to show what came next. A container's log ends because the
     /// container did, and a list of Events is no running log.
     pub(crate) fn ends_its_file(&self) -> bool {
-        let remainder = self.source.last.zip(self.time).map(|(last, time)| last.since(time));
+        let remainder = self
+            .source
+            .last
+            .zip(self.time)
+            .map(|(last, time)| last.since(time));
         self.source.container.is_none()
             && self.event_field("reason").is_none()
             && remainder.is_some_and(|remainder| remainder < TELLING_REMAINDER)
@@ -139,7 +177,9 @@ impl<'a> Line<'a> {
     pub(crate) fn place(&self) -> String {
         match self.origin {
             Origin::Log(log) => format!("{}:{}", self.source.path, log.line()),
-            Origin::Status { object, pointer } => format!("{} {} {pointer}", object.kind(), object.name()),
+            Origin::Status { object, pointer } => {
+                format!("{} {} {pointer}", object.kind(), object.name())
+            }
         }
     }
 }
@@ -148,13 +188,22 @@ impl<'a> Line<'a> {
 pub(crate) fn status_messages<'a>(object: &'a Resource<'_>) -> Vec<(String, &'a str)> {
     fn walk<'a>(value: &'a Json, pointer: &str, found: &mut Vec<(String, &'a str)>) {
         match value {
-            Json::String(message) if pointer.ends_with("/message") => found.push((pointer.into(), message)),
+            Json::String(message) if pointer.ends_with("/message") => {
+                found.push((pointer.into(), message))
+            }
             Json::Array(items) => {
-                items.iter().enumerate().for_each(|(at, item)| walk(item, &format!("{pointer}/{at}"), found));
+                items
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, item)| walk(item, &format!("{pointer}/{at}"), found));
             }
             Json::Object(map) => {
                 for (key, item) in map.iter().filter(|(key, _)| *key != "lastState") {
-                    walk(item, &[pointer, "/", &key.replace('~', "~0").replace('/', "~1")].concat(), found);
+                    walk(
+                        item,
+                        &[pointer, "/", &key.replace('~', "~0").replace('/', "~1")].concat(),
+                        found,
+                    );
                 }
             }
             _ => {}

@@ -42,13 +42,23 @@ impl Shape {
 
     fn literals(self) -> Literals {
         match self {
-            Self::Exactly(spellings) => Literals { starts: spellings.clone(), required: spellings, others: Vec::new() },
-            Self::Open(starts, required) => Literals { starts, required, others: Vec::new() },
+            Self::Exactly(spellings) => Literals {
+                starts: spellings.clone(),
+                required: spellings,
+                others: Vec::new(),
+            },
+            Self::Open(starts, required) => Literals {
+                starts,
+                required,
+                others: Vec::new(),
+            },
         }
     }
 
     fn at_least_once(self) -> Self {
-        let Literals { starts, required, .. } = self.literals();
+        let Literals {
+            starts, required, ..
+        } = self.literals();
         Self::Open(starts, required)
     }
 }
@@ -59,8 +69,13 @@ fn shortest(literals: &[String]) -> usize {
 
 /// Moves the less specific of the two lists to `others`.
 fn keep_better(best: &mut Vec<String>, mut other: Vec<String>, others: &mut Vec<Vec<String>>) {
-    let rank =
-        |literals: &[String]| (shortest(literals).min(AMPLE_LENGTH), usize::MAX - literals.len(), shortest(literals));
+    let rank = |literals: &[String]| {
+        (
+            shortest(literals).min(AMPLE_LENGTH),
+            usize::MAX - literals.len(),
+            shortest(literals),
+        )
+    };
     if rank(&other) > rank(best) {
         std::mem::swap(best, &mut other);
     }
@@ -70,14 +85,29 @@ fn keep_better(best: &mut Vec<String>, mut other: Vec<String>, others: &mut Vec<
 /// `regex` must have compiled, which also bounds its nesting.
 /// Describes each of its outermost alternatives.
 pub(crate) fn of(regex: &str) -> Vec<Literals> {
-    let mut reader = Reader { rest: regex.chars(), ignores_case: false, gave_up: false };
+    let mut reader = Reader {
+        rest: regex.chars(),
+        ignores_case: false,
+        gave_up: false,
+    };
     let branches = reader.branches();
-    let usable =
-        |literals: Vec<_>| if reader.gave_up || shortest(&literals) < MIN_LENGTH { Vec::new() } else { literals };
+    let usable = |literals: Vec<_>| {
+        if reader.gave_up || shortest(&literals) < MIN_LENGTH {
+            Vec::new()
+        } else {
+            literals
+        }
+    };
     let described = |(shape, mut others): Branch| {
-        let Literals { starts, required, .. } = shape.literals();
+        let Literals {
+            starts, required, ..
+        } = shape.literals();
         others.retain(|_| !reader.gave_up);
-        Literals { starts: usable(starts), required: usable(required), others }
+        Literals {
+            starts: usable(starts),
+            required: usable(required),
+            others,
+        }
     };
     branches.into_iter().map(described).collect()
 }
@@ -87,7 +117,11 @@ pub(crate) fn required(branches: &[Literals]) -> Vec<&str> {
     if branches.iter().any(|branch| branch.required.is_empty()) {
         return Vec::new();
     }
-    branches.iter().flat_map(|branch| &branch.required).map(String::as_str).collect()
+    branches
+        .iter()
+        .flat_map(|branch| &branch.required)
+        .map(String::as_str)
+        .collect()
 }
 
 struct Reader<'a> {
@@ -99,7 +133,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn eat(&mut self, text: &str) -> bool {
-        self.rest.as_str().strip_prefix(text).map(|rest| self.rest = rest.chars()).is_some()
+        self.rest
+            .as_str()
+            .strip_prefix(text)
+            .map(|rest| self.rest = rest.chars())
+            .is_some()
     }
 
     fn skip_past(&mut self, end: char) {
@@ -121,7 +159,11 @@ impl Reader<'_> {
             let (mut all, branch) = (shape.literals(), branch.literals());
             all.starts.extend(branch.starts);
             all.required.extend(branch.required);
-            shape = if is_exact { Shape::Exactly(all.required) } else { Shape::Open(all.starts, all.required) };
+            shape = if is_exact {
+                Shape::Exactly(all.required)
+            } else {
+                Shape::Open(all.starts, all.required)
+            };
         }
         shape
     }
@@ -134,22 +176,39 @@ impl Reader<'_> {
             let Some(first) = self.rest.next() else { break };
             let atom = self.atom(first);
             match self.repeated(atom) {
-                Shape::Exactly(ends) if ends.len() == 1 => run.iter_mut().for_each(|start| start.push_str(&ends[0])),
+                Shape::Exactly(ends) if ends.len() == 1 => {
+                    run.iter_mut().for_each(|start| start.push_str(&ends[0]))
+                }
                 Shape::Exactly(ends) if run.len() * ends.len() <= MAX_SPELLINGS => {
-                    run = run.iter().flat_map(|start| ends.iter().map(move |end| start.clone() + end)).collect();
+                    run = run
+                        .iter()
+                        .flat_map(|start| ends.iter().map(move |end| start.clone() + end))
+                        .collect();
                 }
                 Shape::Exactly(ends) => {
                     starts.get_or_insert_with(|| run.clone());
                     keep_better(&mut best, std::mem::replace(&mut run, ends), &mut others);
                 }
                 Shape::Open(own_starts, literals) => {
-                    starts.get_or_insert_with(|| if run == nothing() { own_starts } else { run.clone() });
-                    keep_better(&mut best, std::mem::replace(&mut run, nothing()), &mut others);
+                    starts.get_or_insert_with(|| {
+                        if run == nothing() {
+                            own_starts
+                        } else {
+                            run.clone()
+                        }
+                    });
+                    keep_better(
+                        &mut best,
+                        std::mem::replace(&mut run, nothing()),
+                        &mut others,
+                    );
                     keep_better(&mut best, literals, &mut others);
                 }
             }
         }
-        let Some(starts) = starts else { return (Shape::Exactly(run), others) };
+        let Some(starts) = starts else {
+            return (Shape::Exactly(run), others);
+        };
         keep_better(&mut best, run, &mut others);
         (Shape::Open(starts, best), others)
     }
@@ -168,7 +227,11 @@ impl Reader<'_> {
             } else if self.eat("{") {
                 let is_required = self.rest.as_str().starts_with(|c| matches!(c, '1'..='9'));
                 self.skip_past('}');
-                if is_required { shape.at_least_once() } else { Shape::anything() }
+                if is_required {
+                    shape.at_least_once()
+                } else {
+                    Shape::anything()
+                }
             } else {
                 return shape;
             };
@@ -180,7 +243,9 @@ impl Reader<'_> {
         match first {
             '(' => self.group(),
             '[' => self.class(),
-            '\\' => self.escape().map_or_else(Shape::anything, |c| self.one_of(&[c])),
+            '\\' => self
+                .escape()
+                .map_or_else(Shape::anything, |c| self.one_of(&[c])),
             '.' | '^' | '$' => Shape::anything(),
             c => self.one_of(&[c]),
         }
@@ -255,7 +320,11 @@ impl Reader<'_> {
             is_plain &= member.is_some();
             members.extend(member);
         }
-        if is_plain && (1..=4).contains(&members.len()) { self.one_of(&members) } else { Shape::anything() }
+        if is_plain && (1..=4).contains(&members.len()) {
+            self.one_of(&members)
+        } else {
+            Shape::anything()
+        }
     }
 }
 
@@ -271,20 +340,43 @@ pub(crate) mod tests {
             {0,1} {1,} [ab] [^a] []a] [a-b] [[:alpha:]] [\]b] [-a] \- \w \b \b{end} \x61 \x{62} \u0061 \< ^ $"
             .split_whitespace()
             .collect();
-        Regex::new(&(0..rng.usize(1..8)).map(|_| pieces[rng.usize(..pieces.len())]).collect::<String>()).ok()
+        Regex::new(
+            &(0..rng.usize(1..8))
+                .map(|_| pieces[rng.usize(..pieces.len())])
+                .collect::<String>(),
+        )
+        .ok()
     }
 
     pub(crate) fn random_line(rng: &mut Rng, most_words: usize) -> String {
-        let words = ["a", "b", "ab", "aba", "bab", "abb", "A", "AB", "é", "-", "]", " "];
-        (0..rng.usize(..most_words)).map(|_| words[rng.usize(..words.len())]).collect()
+        let words = [
+            "a", "b", "ab", "aba", "bab", "abb", "A", "AB", "é", "-", "]", " ",
+        ];
+        (0..rng.usize(..most_words))
+            .map(|_| words[rng.usize(..words.len())])
+            .collect()
     }
 
     #[test]
     fn finds_the_most_specific_literals() {
         let cases: &[(&str, &[&str])] = &[
-            (r"pool (?<pool>\S+) has no free address", &[" has no free address"]),
-            (r"[Ff]ailed to (pull|fetch)", &["Failed to pull", "Failed to fetch", "failed to pull", "failed to fetch"]),
-            (r"disk \d+ is full|out of inodes", &[" is full", "out of inodes"]),
+            (
+                r"pool (?<pool>\S+) has no free address",
+                &[" has no free address"],
+            ),
+            (
+                r"[Ff]ailed to (pull|fetch)",
+                &[
+                    "Failed to pull",
+                    "Failed to fetch",
+                    "failed to pull",
+                    "failed to fetch",
+                ],
+            ),
+            (
+                r"disk \d+ is full|out of inodes",
+                &[" is full", "out of inodes"],
+            ),
             (r"\[ERROR\] colou?r", &["[ERROR] colour", "[ERROR] color"]),
             (r"(again ){2,}\w+", &["again "]),
             (r"(?i:error) code\x20seventeen", &["seventeen"]),
@@ -304,13 +396,18 @@ pub(crate) mod tests {
         let mut rng = Rng::with_seed(5);
         let mut checked = 0;
         for _ in 0..30_000 {
-            let Some(regex) = random_regex(&mut rng) else { continue };
+            let Some(regex) = random_regex(&mut rng) else {
+                continue;
+            };
             let branches = of(regex.as_str());
             let literals = required(&branches);
             for _ in 0..if literals.is_empty() { 0 } else { 60 } {
                 let line = random_line(&mut rng, 8);
                 if regex.is_match(&line) {
-                    assert!(literals.iter().any(|literal| line.contains(literal)), "{regex} on {line}: {literals:?}");
+                    assert!(
+                        literals.iter().any(|literal| line.contains(literal)),
+                        "{regex} on {line}: {literals:?}"
+                    );
                     checked += 1;
                 }
             }

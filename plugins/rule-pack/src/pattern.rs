@@ -24,8 +24,16 @@ impl Scope {
             Some(_) => map.list(key, &fields::text),
             None => Ok(inherited.clone()),
         };
-        let levels = [Level::Debug, Level::Info, Level::Warning, Level::Error, Level::Fatal];
-        let level = map.read("level", |node| fields::choice(node, &["debug", "info", "warning", "error", "fatal"]))?;
+        let levels = [
+            Level::Debug,
+            Level::Info,
+            Level::Warning,
+            Level::Error,
+            Level::Fatal,
+        ];
+        let level = map.read("level", |node| {
+            fields::choice(node, &["debug", "info", "warning", "error", "fatal"])
+        })?;
         Ok(Self {
             programs: list("programs", &inherited.programs)?,
             paths: list("paths", &inherited.paths)?,
@@ -36,7 +44,12 @@ impl Scope {
     fn check(&self, line: &Line<'_>) -> std::result::Result<(), Miss> {
         if !self.programs.is_empty() && !self.programs.iter().any(|program| line.is_from(program)) {
             Err(Miss::Program)
-        } else if !self.paths.is_empty() && !self.paths.iter().any(|glob| has_path(glob, &line.source.path)) {
+        } else if !self.paths.is_empty()
+            && !self
+                .paths
+                .iter()
+                .any(|glob| has_path(glob, &line.source.path))
+        {
             Err(Miss::Path)
         } else if line.level.is_some() && line.level < self.level {
             Err(Miss::Level)
@@ -53,10 +66,20 @@ fn has_path(glob: &str, path: &str) -> bool {
 
 /// `*` is the only wildcard, and also matches `/`.
 fn glob_matches(glob: &str, path: &str) -> bool {
-    let Some((head, rest)) = glob.split_once('*') else { return glob == path };
+    let Some((head, rest)) = glob.split_once('*') else {
+        return glob == path;
+    };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = path.strip_prefix(head).and_then(|path| path.strip_suffix(tail));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+    let inner = path
+        .strip_prefix(head)
+        .and_then(|path| path.strip_suffix(tail));
+    inner
+        .and_then(|inner| {
+            middle
+                .split('*')
+                .try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
+        })
+        .is_some()
 }
 
 /// Why a line does not match.
@@ -75,7 +98,10 @@ impl Miss {
     pub(crate) fn explain(self, line: &Line<'_>) -> String {
         match self {
             Self::Text => "its text is not in what the program wrote".into(),
-            Self::Program => format!("`{}` is not among its `programs`", line.value("program").unwrap_or("unknown")),
+            Self::Program => format!(
+                "`{}` is not among its `programs`",
+                line.value("program").unwrap_or("unknown")
+            ),
             Self::Path => "the file is not among its `paths`".into(),
             Self::Level => "the line is below its `level`".into(),
             Self::Regex => "its regex does not match".into(),
@@ -117,8 +143,14 @@ impl Pattern {
     pub(crate) fn exceptions(map: &Fields<'_>) -> Result<Vec<Self>> {
         map.list("unless", &|node| {
             let pattern = Self::parse(&fields(node, KEYS)?, &Scope::default())?;
-            if pattern.literals.is_empty() && pattern.regex.is_none() && pattern.scope == Scope::default() {
-                return Err(node.error("this would exclude every line", "add `text`, `regex`, `programs` or `paths`"));
+            if pattern.literals.is_empty()
+                && pattern.regex.is_none()
+                && pattern.scope == Scope::default()
+            {
+                return Err(node.error(
+                    "this would exclude every line",
+                    "add `text`, `regex`, `programs` or `paths`",
+                ));
             }
             Ok(pattern)
         })
@@ -128,7 +160,12 @@ impl Pattern {
         let regex = map.read("regex", Expression::parse)?;
         let mut literals = map.list("text", &fields::sought_text)?;
         if let Some(regex) = regex.as_ref().filter(|_| literals.is_empty()) {
-            literals.extend(regex.required().into_iter().map(|literal| &*literal.to_owned().leak()));
+            literals.extend(
+                regex
+                    .required()
+                    .into_iter()
+                    .map(|literal| &*literal.to_owned().leak()),
+            );
         }
         Ok(Self {
             line: map.line(),
@@ -144,15 +181,25 @@ impl Pattern {
             return Err(Miss::Text);
         }
         self.scope.check(line)?;
-        if self.regex.as_ref().is_some_and(|regex| !regex.is_match(line)) {
+        if self
+            .regex
+            .as_ref()
+            .is_some_and(|regex| !regex.is_match(line))
+        {
             return Err(Miss::Regex);
         }
         check_exceptions(&self.unless, line)
     }
 }
 
-pub(crate) fn check_exceptions(unless: &[Pattern], line: &Line<'_>) -> std::result::Result<(), Miss> {
-    unless.iter().find(|pattern| pattern.check(line).is_ok()).map_or(Ok(()), |pattern| Err(Miss::Unless(pattern.line)))
+pub(crate) fn check_exceptions(
+    unless: &[Pattern],
+    line: &Line<'_>,
+) -> std::result::Result<(), Miss> {
+    unless
+        .iter()
+        .find(|pattern| pattern.check(line).is_ok())
+        .map_or(Ok(()), |pattern| Err(Miss::Unless(pattern.line)))
 }
 
 #[cfg(test)]

@@ -12,10 +12,38 @@ use crate::template::Template;
 use crate::yaml::{Node, Result};
 
 /// What a rule may say for all its `match` patterns, and each of them for itself.
-const VERDICT_KEYS: &[&str] = &["title", "detail", "severity", "confidence", "unproven", "fatal", "count", "window"];
+const VERDICT_KEYS: &[&str] = &[
+    "title",
+    "detail",
+    "severity",
+    "confidence",
+    "unproven",
+    "fatal",
+    "count",
+    "window",
+];
 pub(crate) const KEYS: Keys = &[
-    &["name", "match", "unless", "objects", "capture", "subjects", "recovery", "silence", "transient"],
-    &["meaning", "look_alikes", "collect", "next_steps", "explains", "explained_by", "symptom_only", "examples"],
+    &[
+        "name",
+        "match",
+        "unless",
+        "objects",
+        "capture",
+        "subjects",
+        "recovery",
+        "silence",
+        "transient",
+    ],
+    &[
+        "meaning",
+        "look_alikes",
+        "collect",
+        "next_steps",
+        "explains",
+        "explained_by",
+        "symptom_only",
+        "examples",
+    ],
     VERDICT_KEYS,
     pattern::SCOPE_KEYS,
 ];
@@ -46,8 +74,17 @@ impl Verdict {
     fn parse(map: &Fields<'_>, inherited: &Self, names: &[&str]) -> Result<Self> {
         let template = |key| map.read(key, |node| Template::parse(node, names));
         let choice = |key, words: &[&str]| map.read(key, |node| fields::choice(node, words));
-        let severities = [Severity::Info, Severity::Warning, Severity::Error, Severity::Critical];
-        let confidences = [Confidence::Possible, Confidence::Likely, Confidence::Confirmed];
+        let severities = [
+            Severity::Info,
+            Severity::Warning,
+            Severity::Error,
+            Severity::Critical,
+        ];
+        let confidences = [
+            Confidence::Possible,
+            Confidence::Likely,
+            Confidence::Confirmed,
+        ];
         Ok(Self {
             title: template("title")?.unwrap_or(inherited.title),
             detail: template("detail")?.unwrap_or(inherited.detail),
@@ -55,7 +92,9 @@ impl Verdict {
                 .map_or(inherited.severity, |at| severities[at]),
             confidence: choice("confidence", &["possible", "likely", "confirmed"])?
                 .map_or(inherited.confidence, |at| confidences[at]),
-            unproven: map.read("unproven", fields::text)?.map_or(inherited.unproven, str::trim),
+            unproven: map
+                .read("unproven", fields::text)?
+                .map_or(inherited.unproven, str::trim),
             fatal: map.read("fatal", fields::flag)?.unwrap_or(inherited.fatal),
         })
     }
@@ -129,7 +168,9 @@ impl PackRule {
             });
         }
         let mut subjects = match map.get("subjects") {
-            Some(_) => map.list("subjects", &|node| Template::known_name(node, fields::text(node)?, &names))?,
+            Some(_) => map.list("subjects", &|node| {
+                Template::known_name(node, fields::text(node)?, &names)
+            })?,
             None => captured,
         };
         let is_about_nodes = subjects.contains(&line::NODE);
@@ -137,7 +178,11 @@ impl PackRule {
 
         let setting = |key, default, summary| -> Result<Setting> {
             let default = map.read(key, fields::text)?.unwrap_or(default);
-            Ok(Setting::new([name, "-", key].concat().leak(), default, summary))
+            Ok(Setting::new(
+                [name, "-", key].concat().leak(),
+                default,
+                summary,
+            ))
         };
         let duration = |key| map.read(key, |node| DURATION.read(node));
         Ok(Self {
@@ -152,14 +197,20 @@ impl PackRule {
             capture,
             subjects,
             is_about_nodes,
-            count: map.read("count", |node| COUNT.read(node))?.unwrap_or_default(),
+            count: map
+                .read("count", |node| COUNT.read(node))?
+                .unwrap_or_default(),
             window: duration("window")?.unwrap_or_default(),
             silence: duration("silence")?.unwrap_or_default(),
             transient: duration("transient")?,
             settings: [
                 setting("count", "1", "How many matching lines it takes")?,
                 setting("window", "forever", "The time in which they must come")?,
-                setting("silence", "5m", "How long without a match means that it has recovered")?,
+                setting(
+                    "silence",
+                    "5m",
+                    "How long without a match means that it has recovered",
+                )?,
             ],
         })
     }
@@ -168,8 +219,14 @@ impl PackRule {
     pub(crate) fn configure(&mut self, settings: &Settings) -> std::result::Result<(), String> {
         let [count, window, silence] = &self.settings;
         let refusal = |setting: &Setting, why: String| format!("setting `{}`: {why}", setting.name);
-        let duration = |setting| DURATION.parse(settings.text(setting)).map_err(|why| refusal(setting, why));
-        self.count = COUNT.parse(settings.text(count)).map_err(|why| refusal(count, why))?;
+        let duration = |setting| {
+            DURATION
+                .parse(settings.text(setting))
+                .map_err(|why| refusal(setting, why))
+        };
+        self.count = COUNT
+            .parse(settings.text(count))
+            .map_err(|why| refusal(count, why))?;
         self.window = duration(window)?;
         self.silence = duration(silence)?;
         Ok(())
@@ -189,14 +246,24 @@ impl PackRule {
     }
 
     /// What `name` stands for in a line that `pattern` matched.
-    pub(crate) fn value<'a>(&self, name: &str, pattern: &Pattern, line: &Line<'a>) -> Option<&'a str> {
+    pub(crate) fn value<'a>(
+        &self,
+        name: &str,
+        pattern: &Pattern,
+        line: &Line<'a>,
+    ) -> Option<&'a str> {
         let mut regexes = pattern.regex.iter().chain(&self.capture);
-        regexes.find_map(|regex| regex.capture(name, line)).or_else(|| line.value(name))
+        regexes
+            .find_map(|regex| regex.capture(name, line))
+            .or_else(|| line.value(name))
     }
 }
 
 fn capture_names(patterns: &[Pattern], capture: &[Expression]) -> Vec<&'static str> {
-    let regexes = patterns.iter().filter_map(|pattern| pattern.regex.as_ref()).chain(capture);
+    let regexes = patterns
+        .iter()
+        .filter_map(|pattern| pattern.regex.as_ref())
+        .chain(capture);
     let mut names: Vec<&'static str> = Vec::new();
     for name in regexes.flat_map(Expression::names) {
         if !names.contains(&name) {
@@ -213,21 +280,32 @@ fn declare(map: &Fields<'_>, rule: Rule, siblings: &[&str]) -> Result<Rule> {
         .meaning(map.prose("meaning")?)
         .look_alikes(map.prose("look_alikes")?)
         .collect(map.prose("collect")?)
-        .next_steps(map.list("next_steps", &|node| fields::text(node).map(str::trim))?.leak())
+        .next_steps(
+            map.list("next_steps", &|node| fields::text(node).map(str::trim))?
+                .leak(),
+        )
         .explains(links("explains")?.leak())
         .explained_by(links("explained_by")?.leak())
         .examples(examples(map)?.leak());
-    Ok(if map.read("symptom_only", fields::flag)? == Some(true) { rule.symptom_only() } else { rule })
+    Ok(if map.read("symptom_only", fields::flag)? == Some(true) {
+        rule.symptom_only()
+    } else {
+        rule
+    })
 }
 
 fn rule_id(node: &Node, siblings: &[&str]) -> Result<&'static str> {
     let id = fields::text(node)?;
     match id.split_once('/') {
         Some((plugin, rule)) if fields::is_name(plugin) && fields::is_name(rule) => Ok(id),
-        Some(_) => Err(node.error(&format!("`{id}` is not a rule id"), "write `plugin/rule`, as `whydown rules` does")),
+        Some(_) => Err(node.error(
+            &format!("`{id}` is not a rule id"),
+            "write `plugin/rule`, as `whydown rules` does",
+        )),
         None if siblings.contains(&id) => Ok(id),
         None => {
-            let wrong = format!("this pack has no rule `{id}` (another plugin's is written `plugin/{id}`)");
+            let wrong =
+                format!("this pack has no rule `{id}` (another plugin's is written `plugin/{id}`)");
             Err(node.error(&wrong, &fields::suggest(id, siblings)))
         }
     }
@@ -235,8 +313,15 @@ fn rule_id(node: &Node, siblings: &[&str]) -> Result<&'static str> {
 
 fn examples(rule: &Fields<'_>) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
-    if let Some(map) = rule.read("examples", |node| Fields::of(node, "a map of examples", EXAMPLE_KEYS))? {
-        let kinds = [Example::alarm, Example::recovered, Example::lead, Example::quiet];
+    if let Some(map) = rule.read("examples", |node| {
+        Fields::of(node, "a map of examples", EXAMPLE_KEYS)
+    })? {
+        let kinds = [
+            Example::alarm,
+            Example::recovered,
+            Example::lead,
+            Example::quiet,
+        ];
         for (key, example) in EXAMPLE_KEYS[0].iter().zip(kinds) {
             examples.extend(map.list(key, &fields::text)?.into_iter().map(example));
         }

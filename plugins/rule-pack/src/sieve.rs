@@ -10,7 +10,9 @@ fn hashes(text: &str) -> impl Iterator<Item = usize> {
         *window = *window << 8 | u32::from(byte) << 8;
         Some(*window)
     });
-    windows.skip(2).map(|window| ((window >> 8).wrapping_mul(0x9e37_79b1) >> (u32::BITS - BITS.ilog2())) as usize)
+    windows.skip(2).map(|window| {
+        ((window >> 8).wrapping_mul(0x9e37_79b1) >> (u32::BITS - BITS.ilog2())) as usize
+    })
 }
 
 impl Sieve {
@@ -37,7 +39,12 @@ mod tests {
         let sieve = Sieve::of(texts.into_iter());
         for text in texts {
             let ranges = (0..=text.len()).flat_map(|end| (0..=end).map(move |start| start..end));
-            assert!(ranges.filter_map(|range| text.get(range)).all(|part| sieve.may_hold(part)), "{text}");
+            assert!(
+                ranges
+                    .filter_map(|range| text.get(range))
+                    .all(|part| sieve.may_hold(part)),
+                "{text}"
+            );
         }
         assert!(!sieve.may_hold("failed to push"));
     }

@@ -17,7 +17,11 @@ impl Template {
         Ok(template)
     }
 
-    pub(crate) fn known_name(node: &Node, name: &'static str, names: &[&str]) -> Result<&'static str> {
+    pub(crate) fn known_name(
+        node: &Node,
+        name: &'static str,
+        names: &[&str],
+    ) -> Result<&'static str> {
         if names.contains(&name) {
             return Ok(name);
         }
@@ -26,7 +30,10 @@ impl Template {
     }
 
     pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
-        self.0.split('{').skip(1).filter_map(|piece| Some(placeholder(piece)?.0))
+        self.0
+            .split('{')
+            .skip(1)
+            .filter_map(|piece| Some(placeholder(piece)?.0))
     }
 
     /// A name without a value is written `<name>`.
@@ -35,7 +42,9 @@ impl Template {
         let mut text = String::from(pieces.next().unwrap_or_default());
         for piece in pieces {
             text += &match placeholder(piece) {
-                Some((name, rest)) => value(name).unwrap_or_else(|| ["<", name, ">"].concat()) + rest,
+                Some((name, rest)) => {
+                    value(name).unwrap_or_else(|| ["<", name, ">"].concat()) + rest
+                }
                 None => ["{", piece].concat(),
             };
         }
@@ -49,6 +58,8 @@ impl Template {
 
 /// Splits what follows a `{` into a name and the rest. Other braces, as in `{.status}`, are plain text.
 fn placeholder(piece: &str) -> Option<(&str, &str)> {
-    let is_name = |name: &str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+    let is_name = |name: &str| {
+        !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+    };
     piece.split_once('}').filter(|(name, _)| is_name(name))
 }

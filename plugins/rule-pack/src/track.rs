@@ -32,7 +32,11 @@ impl Hit {
 
     /// How many of its repeats fit in a window, if they came evenly.
     fn weight(&self, window: Duration) -> u64 {
-        let span = self.proof.time().zip(self.first).map_or(0, |(last, first)| last.since(first).as_secs());
+        let span = self
+            .proof
+            .time()
+            .zip(self.first)
+            .map_or(0, |(last, first)| last.since(first).as_secs());
         if span <= window.as_secs() {
             self.repeats
         } else {
@@ -54,7 +58,12 @@ pub(crate) struct Gate {
 
 impl Gate {
     pub(crate) fn new(threshold: Threshold) -> Self {
-        Self { threshold, recent: VecDeque::new(), held: VecDeque::new(), peak: 0 }
+        Self {
+            threshold,
+            recent: VecDeque::new(),
+            held: VecDeque::new(),
+            peak: 0,
+        }
     }
 
     /// Returns how many hits the window now holds. Once that meets the count, `release` yields them.
@@ -65,14 +74,19 @@ impl Gate {
         self.held.push_back(hit);
         while let Some((oldest, _)) = self.recent.front()
             && (self.recent.len() as u64 > count
-                || now.zip(*oldest).is_some_and(|(now, then)| now.since(then) > window))
+                || now
+                    .zip(*oldest)
+                    .is_some_and(|(now, then)| now.since(then) > window))
         {
             self.recent.pop_front();
         }
         while self.held.len() > self.recent.len() {
             self.held.pop_front();
         }
-        let seen = self.recent.iter().fold(0, |sum: u64, (_, weight)| sum.saturating_add(*weight));
+        let seen = self
+            .recent
+            .iter()
+            .fold(0, |sum: u64, (_, weight)| sum.saturating_add(*weight));
         self.peak = self.peak.max(seen);
         seen
     }
@@ -112,8 +126,16 @@ pub(crate) struct Strand {
 
 impl Strand {
     fn add(&mut self, hit: Hit, silence: Duration) {
-        let is_break = self.tally.last().zip(hit.first).is_none_or(|(last, first)| first.since(last) > silence);
-        self.spell_start = if is_break || self.mended.is_some() { hit.first } else { self.spell_start.min(hit.first) };
+        let is_break = self
+            .tally
+            .last()
+            .zip(hit.first)
+            .is_none_or(|(last, first)| first.since(last) > silence);
+        self.spell_start = if is_break || self.mended.is_some() {
+            hit.first
+        } else {
+            self.spell_start.min(hit.first)
+        };
         if let Some((now, start)) = hit.proof.time().zip(self.spell_start) {
             self.longest_spell = self.longest_spell.max(now.since(start));
         }
@@ -129,12 +151,22 @@ impl Strand {
 
     pub(crate) fn standing(&self, rule: &PackRule, end: Option<Time>) -> Standing {
         let can_fade = !self.verdict(rule).fatal;
-        let is_silent = end.zip(self.tally.last()).is_some_and(|(end, last)| end.since(last) > rule.silence);
-        let is_brief = rule.transient.is_some_and(|transient| self.longest_spell < transient);
+        let is_silent = end
+            .zip(self.tally.last())
+            .is_some_and(|(end, last)| end.since(last) > rule.silence);
+        let is_brief = rule
+            .transient
+            .is_some_and(|transient| self.longest_spell < transient);
         // Brief spells at each start of a program are no rhythm, so the time between them is not waited for.
         if is_brief && (self.mended.is_some() || can_fade && is_silent) {
-            if self.is_cut_short && self.mended.is_none() { Standing::Recovered } else { Standing::Transient }
-        } else if self.mended.is_some() || can_fade && self.tally.state_after(end, rule.silence) == State::Recovered {
+            if self.is_cut_short && self.mended.is_none() {
+                Standing::Recovered
+            } else {
+                Standing::Transient
+            }
+        } else if self.mended.is_some()
+            || can_fade && self.tally.state_after(end, rule.silence) == State::Recovered
+        {
             Standing::Recovered
         } else {
             Standing::Ongoing
@@ -155,7 +187,10 @@ pub(crate) struct Place {
 impl Place {
     /// Whether no subject that both know differs.
     pub(crate) fn agrees_on_subjects(&self, other: &Self) -> bool {
-        self.subjects.iter().zip(&other.subjects).all(|(a, b)| agree(a, b))
+        self.subjects
+            .iter()
+            .zip(&other.subjects)
+            .all(|(a, b)| agree(a, b))
     }
 
     /// Whether a recovery line from `other` speaks for this place.
@@ -163,13 +198,17 @@ impl Place {
         if self.is_overflow {
             return other.node.is_empty() && other.subjects.iter().all(String::is_empty);
         }
-        (agree(&self.node, &other.node) || is_same_node(&self.node, &other.node)) && self.agrees_on_subjects(other)
+        (agree(&self.node, &other.node) || is_same_node(&self.node, &other.node))
+            && self.agrees_on_subjects(other)
     }
 }
 
 /// A journal names a node by its host name, the API often with its domain.
 pub(crate) fn is_same_node(a: &str, b: &str) -> bool {
-    let is_short_for = |a: &str, b: &str| b.strip_prefix(a).is_some_and(|domain| domain.starts_with('.'));
+    let is_short_for = |a: &str, b: &str| {
+        b.strip_prefix(a)
+            .is_some_and(|domain| domain.starts_with('.'))
+    };
     a == b || is_short_for(a, b) || is_short_for(b, a)
 }
 
@@ -187,24 +226,37 @@ pub(crate) struct Track {
 
 impl Track {
     pub(crate) fn new(place: Place) -> Self {
-        Self { place, gates: Vec::new(), strands: Vec::new(), values: Vec::new() }
+        Self {
+            place,
+            gates: Vec::new(),
+            strands: Vec::new(),
+            values: Vec::new(),
+        }
     }
 
     pub(crate) fn value(&self, trigger: usize, name: &str) -> Option<&str> {
-        self.values.iter().find(|(of, known, _)| *of == trigger && *known == name).map(|(_, _, value)| value.as_str())
+        self.values
+            .iter()
+            .find(|(of, known, _)| *of == trigger && *known == name)
+            .map(|(_, _, value)| value.as_str())
     }
 
     /// Returns how many hits its window now holds.
     pub(crate) fn add(&mut self, hit: Hit, rule: &PackRule) -> u64 {
         let threshold = rule.threshold(hit.trigger);
-        let gate =
-            find_or_push(&mut self.gates, |gate| gate.threshold.owner == threshold.owner, || Gate::new(threshold));
+        let gate = find_or_push(
+            &mut self.gates,
+            |gate| gate.threshold.owner == threshold.owner,
+            || Gate::new(threshold),
+        );
         let seen = gate.add(hit);
         while seen >= threshold.count
             && let Some(hit) = gate.release()
         {
             let is_dated = hit.proof.time().is_some();
-            let fits = |strand: &Strand| strand.trigger == hit.trigger && strand.tally.last().is_some() == is_dated;
+            let fits = |strand: &Strand| {
+                strand.trigger == hit.trigger && strand.tally.last().is_some() == is_dated
+            };
             let new = || Strand {
                 trigger: hit.trigger,
                 tally: Tally::default(),
@@ -223,8 +275,13 @@ impl Track {
     pub(crate) fn mend(&mut self, line: &Line<'_>) -> bool {
         self.gates.iter_mut().for_each(Gate::reset);
         let mut ended = false;
-        for strand in self.strands.iter_mut().filter(|strand| strand.mended.is_none()) {
-            if line.time.and(strand.tally.last()).is_some() || strand.last_source == line.source.id {
+        for strand in self
+            .strands
+            .iter_mut()
+            .filter(|strand| strand.mended.is_none())
+        {
+            if line.time.and(strand.tally.last()).is_some() || strand.last_source == line.source.id
+            {
                 strand.mended = Some(line.cite().note("recovered here"));
                 ended = true;
             }
@@ -233,7 +290,11 @@ impl Track {
     }
 }
 
-pub(crate) fn find_or_push<T>(list: &mut Vec<T>, fits: impl Fn(&T) -> bool, new: impl FnOnce() -> T) -> &mut T {
+pub(crate) fn find_or_push<T>(
+    list: &mut Vec<T>,
+    fits: impl Fn(&T) -> bool,
+    new: impl FnOnce() -> T,
+) -> &mut T {
     let at = list.iter().position(fits).unwrap_or_else(|| {
         list.push(new());
         list.len() - 1

@@ -21,7 +21,10 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     fn new(line: usize, wrong: &str, suggestion: &str) -> Self {
-        Self { line, message: [wrong, "; ", suggestion].concat() }
+        Self {
+            line,
+            message: [wrong, "; ", suggestion].concat(),
+        }
     }
 }
 
@@ -59,21 +62,46 @@ struct Open {
 
 impl Open {
     fn close(self, value: fn(Rc<[Node]>) -> Value) -> Result<(Node, usize)> {
-        let size = self.children.iter().fold(NODE_SIZE, |sum, child| sum.saturating_add(child.size));
-        let depth = self.children.iter().map(|child| child.depth).max().unwrap_or(0) + 1;
+        let size = self
+            .children
+            .iter()
+            .fold(NODE_SIZE, |sum, child| sum.saturating_add(child.size));
+        let depth = self
+            .children
+            .iter()
+            .map(|child| child.depth)
+            .max()
+            .unwrap_or(0)
+            + 1;
         if size > MAX_SIZE {
             let wrong = "with its aliases written out, this is larger than 4 MiB";
-            return Err(Error::new(self.line, wrong, "use fewer aliases, or split the pack"));
+            return Err(Error::new(
+                self.line,
+                wrong,
+                "use fewer aliases, or split the pack",
+            ));
         }
         if depth > MAX_DEPTH {
             return Err(too_deep(self.line));
         }
-        Ok((Node { line: self.line, value: value(self.children.into()), size, depth }, self.anchor))
+        Ok((
+            Node {
+                line: self.line,
+                value: value(self.children.into()),
+                size,
+                depth,
+            },
+            self.anchor,
+        ))
     }
 }
 
 fn too_deep(line: usize) -> Error {
-    Error::new(line, &format!("this is nested more than {MAX_DEPTH} levels deep"), "flatten it")
+    Error::new(
+        line,
+        &format!("this is nested more than {MAX_DEPTH} levels deep"),
+        "flatten it",
+    )
 }
 
 pub(crate) fn parse(text: &str) -> Result<Node> {
@@ -82,35 +110,68 @@ pub(crate) fn parse(text: &str) -> Result<Node> {
     let mut root = None;
     for event in Parser::new_from_str(text.trim_start_matches('\u{feff}')) {
         let (event, span) = event.map_err(|error| {
-            let suggestion = "check the indentation, and put regexes and text with `: ` in 'single quotes'";
-            Error::new(error.marker().line(), &["not valid YAML: ", error.info()].concat(), suggestion)
+            let suggestion =
+                "check the indentation, and put regexes and text with `: ` in 'single quotes'";
+            Error::new(
+                error.marker().line(),
+                &["not valid YAML: ", error.info()].concat(),
+                suggestion,
+            )
         })?;
         let line = span.start.line();
         let (node, anchor) = match event {
             Event::DocumentStart(_) if root.is_some() => {
-                return Err(Error::new(line, "a second YAML document starts here", "give each pack its own file"));
+                return Err(Error::new(
+                    line,
+                    "a second YAML document starts here",
+                    "give each pack its own file",
+                ));
             }
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
                 return Err(too_deep(line));
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                open.push(Open { line, anchor, children: Vec::new() });
+                open.push(Open {
+                    line,
+                    anchor,
+                    children: Vec::new(),
+                });
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some(ended) = open.pop() else { continue };
-                ended.close(if event == Event::SequenceEnd { Value::List } else { Value::Map })?
+                ended.close(if event == Event::SequenceEnd {
+                    Value::List
+                } else {
+                    Value::Map
+                })?
             }
             Event::Scalar(text, style, anchor, _) => {
                 let size = NODE_SIZE + text.len();
                 let is_null = style == ScalarStyle::Plain && matches!(&*text, "~" | "null");
-                let value =
-                    if is_null || text.is_empty() { Value::Empty } else { Value::Text(text.into_owned().leak()) };
-                (Node { line, value, size, depth: 0 }, anchor)
+                let value = if is_null || text.is_empty() {
+                    Value::Empty
+                } else {
+                    Value::Text(text.into_owned().leak())
+                };
+                (
+                    Node {
+                        line,
+                        value,
+                        size,
+                        depth: 0,
+                    },
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
                 let target = anchors.get(anchor).cloned().flatten();
-                (target.ok_or_else(|| Error::new(line, "this alias stands inside its own anchor", "remove it"))?, 0)
+                (
+                    target.ok_or_else(|| {
+                        Error::new(line, "this alias stands inside its own anchor", "remove it")
+                    })?,
+                    0,
+                )
             }
             _ => continue,
         };
@@ -123,5 +184,11 @@ pub(crate) fn parse(text: &str) -> Result<Node> {
             None => root = Some(node),
         }
     }
-    root.ok_or_else(|| Error::new(1, "the pack is empty", "`whydown plugin new NAME --rules` writes one to start from"))
+    root.ok_or_else(|| {
+        Error::new(
+            1,
+            "the pack is empty",
+            "`whydown plugin new NAME --rules` writes one to start from",
+        )
+    })
 }

@@ -30,7 +30,9 @@ pub fn after_each<'a>(text: &'a str, marker: &'a str) -> impl Iterator<Item = &'
     let mut rest = text.around(marker).map(|(_, rest)| rest);
     std::iter::from_fn(move || {
         let text = rest.take()?;
-        let Some((piece, more)) = text.around(marker) else { return Some(text) };
+        let Some((piece, more)) = text.around(marker) else {
+            return Some(text);
+        };
         rest = Some(more);
         Some(piece)
     })
@@ -45,8 +47,14 @@ mod tests {
         let long = "node é ".repeat(30);
         for text in ["", "node", "a node b node node", &long] {
             for part in ["node", "é", "e n", "absent"] {
-                assert_eq!((text.place_of(part), text.around(part)), (text.find(part), text.split_once(part)));
-                assert!(after_each(text, part).eq(text.split(part).skip(1)), "{part} in {text}");
+                assert_eq!(
+                    (text.place_of(part), text.around(part)),
+                    (text.find(part), text.split_once(part))
+                );
+                assert!(
+                    after_each(text, part).eq(text.split(part).skip(1)),
+                    "{part} in {text}"
+                );
             }
         }
     }

@@ -29,7 +29,11 @@ struct Block {
 
 impl Block {
     fn below(log: &Log<'_>, lines: u64) -> Self {
-        Self { source: log.source().id, first: log.line(), last: log.line().saturating_add(lines) }
+        Self {
+            source: log.source().id,
+            first: log.line(),
+            last: log.line().saturating_add(lines),
+        }
     }
 
     fn holds(self, log: &Log<'_>) -> bool {
@@ -47,15 +51,30 @@ pub struct Unit {
 
 impl Unit {
     pub const fn new(name: &'static str, description: &'static str) -> Self {
-        Self { name, description, status: None, banner: None }
+        Self {
+            name,
+            description,
+            status: None,
+            banner: None,
+        }
     }
 
     pub fn literals(&self) -> [&'static str; 6] {
-        [self.name, self.description, "Active: failed", "Active: active", "Active: inactive", FAILED_BANNER]
+        [
+            self.name,
+            self.description,
+            "Active: failed",
+            "Active: active",
+            "Active: inactive",
+            FAILED_BANNER,
+        ]
     }
 
     pub fn read(&mut self, log: &Log<'_>) -> Option<Outcome> {
-        let text = log.message().trim_start_matches([' ', '\t', '●', '○', '×', '*']).trim_end();
+        let text = log
+            .message()
+            .trim_start_matches([' ', '\t', '●', '○', '×', '*'])
+            .trim_end();
         if let Some(count) = text.strip_prefix(FAILED_BANNER) {
             self.banner = Some(Block::below(log, count.parse().ok()?));
             return None;
@@ -69,7 +88,9 @@ impl Unit {
                 _ => None,
             };
         }
-        let Some(rest) = text.strip_prefix(self.name) else { return self.job(text) };
+        let Some(rest) = text.strip_prefix(self.name) else {
+            return self.job(text);
+        };
         if rest.starts_with(" - ") {
             self.status = Some(Block::below(log, STATUS_LINES));
             return None;
@@ -78,7 +99,8 @@ impl Unit {
             return process_outcome(event);
         }
         let in_banner = rest.is_empty() && self.banner.is_some_and(|banner| banner.holds(log));
-        (in_banner || rest.split_whitespace().take(2).eq(["loaded", "failed"])).then_some(Outcome::ListedFailed)
+        (in_banner || rest.split_whitespace().take(2).eq(["loaded", "failed"]))
+            .then_some(Outcome::ListedFailed)
     }
 
     fn job(&self, text: &str) -> Option<Outcome> {
@@ -89,8 +111,13 @@ impl Unit {
             ("Failed to start ", Outcome::Failed),
         ];
         // On the console, `[FAILED]` or `[  OK  ]` comes first.
-        let text = text.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(text, |(_, rest)| rest);
-        let (unit, outcome) = verbs.iter().find_map(|(verb, outcome)| Some((text.strip_prefix(verb)?, *outcome)))?;
+        let text = text
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once("] "))
+            .map_or(text, |(_, rest)| rest);
+        let (unit, outcome) = verbs
+            .iter()
+            .find_map(|(verb, outcome)| Some((text.strip_prefix(verb)?, *outcome)))?;
         (unit.starts_with(self.name) || unit.starts_with(self.description)).then_some(outcome)
     }
 }

@@ -29,7 +29,9 @@ impl Node {
     /// Names the node in a finding, if it is known.
     fn finding(&self, rule: &Rule, title: &str) -> Finding {
         match &self.name {
-            Some(name) => Finding::new(rule).title([title, " on ", name].concat()).subject("node", name),
+            Some(name) => Finding::new(rule)
+                .title([title, " on ", name].concat())
+                .subject("node", name),
             None => Finding::new(rule).title(title),
         }
     }
@@ -46,11 +48,21 @@ impl SysusersOvs {
     fn node(&mut self, log: &Log<'_>) -> &mut Node {
         // A machine without a network keeps the default name, which tells nothing.
         let host = log.node().filter(|host| !host.starts_with("localhost"));
-        let (name, source) = (host.filter(|_| self.nodes.len() < MAX_NODES), log.source().id);
-        let is_neighbour = |node: &Node| node.source == source && (name.is_none() || node.name.is_none());
-        let by_name = |name| self.nodes.iter().position(|node| node.name.as_deref() == name);
+        let (name, source) = (
+            host.filter(|_| self.nodes.len() < MAX_NODES),
+            log.source().id,
+        );
+        let is_neighbour =
+            |node: &Node| node.source == source && (name.is_none() || node.name.is_none());
+        let by_name = |name| {
+            self.nodes
+                .iter()
+                .position(|node| node.name.as_deref() == name)
+        };
         let known = host.and_then(|name| by_name(Some(name)));
-        let at = known.or_else(|| self.nodes.iter().rposition(is_neighbour)).or_else(|| by_name(name));
+        let at = known
+            .or_else(|| self.nodes.iter().rposition(is_neighbour))
+            .or_else(|| by_name(name));
         let at = at.unwrap_or_else(|| {
             self.nodes.push(Node::default());
             self.nodes.len() - 1
@@ -73,7 +85,11 @@ impl Plugin for SysusersOvs {
 
     fn start(_: &Settings) -> Result<Self, String> {
         let unit = Unit::new("systemd-sysusers.service", "Create System Users");
-        Ok(Self { unit, nodes: Vec::new(), build: Build::default() })
+        Ok(Self {
+            unit,
+            nodes: Vec::new(),
+            build: Build::default(),
+        })
     }
 
     fn plan(&self) -> Plan {

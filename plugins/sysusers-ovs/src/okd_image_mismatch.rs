@@ -77,11 +77,16 @@ impl Build {
     }
 
     pub(crate) fn conclude(&self, nodes: &[Node], out: &mut Conclusion) {
-        let broken = nodes.iter().find_map(|node| node.ovs.failure().and(node.sysusers.failure()));
+        let broken = nodes
+            .iter()
+            .find_map(|node| node.ovs.failure().and(node.sysusers.failure()));
         // Without those two faults this rule has nothing to explain, and is not worth a "not checked".
         let Some(aborted) = broken else { return };
         let Some(from_source) = &self.from_source else {
-            return out.no_evidence(&OKD_IMAGE_MISMATCH, "no sign of an installer built from source");
+            return out.no_evidence(
+                &OKD_IMAGE_MISMATCH,
+                "no sign of an installer built from source",
+            );
         };
         let Some(okd_payload) = &self.okd_payload else {
             return out.doubtful(
@@ -90,9 +95,16 @@ impl Build {
                 self.overridden.as_ref(),
             );
         };
-        let (confidence, unproven) = match (&self.runs_fedora, &self.overridden, &self.boots_rhcos) {
-            (None, ..) => (Confidence::Possible, "That the nodes run Fedora CoreOS. Add /etc/os-release of one."),
-            (_, Some(_), _) => (Confidence::Possible, "That the payload in use is OKD: the default was overridden."),
+        let (confidence, unproven) = match (&self.runs_fedora, &self.overridden, &self.boots_rhcos)
+        {
+            (None, ..) => (
+                Confidence::Possible,
+                "That the nodes run Fedora CoreOS. Add /etc/os-release of one.",
+            ),
+            (_, Some(_), _) => (
+                Confidence::Possible,
+                "That the payload in use is OKD: the default was overridden.",
+            ),
             (_, _, Some(_)) => (Confidence::Confirmed, ""),
             _ => (
                 Confidence::Likely,
@@ -108,10 +120,19 @@ impl Build {
             .unproven(unproven)
             .evidence(from_source)
             .evidence(okd_payload);
-        finding
-            .evidence
-            .extend([&self.runs_fedora, &self.boots_rhcos, &self.overridden].into_iter().flatten().cloned());
-        let still_fails = nodes.iter().any(|node| node.ovs.failure().is_some() && node.ovs.working().is_none());
-        out.report(finding.evidence(aborted).state(if still_fails { State::Ongoing } else { State::Recovered }));
+        finding.evidence.extend(
+            [&self.runs_fedora, &self.boots_rhcos, &self.overridden]
+                .into_iter()
+                .flatten()
+                .cloned(),
+        );
+        let still_fails = nodes
+            .iter()
+            .any(|node| node.ovs.failure().is_some() && node.ovs.working().is_none());
+        out.report(finding.evidence(aborted).state(if still_fails {
+            State::Ongoing
+        } else {
+            State::Recovered
+        }));
     }
 }

@@ -57,7 +57,11 @@ pub(crate) enum Harm {
 }
 
 pub(crate) enum Line<'a> {
-    Missing { harm: Harm, kind: &'a str, name: &'a str },
+    Missing {
+        harm: Harm,
+        kind: &'a str,
+        name: &'a str,
+    },
     Works,
 }
 
@@ -68,7 +72,8 @@ impl<'a> Line<'a> {
             ABORTING => {
                 let mut words = text.split_once(ABORTING)?.0.rsplit(' ');
                 let (name, kind) = (words.next()?, words.next()?);
-                let is_ovs = name == "openvswitch" || name == "hugetlbfs" || log.raw().contains("ovs");
+                let is_ovs =
+                    name == "openvswitch" || name == "hugetlbfs" || log.raw().contains("ovs");
                 (is_ovs && matches!(kind, "user" | "group")).then_some(Self::Missing {
                     harm: Harm::DaemonAborted,
                     kind,
@@ -77,13 +82,18 @@ impl<'a> Line<'a> {
             }
             literal if literal == ID_OUTPUT || literal.starts_with("Started ") => Some(Self::Works),
             literal => {
-                let harm = if literal.starts_with("chown") { Harm::ChownFailed } else { Harm::LookupFailed };
+                let harm = if literal.starts_with("chown") {
+                    Harm::ChownFailed
+                } else {
+                    Harm::LookupFailed
+                };
                 let (kind, name) = match text.contains("invalid group") {
                     true if text.contains("hugetlbfs") => ("group", "hugetlbfs"),
                     true => ("group", "openvswitch"),
                     false => ("user", "openvswitch"),
                 };
-                text.contains(name).then_some(Self::Missing { harm, kind, name })
+                text.contains(name)
+                    .then_some(Self::Missing { harm, kind, name })
             }
         }
     }
@@ -143,8 +153,15 @@ fn finding(node: &Node) -> Option<Finding> {
             .unproven("That ovsdb-server then failed: only `chown` did here. Add `journalctl -u ovsdb-server`.");
     }
     if let Some(proof) = ovs.working() {
-        let severity = if ovs.harm == Harm::ChownFailed { Severity::Info } else { Severity::Error };
-        finding = finding.state(State::Recovered).severity(severity).evidence(&proof.clone().note("mended"));
+        let severity = if ovs.harm == Harm::ChownFailed {
+            Severity::Info
+        } else {
+            Severity::Error
+        };
+        finding = finding
+            .state(State::Recovered)
+            .severity(severity)
+            .evidence(&proof.clone().note("mended"));
     }
     Some(finding)
 }
@@ -153,7 +170,11 @@ pub(crate) fn conclude(nodes: &[Node], out: &mut Conclusion) {
     report_per_node(&OVS_USER_MISSING, nodes.iter().filter_map(finding), out);
     if out.finding(&OVS_USER_MISSING).is_none() {
         match nodes.iter().find_map(|node| node.ovs.working()) {
-            Some(proof) => out.ruled_out(&OVS_USER_MISSING, "Open vSwitch has its account", Some(proof)),
+            Some(proof) => out.ruled_out(
+                &OVS_USER_MISSING,
+                "Open vSwitch has its account",
+                Some(proof),
+            ),
             None => out.no_evidence(&OVS_USER_MISSING, "no boot journal"),
         }
     }

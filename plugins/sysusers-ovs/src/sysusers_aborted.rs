@@ -82,16 +82,22 @@ impl<'a> Line<'a> {
         let (before, after) = text.split_once(literal)?;
         match literal {
             "Creating group " | "Creating user " => {
-                let has_id =
-                    [" with GID ", " with gid ", " with UID ", " with uid "].iter().any(|id| after.contains(id));
+                let has_id = [" with GID ", " with gid ", " with UID ", " with uid "]
+                    .iter()
+                    .any(|id| after.contains(id));
                 let name = after.split(' ').next()?.trim_matches('\'');
-                has_id.then_some(Self::Creating { is_group: literal == "Creating group ", name })
+                has_id.then_some(Self::Creating {
+                    is_group: literal == "Creating group ",
+                    name,
+                })
             }
             "Switching root" => Some(Self::InInitrd(false)),
             _ if literal.starts_with("Running in ") => Some(Self::InInitrd(true)),
             _ if literal.ends_with('"') => {
                 let (name, _) = after.split_once("\" already exists")?;
-                let file = text[before.rfind(' ').map_or(0, |space| space + 1)..].split(':').next()?;
+                let file = text[before.rfind(' ').map_or(0, |space| space + 1)..]
+                    .split(':')
+                    .next()?;
                 Some(Self::Stale { file, name })
             }
             _ => {
@@ -123,7 +129,11 @@ impl Run {
             let plural = if names.len() > 1 { "s " } else { " " };
             (!names.is_empty()).then(|| [kind, plural, &names.join(", ")].concat())
         };
-        [list("user", &self.users), list("group", &self.groups)].into_iter().flatten().collect::<Vec<_>>().join("; ")
+        [list("user", &self.users), list("group", &self.groups)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     fn has_ovs_user(&self) -> bool {
@@ -170,7 +180,9 @@ impl Sysusers {
             // Old versions follow the reason with "Failed to write files".
             Line::Fatal { .. } if self.run.has_aborted => {}
             // In a terminal nothing names the program, except the announcements before its error.
-            Line::Fatal { is_attributed: false } if self.run.proof.is_none() || self.run.is_over => {}
+            Line::Fatal {
+                is_attributed: false,
+            } if self.run.proof.is_none() || self.run.is_over => {}
             Line::Fatal { .. } => {
                 self.stale = None;
                 self.abort(log);
@@ -179,7 +191,11 @@ impl Sysusers {
     }
 
     fn announce(&mut self, is_group: bool, name: &str, log: &Log<'_>) {
-        let is_late = self.run.last.zip(log.time()).is_some_and(|(last, now)| now.since(last) > RUN_LENGTH);
+        let is_late = self
+            .run
+            .last
+            .zip(log.time())
+            .is_some_and(|(last, now)| now.since(last) > RUN_LENGTH);
         if self.run.is_over || is_late {
             self.run = Run::default();
         }
@@ -187,7 +203,11 @@ impl Sysusers {
         if self.run.proof.is_none() || name == "openvswitch" {
             self.run.proof = Some(log.cite());
         }
-        let names = if is_group { &mut self.run.groups } else { &mut self.run.users };
+        let names = if is_group {
+            &mut self.run.groups
+        } else {
+            &mut self.run.users
+        };
         if names.len() < MAX_ACCOUNTS && !names.iter().any(|known| known == name) {
             names.push(name.into());
         }
@@ -201,32 +221,59 @@ impl Sysusers {
 
     /// The latest proof of the failure: the program's own error, if it was logged.
     pub(crate) fn failure(&self) -> Option<&Proof> {
-        self.fatal.proofs().next_back().or(self.unit_failed.proofs().next_back())
+        self.fatal
+            .proofs()
+            .next_back()
+            .or(self.unit_failed.proofs().next_back())
     }
 }
 
 /// What shows that the lost accounts exist after all. Nothing does while Open vSwitch still misses its own.
 fn mended<'a>(node: &'a Node, failure: &Proof) -> Option<&'a Proof> {
     let sysusers = &node.sysusers;
-    let ovs_runs = node.ovs.working().filter(|proof| sysusers.run.has_ovs_user() && proof.event() > failure.event());
+    let ovs_runs = node
+        .ovs
+        .working()
+        .filter(|proof| sysusers.run.has_ovs_user() && proof.event() > failure.event());
     let mended = sysusers.succeeded.as_ref().or(ovs_runs)?;
-    node.ovs.failure().is_none_or(|missing| missing.event() < mended.event()).then_some(mended)
+    node.ovs
+        .failure()
+        .is_none_or(|missing| missing.event() < mended.event())
+        .then_some(mended)
 }
 
 fn finding(node: &Node) -> Option<Finding> {
-    let Sysusers { run, stale, fatal, unit_failed, .. } = &node.sysusers;
+    let Sysusers {
+        run,
+        stale,
+        fatal,
+        unit_failed,
+        ..
+    } = &node.sysusers;
     let failure = node.sysusers.failure()?;
     let (title, mut detail) = match stale {
         Some((file, name)) => (
             format!("systemd-sysusers aborted over a stale \"{name}\" entry"),
-            format!("{file} already has a line for {name}, an account that does not otherwise exist."),
+            format!(
+                "{file} already has a line for {name}, an account that does not otherwise exist."
+            ),
         ),
-        None if fatal.is_empty() => ("systemd-sysusers failed".into(), "Its own error is not in the evidence.".into()),
-        None => ("systemd-sysusers aborted".into(), "It stopped before it had written the account files.".into()),
+        None if fatal.is_empty() => (
+            "systemd-sysusers failed".into(),
+            "Its own error is not in the evidence.".into(),
+        ),
+        None => (
+            "systemd-sysusers aborted".into(),
+            "It stopped before it had written the account files.".into(),
+        ),
     };
     let mut finding = node.finding(&SYSUSERS_ABORTED, &title).evidence(failure);
     if let Some(proof) = &run.proof {
-        let is = if fatal.is_empty() { "is probably" } else { "is" };
+        let is = if fatal.is_empty() {
+            "is probably"
+        } else {
+            "is"
+        };
         detail += &format!(" Every account of that run {is} lost: {}.", run.accounts());
         finding = finding.evidence(&proof.clone().note("announced in that run"));
     }
@@ -237,7 +284,12 @@ fn finding(node: &Node) -> Option<Finding> {
     } else {
         finding.count = fatal.count();
         finding.periods.extend(fatal.periods());
-        finding.evidence.extend(unit_failed.proofs().rfind(|proof| proof.event() > failure.event()).cloned());
+        finding.evidence.extend(
+            unit_failed
+                .proofs()
+                .rfind(|proof| proof.event() > failure.event())
+                .cloned(),
+        );
     }
     if let Some((file, name)) = stale.as_ref().filter(|(file, _)| file.ends_with("gshadow")) {
         finding = finding
@@ -249,7 +301,9 @@ fn finding(node: &Node) -> Option<Finding> {
             .next_step("New nodes from the same boot image will fail in the same way.");
     }
     if let Some(proof) = mended(node, failure) {
-        finding = finding.state(State::Recovered).evidence(&proof.clone().note("mended"));
+        finding = finding
+            .state(State::Recovered)
+            .evidence(&proof.clone().note("mended"));
     }
     Some(finding.detail(detail))
 }
@@ -259,10 +313,20 @@ pub(crate) fn conclude(nodes: &[Node], out: &mut Conclusion) {
     if out.finding(&SYSUSERS_ABORTED).is_some() {
         return;
     }
-    match nodes.iter().find_map(|node| node.sysusers.succeeded.as_ref()) {
+    match nodes
+        .iter()
+        .find_map(|node| node.sysusers.succeeded.as_ref())
+    {
         Some(proof) => out.ruled_out(&SYSUSERS_ABORTED, "systemd-sysusers finished", Some(proof)),
-        None => match nodes.iter().find_map(|node| node.sysusers.run.proof.as_ref()) {
-            Some(proof) => out.doubtful(&SYSUSERS_ABORTED, "systemd-sysusers ran and logged no error", Some(proof)),
+        None => match nodes
+            .iter()
+            .find_map(|node| node.sysusers.run.proof.as_ref())
+        {
+            Some(proof) => out.doubtful(
+                &SYSUSERS_ABORTED,
+                "systemd-sysusers ran and logged no error",
+                Some(proof),
+            ),
             None => out.no_evidence(&SYSUSERS_ABORTED, "no boot journal"),
         },
     }

@@ -20,13 +20,26 @@ pub(super) struct Feed {
 impl Feed {
     pub(super) fn new(source: &str, output: &Output) -> Self {
         let scanner = Scanner::new(source.into(), output);
-        Self { scanner, pending: Some(Vec::new()), threshold: WINDOW_BYTES, pushed_at: None, was_restarted: false }
+        Self {
+            scanner,
+            pending: Some(Vec::new()),
+            threshold: WINDOW_BYTES,
+            pushed_at: None,
+            was_restarted: false,
+        }
     }
 
     pub(super) fn push(&mut self, text: &[u8], cx: &mut Context<'_>) {
         let is_start = self.pushed_at.replace(Instant::now()).is_none();
-        for piece in text.strip_prefix(UTF8_MARK).filter(|_| is_start).unwrap_or(text).chunks(WINDOW_BYTES) {
-            let Some(pending) = &mut self.pending else { return };
+        for piece in text
+            .strip_prefix(UTF8_MARK)
+            .filter(|_| is_start)
+            .unwrap_or(text)
+            .chunks(WINDOW_BYTES)
+        {
+            let Some(pending) = &mut self.pending else {
+                return;
+            };
             pending.extend_from_slice(piece);
             let length = pending.len();
             if length >= self.threshold {
@@ -37,8 +50,14 @@ impl Feed {
 
     /// Leaves an unfinished line, and a last document if text has come within `wait`.
     pub(super) fn scan_whole_lines(&mut self, wait: Duration, cx: &mut Context<'_>) {
-        let is_arriving = self.pushed_at.is_some_and(|pushed_at| pushed_at.elapsed() < wait);
-        self.scan(whole_length(self.pending.as_deref().unwrap_or_default(), is_arriving), true, cx);
+        let is_arriving = self
+            .pushed_at
+            .is_some_and(|pushed_at| pushed_at.elapsed() < wait);
+        self.scan(
+            whole_length(self.pending.as_deref().unwrap_or_default(), is_arriving),
+            true,
+            cx,
+        );
     }
 
     pub(super) fn scan_all(&mut self, cx: &mut Context<'_>) {
@@ -62,7 +81,9 @@ impl Feed {
 
     /// Scans the first `length` pending bytes, as if the source ended there if `at_end`.
     fn scan(&mut self, length: usize, at_end: bool, cx: &mut Context<'_>) {
-        let Some(pending) = self.pending.as_mut().filter(|_| length > 0) else { return };
+        let Some(pending) = self.pending.as_mut().filter(|_| length > 0) else {
+            return;
+        };
         match self.scanner.step(&pending[..length], at_end, cx) {
             Some(consumed) => {
                 pending.drain(..consumed);
@@ -76,14 +97,23 @@ impl Feed {
 
 /// How much of `text` is not going to be continued. Half an object would be read as one that lacks its status.
 fn whole_length(text: &[u8], is_arriving: bool) -> usize {
-    let is_open = |record: &[u8]| line::record(record, &mut Event::default()).fragment.is_some_and(|part| !part.last);
+    let is_open = |record: &[u8]| {
+        line::record(record, &mut Event::default())
+            .fragment
+            .is_some_and(|part| !part.last)
+    };
     let mut lines = line_start(text, 0, text.len());
     // A line that a runtime has split has not ended before its last part.
     while lines > 0 && is_open(&text[line_start(text, 0, lines - 1)..lines]) {
         lines = line_start(text, 0, lines - 1);
     }
-    let last = if is_arriving { document::find(&text[..lines]).pop() } else { None };
-    last.filter(|document| document.end == lines).map_or(lines, |document| document.start)
+    let last = if is_arriving {
+        document::find(&text[..lines]).pop()
+    } else {
+        None
+    };
+    last.filter(|document| document.end == lines)
+        .map_or(lines, |document| document.start)
 }
 
 #[cfg(test)]
@@ -92,16 +122,26 @@ mod tests {
 
     #[test]
     fn a_document_that_is_still_arriving_is_held_back_and_lines_are_not() {
-        let (line, half) = ("a line of a log\n", "apiVersion: v1\nkind: Node\nmetadata:\n");
+        let (line, half) = (
+            "a line of a log\n",
+            "apiVersion: v1\nkind: Node\nmetadata:\n",
+        );
         let text = format!("{line}{half}  na");
         assert_eq!(whole_length(text.as_bytes(), true), line.len());
-        assert_eq!(whole_length(text.as_bytes(), false), line.len() + half.len());
-        assert_eq!(whole_length(format!("{half}{line}a li").as_bytes(), true), half.len() + line.len());
+        assert_eq!(
+            whole_length(text.as_bytes(), false),
+            line.len() + half.len()
+        );
+        assert_eq!(
+            whole_length(format!("{half}{line}a li").as_bytes(), true),
+            half.len() + line.len()
+        );
     }
 
     #[test]
     fn a_split_line_waits_for_its_last_part() {
-        let part = |tag: &str| format!("2024-03-08T14:10:00.000000000Z stderr {tag} etcdserver: lea\n");
+        let part =
+            |tag: &str| format!("2024-03-08T14:10:00.000000000Z stderr {tag} etcdserver: lea\n");
         let open = [part("F"), part("P"), part("P")].concat();
         assert_eq!(whole_length(open.as_bytes(), false), part("F").len());
         let closed = open + &part("F");

@@ -55,7 +55,10 @@ pub struct Session {
 
 impl std::fmt::Debug for Session {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Session").field("sources", &self.feeds.keys()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Session")
+            .field("sources", &self.feeds.keys())
+            .finish_non_exhaustive()
     }
 }
 
@@ -63,8 +66,13 @@ impl Session {
     pub(super) fn new(analyzer: Analyzer) -> Self {
         let shared = &analyzer.0;
         Self {
-            time: TimeOptions { live_since: Some(jiff::Timestamp::now().as_microsecond()), ..shared.time.clone() },
-            run: shared.pool.install(|| Run::start(Arc::clone(&shared.catalog), &shared.limits)),
+            time: TimeOptions {
+                live_since: Some(jiff::Timestamp::now().as_microsecond()),
+                ..shared.time.clone()
+            },
+            run: shared
+                .pool
+                .install(|| Run::start(Arc::clone(&shared.catalog), &shared.limits)),
             output: Output::new(Arc::new(Spool::new(spool::MEMORY_BYTES))),
             scratch: Scratch::default(),
             feeds: BTreeMap::new(),
@@ -83,14 +91,23 @@ impl Session {
         (
             &mut self.feeds,
             &mut self.events,
-            Context { selection, limits, output: &mut self.output, scratch: &mut self.scratch, helpers: None },
+            Context {
+                selection,
+                limits,
+                output: &mut self.output,
+                scratch: &mut self.scratch,
+                helpers: None,
+            },
         )
     }
 
     /// Appends to the text that the report cites as `source`. It may end in the middle of a line.
     pub fn push_text(&mut self, source: &str, text: &[u8]) {
         let (feeds, _, mut cx) = self.parts();
-        feeds.entry(source.into()).or_insert_with(|| Feed::new(source, cx.output)).push(text, &mut cx);
+        feeds
+            .entry(source.into())
+            .or_insert_with(|| Feed::new(source, cx.output))
+            .push(text, &mut cx);
     }
 
     /// Adds an event that you have parsed yourself.
@@ -139,7 +156,11 @@ impl Session {
     }
 
     /// A document at the end of a source is held back until nothing has followed it for `wait`.
-    pub(super) fn updates_with(&mut self, wait: Duration, control: &Control) -> Result<Vec<Update>, Error> {
+    pub(super) fn updates_with(
+        &mut self,
+        wait: Duration,
+        control: &Control,
+    ) -> Result<Vec<Update>, Error> {
         let report = self.report_with(wait, control)?;
         Ok(self.told.news(report))
     }
@@ -154,16 +175,23 @@ impl Session {
 
     fn report_with(&mut self, wait: Duration, control: &Control) -> Result<Report, Error> {
         let (feeds, _, mut cx) = self.parts();
-        feeds.values_mut().for_each(|feed| feed.scan_whole_lines(wait, &mut cx));
+        feeds
+            .values_mut()
+            .for_each(|feed| feed.scan_whole_lines(wait, &mut cx));
         self.harvest.merge(self.output.take());
-        let (spool, blocks) = (self.output.renew_spool(), std::mem::take(&mut self.harvest.blocks));
+        let (spool, blocks) = (
+            self.output.renew_spool(),
+            std::mem::take(&mut self.harvest.blocks),
+        );
         // Events were lost, so no later report would be right either.
         if let Some(error) = &self.harvest.spool_error {
             return Err(spool::failure(error));
         }
         self.harvest.problems = assemble::tidy_problems(std::mem::take(&mut self.harvest.problems));
         let sources = Sources::resolve(self.sources(), &self.harvest.clues, &self.time);
-        let span = sources.span().map(|(first, last)| (first, self.present(last)));
+        let span = sources
+            .span()
+            .map(|(first, last)| (first, self.present(last)));
         let mut ordered = Ordered::new(blocks, &sources, &spool, &self.time)?;
         ordered.next_id = self.next_event;
         let (shared, run, harvest) = (&self.analyzer.0, &mut self.run, &self.harvest);
@@ -173,7 +201,9 @@ impl Session {
         });
         (self.next_event, self.outside) = (ordered.next_id, self.outside + ordered.outside);
         report.map(|mut report: Report| {
-            report.assumptions.extend(assemble::outside_window(self.outside, sources.events()));
+            report
+                .assumptions
+                .extend(assemble::outside_window(self.outside, sources.events()));
             report
         })
     }
@@ -195,7 +225,11 @@ impl Session {
         if !self.feeds.values().any(Feed::was_restarted) {
             assemble::require_text(&self.sources(), &self.harvest)?;
         }
-        assemble::require_window(&Sources::resolve(self.sources(), &self.harvest.clues, &self.time))?;
+        assemble::require_window(&Sources::resolve(
+            self.sources(),
+            &self.harvest.clues,
+            &self.time,
+        ))?;
         Ok(report)
     }
 
@@ -207,6 +241,12 @@ impl Session {
 
     fn sources(&self) -> Vec<Scanned> {
         let open = self.feeds.values().flat_map(Feed::sources);
-        self.harvest.sources.iter().chain(self.events.sources()).cloned().chain(open).collect()
+        self.harvest
+            .sources
+            .iter()
+            .chain(self.events.sources())
+            .cloned()
+            .chain(open)
+            .collect()
     }
 }

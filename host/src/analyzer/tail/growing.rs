@@ -28,7 +28,9 @@ fn file_id(_: &Metadata) -> Option<FileId> {
 
 fn is_unlinked(file: &File) -> bool {
     #[cfg(unix)]
-    return file.metadata().is_ok_and(|metadata| std::os::unix::fs::MetadataExt::nlink(&metadata) == 0);
+    return file
+        .metadata()
+        .is_ok_and(|metadata| std::os::unix::fs::MetadataExt::nlink(&metadata) == 0);
     #[cfg(not(unix))]
     file.metadata().is_err()
 }
@@ -69,11 +71,16 @@ impl Place {
             }
             // A writer that does not append leaves a hole of NULs where the truncated lines were.
             let may_be_hole = self.mark.iter().all(|byte| *byte == 0);
-            let hole = chunk.iter().take_while(|byte| may_be_hole && **byte == 0).count();
+            let hole = chunk
+                .iter()
+                .take_while(|byte| may_be_hole && **byte == 0)
+                .count();
             sink.session.push_text(sink.name, &chunk[hole..]);
             self.position += chunk.len() as u64;
-            self.mark.extend_from_slice(&chunk[chunk.len().saturating_sub(MARK_BYTES)..]);
-            self.mark.drain(..self.mark.len().saturating_sub(MARK_BYTES));
+            self.mark
+                .extend_from_slice(&chunk[chunk.len().saturating_sub(MARK_BYTES)..]);
+            self.mark
+                .drain(..self.mark.len().saturating_sub(MARK_BYTES));
         }
         Ok(())
     }
@@ -103,7 +110,9 @@ impl Growing {
         [&self.place, &self.previous].iter().any(|place| {
             place.id.is_some()
                 && place.id == file_id(metadata)
-                && File::open(path).and_then(|file| place.is_in(&file)).unwrap_or(false)
+                && File::open(path)
+                    .and_then(|file| place.is_in(&file))
+                    .unwrap_or(false)
         })
     }
 
@@ -113,8 +122,12 @@ impl Growing {
         if let Some(file) = self.file.take() {
             self.drain(&file, path, sink)?;
             // The writer goes on in a renamed file until it is told of the new one. A deleted one is let go.
-            let is_succeeded = |current: &Metadata| file_id(current) != self.place.id && current.len() > 0;
-            if !current.as_ref().map_or_else(|_| is_unlinked(&file), is_succeeded) {
+            let is_succeeded =
+                |current: &Metadata| file_id(current) != self.place.id && current.len() > 0;
+            if !current
+                .as_ref()
+                .map_or_else(|_| is_unlinked(&file), is_succeeded)
+            {
                 self.file = Some(file);
                 return Ok(());
             }
@@ -122,7 +135,8 @@ impl Growing {
         let current = current?;
         let seen = (self.place.id, self.place.position, self.modified);
         // Opening a pipe that has taken the file's name would block.
-        if !current.is_file() || (file_id(&current), current.len(), current.modified().ok()) == seen {
+        if !current.is_file() || (file_id(&current), current.len(), current.modified().ok()) == seen
+        {
             return Ok(());
         }
         let file = File::open(path)?;
@@ -139,7 +153,13 @@ impl Growing {
                 self.finish_from_copy(path, sink)?;
                 sink.session.restart(sink.name);
             }
-            self.previous = std::mem::replace(&mut self.place, Place { id: file_id(&metadata), ..Place::default() });
+            self.previous = std::mem::replace(
+                &mut self.place,
+                Place {
+                    id: file_id(&metadata),
+                    ..Place::default()
+                },
+            );
             file.rewind()?;
         }
         self.place.read_on(file, sink)

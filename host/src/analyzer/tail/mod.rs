@@ -57,7 +57,10 @@ impl Visitor for Listener<'_> {
     fn problem(&mut self, problem: Problem) {
         let path = problem.source.clone().unwrap_or_default();
         // Folders come and go while they are listed, as those of pods do.
-        if Path::new(&path).symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+        if Path::new(&path)
+            .symlink_metadata()
+            .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+        {
             return;
         }
         if self.told.insert(path) {
@@ -68,7 +71,12 @@ impl Visitor for Listener<'_> {
 
 impl Tail {
     pub(super) fn new(roots: Vec<PathBuf>) -> Self {
-        Self { roots, files: BTreeMap::new(), told: HashSet::new(), is_first_pass: true }
+        Self {
+            roots,
+            files: BTreeMap::new(),
+            told: HashSet::new(),
+            is_first_pass: true,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -76,11 +84,24 @@ impl Tail {
     }
 
     /// Pushes all that is new. In the last pass, nothing is left to settle.
-    pub(super) fn poll(&mut self, is_last: bool, session: &mut Session, control: &Control) -> Result<(), Error> {
+    pub(super) fn poll(
+        &mut self,
+        is_last: bool,
+        session: &mut Session,
+        control: &Control,
+    ) -> Result<(), Error> {
         self.discover(session);
-        let settle = if self.is_first_pass || is_last { Duration::ZERO } else { ARCHIVE_SETTLE };
+        let settle = if self.is_first_pass || is_last {
+            Duration::ZERO
+        } else {
+            ARCHIVE_SETTLE
+        };
         let is_open = |state: &State| matches!(state, State::Growing(growing) if growing.is_open());
-        let mut open = self.files.values().filter(|(_, state)| is_open(state)).count();
+        let mut open = self
+            .files
+            .values()
+            .filter(|(_, state)| is_open(state))
+            .count();
         for (name, (path, state)) in &mut self.files {
             control.check()?;
             let mut outcome = Ok(());
@@ -97,7 +118,14 @@ impl Tail {
                 }
                 State::Growing(growing) => {
                     open -= usize::from(growing.is_open());
-                    outcome = growing.poll(path, &mut Sink { name, session, control });
+                    outcome = growing.poll(
+                        path,
+                        &mut Sink {
+                            name,
+                            session,
+                            control,
+                        },
+                    );
                     if open >= OPEN_FILES {
                         growing.close();
                     }
@@ -106,8 +134,15 @@ impl Tail {
                 State::Waiting(..) | State::Copy | State::Done => {}
             }
             // A file is briefly missing while it is rotated.
-            if let Some(error) = outcome.err().filter(|error| error.kind() != io::ErrorKind::NotFound) {
-                Listener { session, told: &mut self.told }.problem(input::failure(name, &error));
+            if let Some(error) = outcome
+                .err()
+                .filter(|error| error.kind() != io::ErrorKind::NotFound)
+            {
+                Listener {
+                    session,
+                    told: &mut self.told,
+                }
+                .problem(input::failure(name, &error));
             }
         }
         self.is_first_pass = false;
@@ -115,11 +150,21 @@ impl Tail {
     }
 
     fn discover(&mut self, session: &mut Session) {
-        let mut listener = Listener { session, told: &mut self.told };
+        let mut listener = Listener {
+            session,
+            told: &mut self.told,
+        };
         // A file that was named, and has since been replaced by a pipe, must not be opened.
-        let present = self.roots.iter().filter(|root| root.is_file() || root.is_dir()).map(Input::path).collect();
+        let present = self
+            .roots
+            .iter()
+            .filter(|root| root.is_file() || root.is_dir())
+            .map(Input::path)
+            .collect();
         // It only fails if a root has gone this very moment.
-        let Ok(listed) = input::list(present, &mut listener) else { return };
+        let Ok(listed) = input::list(present, &mut listener) else {
+            return;
+        };
         let names: HashSet<String> = listed.iter().map(|entry| entry.name.clone()).collect();
         for Entry { name, origin } in listed {
             let Origin::File(path) = origin else { continue };
@@ -129,23 +174,30 @@ impl Tail {
             let state = if let Some(reason) = layout::skip_reason(&name) {
                 listener.unread(name.clone(), reason.into());
                 State::Done
-            } else if self.is_first_pass && rotation::originals(&name).any(|original| names.contains(original)) {
+            } else if self.is_first_pass
+                && rotation::originals(&name).any(|original| names.contains(original))
+            {
                 // The next rotation puts lines that have been read under this name.
                 State::Whole
             } else if !self.is_first_pass && is_copy(&self.files, &name, &path) {
-                listener.unread(name.clone(), "a rotated or renamed copy of a followed file".into());
+                listener.unread(
+                    name.clone(),
+                    "a rotated or renamed copy of a followed file".into(),
+                );
                 State::Copy
             } else {
                 State::Waiting(0, Instant::now())
             };
             self.files.insert(name, (path, state));
         }
-        self.files.retain(|name, (_, state)| matches!(state, State::Growing(_)) || names.contains(name));
+        self.files
+            .retain(|name, (_, state)| matches!(state, State::Growing(_)) || names.contains(name));
     }
 }
 
 fn is_copy(files: &BTreeMap<String, (PathBuf, State)>, name: &str, path: &Path) -> bool {
-    let is_followed = |name: &str| matches!(files.get(name), Some((_, State::Growing(_) | State::Copy)));
+    let is_followed =
+        |name: &str| matches!(files.get(name), Some((_, State::Growing(_) | State::Copy)));
     let is_renamed = |metadata: fs::Metadata| {
         files.values().any(|(_, state)| matches!(state, State::Growing(growing) if growing.has_read(path, &metadata)))
     };
@@ -157,7 +209,11 @@ fn classify(path: &Path, last_size: u64, since: Instant, settle: Duration) -> io
     let file = File::open(path)?;
     let (size, mut head) = (file.metadata()?.len(), Vec::new());
     file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
-    let since = if size == last_size { since } else { Instant::now() };
+    let since = if size == last_size {
+        since
+    } else {
+        Instant::now()
+    };
     Ok(match size {
         1.. if input::is_plain_text(&head) => State::Growing(Box::default()),
         1.. if since.elapsed() >= settle => State::Whole,

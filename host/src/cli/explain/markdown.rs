@@ -10,7 +10,15 @@ use super::{SYMPTOM_ONLY, sections};
 fn escaped(text: &str) -> String {
     let parts: Vec<&str> = text.split('`').collect();
     let escape = |part: &str| {
-        part.chars().flat_map(|c| "\\<>[]*_&|".contains(c).then_some('\\').into_iter().chain([c])).collect::<String>()
+        part.chars()
+            .flat_map(|c| {
+                "\\<>[]*_&|"
+                    .contains(c)
+                    .then_some('\\')
+                    .into_iter()
+                    .chain([c])
+            })
+            .collect::<String>()
     };
     let part = |(at, part): (usize, &&str)| match at % 2 {
         1 if at + 1 < parts.len() && !part.is_empty() => format!("`{part}`"),
@@ -42,13 +50,19 @@ pub(super) fn page(plugin: &PluginInfo) -> String {
                 _ => write!(
                     page,
                     "\n**{heading}:**\n\n{}",
-                    texts.iter().map(|text| format!("- {}\n", escaped(text))).collect::<String>()
+                    texts
+                        .iter()
+                        .map(|text| format!("- {}\n", escaped(text)))
+                        .collect::<String>()
                 ),
             };
         }
-        for (heading, ids) in [("Can cause", &rule.explains), ("Can be caused by", &rule.explained_by)]
-            .into_iter()
-            .filter(|(_, ids)| !ids.is_empty())
+        for (heading, ids) in [
+            ("Can cause", &rule.explains),
+            ("Can be caused by", &rule.explained_by),
+        ]
+        .into_iter()
+        .filter(|(_, ids)| !ids.is_empty())
         {
             let _ = write!(page, "\n**{heading}:** {}\n", escaped(&ids.join(", ")));
         }

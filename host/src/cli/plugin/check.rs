@@ -13,7 +13,10 @@ pub(super) fn run(path: &Path, options: &Plugins) -> Outcome {
     if !analyzer.load_failures().is_empty() {
         return Ok(Exit::Alarm);
     }
-    let options = Plugins { set: Vec::new(), ..options.clone() };
+    let options = Plugins {
+        set: Vec::new(),
+        ..options.clone()
+    };
     let installed = config::build(config::builder(&options, &Reading::default())?)?;
     config::warn_of_load_failures(&installed);
     let others: Vec<&PluginInfo> = analyzer.plugins().chain(installed.plugins()).collect();
@@ -39,7 +42,12 @@ pub(super) fn run(path: &Path, options: &Plugins) -> Outcome {
 fn outline(plugin: &PluginInfo) -> Outcome<()> {
     say(format!("{} {}  {}", plugin.name, plugin.version, plugin.summary).trim_end())?;
     for rule in &plugin.rules {
-        say(&format!("  {}  {} ({})", rule.id, rule.title, counted(rule.examples.len(), "example")))?;
+        say(&format!(
+            "  {}  {} ({})",
+            rule.id,
+            rule.title,
+            counted(rule.examples.len(), "example")
+        ))?;
     }
     Ok(())
 }

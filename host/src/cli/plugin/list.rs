@@ -24,26 +24,53 @@ pub(super) fn run(format: Format, plugins: &Plugins) -> Outcome {
         Format::Text => table(&analyzer)?,
         Format::Json => document(&analyzer)?,
     }
-    Ok(if analyzer.load_failures().is_empty() { Exit::Clear } else { Exit::Incomplete })
+    Ok(if analyzer.load_failures().is_empty() {
+        Exit::Clear
+    } else {
+        Exit::Incomplete
+    })
 }
 
 fn origin(path: Option<&Path>) -> String {
-    path.map_or_else(|| "built-in".into(), |path| sanitize(&path.to_string_lossy()))
+    path.map_or_else(
+        || "built-in".into(),
+        |path| sanitize(&path.to_string_lossy()),
+    )
 }
 
 fn table(analyzer: &Analyzer) -> Outcome<()> {
     let mut rows = vec![["NAME", "VERSION", "RULES", "SHA-256", "ORIGIN"].map(String::from)];
     rows.extend(analyzer.plugins().map(|plugin| {
-        let (rules, hash) = (plugin.rules.len().to_string(), plugin.sha256[..SHORT_HASH].into());
-        [plugin.name.clone(), plugin.version.clone(), rules, hash, origin(plugin.path.as_deref())]
+        let (rules, hash) = (
+            plugin.rules.len().to_string(),
+            plugin.sha256[..SHORT_HASH].into(),
+        );
+        [
+            plugin.name.clone(),
+            plugin.version.clone(),
+            rules,
+            hash,
+            origin(plugin.path.as_deref()),
+        ]
     }));
-    let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widest = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
     let (names, versions) = (widest(0), widest(1));
     for [name, version, rules, hash, origin] in &rows {
-        say(&format!("{name:names$}  {version:versions$}  {rules:>5}  {hash:SHORT_HASH$}  {origin}"))?;
+        say(&format!(
+            "{name:names$}  {version:versions$}  {rules:>5}  {hash:SHORT_HASH$}  {origin}"
+        ))?;
     }
     for failure in analyzer.load_failures() {
-        say(&format!("FAILED  {} was not loaded: {}", origin(failure.path.as_deref()), failure.cause))?;
+        say(&format!(
+            "FAILED  {} was not loaded: {}",
+            origin(failure.path.as_deref()),
+            failure.cause
+        ))?;
     }
     Ok(())
 }

@@ -95,13 +95,24 @@ pub(crate) fn run(command: &Command) -> Outcome {
 }
 
 /// The author's plugin alone, so that neither the config file nor another plugin changes the outcome.
-fn alone(path: &Path, limits: &PluginLimits, settings: &[(String, String, String)]) -> Outcome<(Builder, Analyzer)> {
+fn alone(
+    path: &Path,
+    limits: &PluginLimits,
+    settings: &[(String, String, String)],
+) -> Outcome<(Builder, Analyzer)> {
     let builder = config::bare_builder(limits, &Reading::default()).without_builtin_plugins();
-    let builder = settings.iter().fold(builder, |builder, (plugin, key, value)| builder.set(plugin, key, value));
+    let builder = settings
+        .iter()
+        .fold(builder, |builder, (plugin, key, value)| {
+            builder.set(plugin, key, value)
+        });
     let builder = builder.plugins(locate::plugin(path)?);
     let analyzer = config::build(builder.clone())?;
     for failure in analyzer.load_failures() {
-        say(&format!("FAILED  {} was not loaded: {}", failure.name, failure.cause))?;
+        say(&format!(
+            "FAILED  {} was not loaded: {}",
+            failure.name, failure.cause
+        ))?;
     }
     if analyzer.plugins().next().is_none() && analyzer.load_failures().is_empty() {
         return Err(locate::empty_folder(path));

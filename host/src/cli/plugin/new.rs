@@ -15,12 +15,18 @@ type Template = &'static [(&'static str, &'static str)];
 
 const PACK: Template = &[
     ("__NAME__.yaml", include_str!("../templates/pack.yaml")),
-    ("rule-pack.schema.json", include_str!("../../../builtin/rule-pack.schema.json")),
+    (
+        "rule-pack.schema.json",
+        include_str!("../../../builtin/rule-pack.schema.json"),
+    ),
 ];
 
 // `cargo package` would leave out a folder that held a real Cargo.toml.
 const CRATE: Template = &[
-    ("Cargo.toml", include_str!("../templates/rust/manifest.toml")),
+    (
+        "Cargo.toml",
+        include_str!("../templates/rust/manifest.toml"),
+    ),
     ("README.md", include_str!("../templates/rust/README.md")),
     (".gitignore", "/target\n"),
     ("src/lib.rs", include_str!("../templates/rust/lib.rs")),
@@ -34,7 +40,9 @@ pub(super) fn run(name: &str, is_pack: bool) -> Outcome {
     let folder = Path::new(name);
     let unwritable = |error: io::Error| Failure(format!("cannot write {name}: {error}"));
     fs::create_dir(folder).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => Failure(format!("{name} exists already; choose another name, or move it away")),
+        io::ErrorKind::AlreadyExists => Failure(format!(
+            "{name} exists already; choose another name, or move it away"
+        )),
         _ => unwritable(error),
     })?;
     if let Err(error) = fill(folder, name, is_pack) {
@@ -65,7 +73,9 @@ fn check_name(name: &str) -> Outcome<()> {
     }
     // Asking for an unknown plugin is refused before anything is compiled.
     if Analyzer::builder().only(name).build().is_ok() {
-        return Err(Failure(format!("`{name}` is the name of a built-in plugin; choose another")));
+        return Err(Failure(format!(
+            "`{name}` is the name of a built-in plugin; choose another"
+        )));
     }
     Ok(())
 }
@@ -74,7 +84,11 @@ fn fill(folder: &Path, name: &str, is_pack: bool) -> io::Result<()> {
     for (path, text) in if is_pack { PACK } else { CRATE } {
         let path = folder.join(path.replace(PLACEHOLDER, name));
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, text.replace(PLACEHOLDER, name).replace("__CRATE__", &name.replace('-', "_")))?;
+        fs::write(
+            path,
+            text.replace(PLACEHOLDER, name)
+                .replace("__CRATE__", &name.replace('-', "_")),
+        )?;
     }
     if is_pack {
         return Ok(());

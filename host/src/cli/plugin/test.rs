@@ -18,7 +18,10 @@ pub(super) fn run(path: &Path, limits: &PluginLimits) -> Outcome {
     let (mut passed, mut failed) = (0, analyzer.load_failures().len());
     for plugin in analyzer.plugins() {
         if plugin.rules.iter().all(|rule| rule.examples.is_empty()) {
-            say(&format!("FAILED  {} has no examples; give each rule one that fires and a near miss", plugin.name))?;
+            say(&format!(
+                "FAILED  {} has no examples; give each rule one that fires and a near miss",
+                plugin.name
+            ))?;
             failed += 1;
             continue;
         }
@@ -35,32 +38,49 @@ pub(super) fn run(path: &Path, limits: &PluginLimits) -> Outcome {
                     continue;
                 };
                 say(&format!("FAILED  {label}: {fault}"))?;
-                section("input", example.input.lines().map(String::from).collect(), "empty")?;
+                section(
+                    "input",
+                    example.input.lines().map(String::from).collect(),
+                    "empty",
+                )?;
                 section("found", findings(&report), "nothing")?;
-                section("trace", trace(&builder, &plugin.name, example)?, "no line matched a subscription")?;
+                section(
+                    "trace",
+                    trace(&builder, &plugin.name, example)?,
+                    "no line matched a subscription",
+                )?;
                 failed += 1;
             }
         }
     }
-    say(&format!("{} passed, {failed} failed.", counted(passed, "example")))?;
+    say(&format!(
+        "{} passed, {failed} failed.",
+        counted(passed, "example")
+    ))?;
     Ok(if failed > 0 { Exit::Alarm } else { Exit::Clear })
 }
 
 fn analyze(analyzer: &Analyzer, example: &Example) -> Report {
-    analyzer.analyze([Input::text(SOURCE, &example.input)]).unwrap_or_else(|error| Report::of_failure(&error))
+    analyzer
+        .analyze([Input::text(SOURCE, &example.input)])
+        .unwrap_or_else(|error| Report::of_failure(&error))
 }
 
 fn fault(rule: &str, example: &Example, report: &Report, analyzer: &Analyzer) -> Option<String> {
     // A file that did not load has been reported once already.
     let is_known = |problem: &Problem| {
         let source = problem.source.as_deref().map(Path::new);
-        analyzer.load_failures().iter().any(|failure| failure.path.as_deref() == source)
+        analyzer
+            .load_failures()
+            .iter()
+            .any(|failure| failure.path.as_deref() == source)
     };
     if let Some(problem) = report.problems.iter().find(|problem| !is_known(problem)) {
         return Some(problem.message.clone());
     }
     let outcome = Expectation::of(rule, report);
-    (!example.expect.is_met_by(outcome)).then(|| format!("wanted {}, got {}", word(example.expect), word(outcome)))
+    (!example.expect.is_met_by(outcome))
+        .then(|| format!("wanted {}, got {}", word(example.expect), word(outcome)))
 }
 
 fn word(value: impl std::fmt::Debug) -> String {
@@ -69,7 +89,12 @@ fn word(value: impl std::fmt::Debug) -> String {
 
 fn findings(report: &Report) -> Vec<String> {
     let line = |finding: &Finding| {
-        let standing = [word(finding.severity), word(finding.confidence), word(finding.state)].join(", ");
+        let standing = [
+            word(finding.severity),
+            word(finding.confidence),
+            word(finding.state),
+        ]
+        .join(", ");
         format!("{} ({standing}): {}", finding.rule, finding.title)
     };
     report.findings.iter().map(line).collect()
@@ -78,7 +103,9 @@ fn findings(report: &Report) -> Vec<String> {
 /// Runs the example once more. A trace changes how events are batched, so the verdict never comes from this run.
 fn trace(builder: &Builder, plugin: &str, example: &Example) -> Outcome<Vec<String>> {
     let (sender, lines) = mpsc::channel();
-    let traced = builder.clone().trace(plugin, move |trace| drop(sender.send(trace.message.to_owned())));
+    let traced = builder.clone().trace(plugin, move |trace| {
+        drop(sender.send(trace.message.to_owned()))
+    });
     analyze(&traced.build()?, example);
     Ok(lines.try_iter().collect())
 }
@@ -88,5 +115,7 @@ fn section(heading: &str, lines: Vec<String>, if_empty: &str) -> Outcome<()> {
         return say(&format!("  {heading}: {if_empty}"));
     }
     say(&format!("  {heading}:"))?;
-    lines.iter().try_for_each(|line| say(&format!("    {line}")))
+    lines
+        .iter()
+        .try_for_each(|line| say(&format!("    {line}")))
 }

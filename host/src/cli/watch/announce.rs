@@ -22,7 +22,10 @@ pub(super) fn line(case: &Case, json_path: &Path, format: LineFormat) -> Outcome
     }
     Ok(match format {
         LineFormat::Text => format!("{}: {}", case.name, summary(case)),
-        LineFormat::Json => serde_json::to_string(&Line { case, report: sanitize(&json_path.display().to_string()) })?,
+        LineFormat::Json => serde_json::to_string(&Line {
+            case,
+            report: sanitize(&json_path.display().to_string()),
+        })?,
     })
 }
 
@@ -35,8 +38,15 @@ fn summary(case: &Case) -> String {
             _ => title.clone(),
         };
     };
-    let doubt = if case.status == CaseStatus::Undetermined { "cause not determined: " } else { "" };
-    format!("{doubt}{title} [{rule}]{}", if case.complete { "" } else { " (incomplete)" })
+    let doubt = if case.status == CaseStatus::Undetermined {
+        "cause not determined: "
+    } else {
+        ""
+    };
+    format!(
+        "{doubt}{title} [{rule}]{}",
+        if case.complete { "" } else { " (incomplete)" }
+    )
 }
 
 /// Its failure is reported, and changes nothing else.
@@ -44,12 +54,20 @@ pub(super) async fn exec(program: &Path, json_path: &Path) {
     // Absolute, so that no entry's name can make it look like an option.
     let argument = std::path::absolute(json_path).unwrap_or_else(|_| json_path.into());
     let mut command = tokio::process::Command::new(program);
-    command.arg(argument).stdin(Stdio::null()).stdout(std::io::stderr()).kill_on_drop(true);
+    command
+        .arg(argument)
+        .stdin(Stdio::null())
+        .stdout(std::io::stderr())
+        .kill_on_drop(true);
     let cause = match tokio::time::timeout(EXEC_TIME, command.status()).await {
         Ok(Ok(status)) if status.success() => return,
         Ok(Ok(status)) => status.to_string(),
         Ok(Err(error)) => error.to_string(),
         Err(_) => format!("stopped after {EXEC_TIME:?}"),
     };
-    output::diagnostic(&format!("warning: {} failed on {}: {cause}", program.display(), json_path.display()));
+    output::diagnostic(&format!(
+        "warning: {} failed on {}: {cause}",
+        program.display(),
+        json_path.display()
+    ));
 }

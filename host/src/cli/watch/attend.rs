@@ -13,14 +13,23 @@ use crate::{Failure, Outcome, output};
 
 /// A file that the system would not read. Unlike damage, that can pass while the entry stays as it is.
 fn refusal(report: &Report) -> Option<String> {
-    let problem = report.problems.iter().find(|problem| problem.kind == ProblemKind::System)?;
-    Some(format!("{}: {}", problem.source.as_deref()?, problem.message))
+    let problem = report
+        .problems
+        .iter()
+        .find(|problem| problem.kind == ProblemKind::System)?;
+    Some(format!(
+        "{}: {}",
+        problem.source.as_deref()?,
+        problem.message
+    ))
 }
 
 impl Watcher<'_> {
     /// Whatever goes wrong is told once, and tried again later.
     pub(super) async fn attend(&mut self, entry: &OsStr) {
-        let Some(fingerprint) = self.entries.look_at(entry) else { return };
+        let Some(fingerprint) = self.entries.look_at(entry) else {
+            return;
+        };
         let mut receipt = Receipt {
             name: store::report_name(entry),
             entry: format!("{fingerprint:016x}"),
@@ -31,7 +40,13 @@ impl Watcher<'_> {
             return self.entries.finished(entry);
         }
         let (path, began) = (self.entries.path(entry), Instant::now());
-        let analyzed = block_in_place(|| self.current.analyzer.analysis([&path]).cancel_with(&self.cancel).run());
+        let analyzed = block_in_place(|| {
+            self.current
+                .analyzer
+                .analysis([&path])
+                .cancel_with(&self.cancel)
+                .run()
+        });
         // A report on what has changed meanwhile would be wrong.
         if matches!(analyzed, Err(Error::Cancelled)) || self.entries.look_at(entry).is_none() {
             return;
@@ -42,11 +57,22 @@ impl Watcher<'_> {
             Ok(report) => (refusal(&report), report),
             // Only a change to the entry can mend this, and that is noticed anyway.
             Err(error @ Error::NothingReadable(_)) => (None, Report::of_failure(&error)),
-            Err(error) => (Some(format!("{}: {error}", path.display())), Report::of_failure(&error)),
+            Err(error) => (
+                Some(format!("{}: {error}", path.display())),
+                Report::of_failure(&error),
+            ),
         };
         receipt.failure = failure.as_deref().map(whydown::sanitize);
-        let published = if self.store.is_done(&receipt) { Ok(()) } else { self.publish(&receipt, &report).await };
-        match published.err().map(|Failure(cause)| cause).or(receipt.failure) {
+        let published = if self.store.is_done(&receipt) {
+            Ok(())
+        } else {
+            self.publish(&receipt, &report).await
+        };
+        match published
+            .err()
+            .map(|Failure(cause)| cause)
+            .or(receipt.failure)
+        {
             None => self.entries.finished(entry),
             Some(cause) if self.entries.failed(entry, cost) => warn_of_retry(&cause),
             Some(_) => {}

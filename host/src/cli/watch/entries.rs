@@ -14,16 +14,29 @@ const LAST_RETRY: Duration = Duration::from_secs(60);
 
 /// The names under which uploads, editors and file systems keep what is not finished, or not evidence.
 fn is_temporary(name: &str) -> bool {
-    const ENDINGS: [&str; 9] =
-        [".part", ".partial", ".filepart", ".tmp", ".temp", ".crdownload", ".download", ".swp", "~"];
+    const ENDINGS: [&str; 9] = [
+        ".part",
+        ".partial",
+        ".filepart",
+        ".tmp",
+        ".temp",
+        ".crdownload",
+        ".download",
+        ".swp",
+        "~",
+    ];
     const BEGINNINGS: [&str; 5] = [".nfs", ".rsync", ".fuse_hidden", "._", ".DS_Store"];
     let lowercase = name.to_lowercase();
     // rsync writes `.name.Xy12Ab`, and renames it when it is whole.
     let is_rsyncs = |(stem, random): (&str, &str)| {
-        stem.len() > 1 && random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        stem.len() > 1
+            && random.len() == 6
+            && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
     };
     ENDINGS.iter().any(|ending| lowercase.ends_with(ending))
-        || BEGINNINGS.iter().any(|beginning| name.starts_with(beginning))
+        || BEGINNINGS
+            .iter()
+            .any(|beginning| name.starts_with(beginning))
         || name == "lost+found"
         || (name.starts_with('.') && name.rsplit_once('.').is_some_and(is_rsyncs))
 }
@@ -47,7 +60,13 @@ pub(super) struct Entries {
 
 impl Entries {
     pub(super) fn new(folder: PathBuf, own: Option<OsString>, settle: Duration) -> Self {
-        Self { folder, own, settle, known: BTreeMap::new(), refused: BTreeSet::new() }
+        Self {
+            folder,
+            own,
+            settle,
+            known: BTreeMap::new(),
+            refused: BTreeSet::new(),
+        }
     }
 
     pub(super) fn path(&self, name: &OsStr) -> PathBuf {
@@ -56,8 +75,9 @@ impl Entries {
 
     /// Looks at every entry.
     pub(super) fn rescan(&mut self) -> io::Result<()> {
-        let mut names =
-            fs::read_dir(&self.folder)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+        let mut names = fs::read_dir(&self.folder)?
+            .map(|entry| Ok(entry?.file_name()))
+            .collect::<io::Result<Vec<_>>>()?;
         names.extend(self.known.keys().cloned());
         names.sort();
         names.dedup();
@@ -90,22 +110,39 @@ impl Entries {
             return None;
         }
         let fingerprint = fingerprint::of_entry(&path);
-        if self.known.get(name).is_some_and(|entry| entry.fingerprint == fingerprint) {
+        if self
+            .known
+            .get(name)
+            .is_some_and(|entry| entry.fingerprint == fingerprint)
+        {
             return Some(fingerprint);
         }
         let due = Instant::now().checked_add(self.settle);
-        self.known.insert(name.into(), Entry { fingerprint, due, retry: FIRST_RETRY, has_failed: false });
+        self.known.insert(
+            name.into(),
+            Entry {
+                fingerprint,
+                due,
+                retry: FIRST_RETRY,
+                has_failed: false,
+            },
+        );
         None
     }
 
     /// The entry whose turn comes first, and when.
     pub(super) fn next(&self) -> Option<(Instant, &OsStr)> {
-        self.known.iter().filter_map(|(name, entry)| Some((entry.due?, name.as_os_str()))).min()
+        self.known
+            .iter()
+            .filter_map(|(name, entry)| Some((entry.due?, name.as_os_str())))
+            .min()
     }
 
     /// Whether any entry has yet to be tried.
     pub(super) fn has_untried(&self) -> bool {
-        self.known.values().any(|entry| entry.due.is_some() && !entry.has_failed)
+        self.known
+            .values()
+            .any(|entry| entry.due.is_some() && !entry.has_failed)
     }
 
     pub(super) fn has_failures(&self) -> bool {
@@ -120,7 +157,9 @@ impl Entries {
 
     /// Schedules another try, which will `cost` as much as this one, and says whether this was the first failure.
     pub(super) fn failed(&mut self, name: &OsStr, cost: Duration) -> bool {
-        let Some(entry) = self.known.get_mut(name) else { return true };
+        let Some(entry) = self.known.get_mut(name) else {
+            return true;
+        };
         entry.due = Some(Instant::now() + entry.retry.max(cost * 10));
         entry.retry = LAST_RETRY.min(entry.retry * 2);
         !std::mem::replace(&mut entry.has_failed, true)
@@ -129,7 +168,9 @@ impl Entries {
     /// Makes every finished entry due again.
     pub(super) fn reconsider(&mut self) {
         let now = Instant::now();
-        self.known.values_mut().for_each(|entry| entry.due = entry.due.or(Some(now)));
+        self.known
+            .values_mut()
+            .for_each(|entry| entry.due = entry.due.or(Some(now)));
     }
 }
 
@@ -139,10 +180,23 @@ mod tests {
 
     #[test]
     fn only_unfinished_names_are_temporary() {
-        for name in ["a.tar.gz.part", "a.TMP", ".a.tar.gz.Xk3b9Q", ".~tmp~", "notes.txt~", ".nfs000000123"] {
+        for name in [
+            "a.tar.gz.part",
+            "a.TMP",
+            ".a.tar.gz.Xk3b9Q",
+            ".~tmp~",
+            "notes.txt~",
+            ".nfs000000123",
+        ] {
             assert!(is_temporary(name), "{name}");
         }
-        for name in [".openshift_install.log", "a.tar.gz", "partial", "bundle.backup", ".hidden"] {
+        for name in [
+            ".openshift_install.log",
+            "a.tar.gz",
+            "partial",
+            "bundle.backup",
+            ".hidden",
+        ] {
             assert!(!is_temporary(name), "{name}");
         }
     }

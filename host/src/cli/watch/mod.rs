@@ -61,7 +61,11 @@ pub(crate) fn run(arguments: &Watch) -> Outcome {
         };
         watcher.store.forget_deleted();
         let is_written = watcher.write_index();
-        Ok(if is_written || !arguments.once { exit } else { Exit::Incomplete })
+        Ok(if is_written || !arguments.once {
+            exit
+        } else {
+            Exit::Incomplete
+        })
     })
 }
 
@@ -77,17 +81,28 @@ impl<'a> Watcher<'a> {
     fn new(arguments: &'a Watch, cancel: Cancel) -> Outcome<Self> {
         let folder = real_folder(arguments)?;
         if arguments.out.canonicalize().is_ok_and(|out| out == folder) {
-            return Err(Failure("--out must not be the watched folder itself; a folder inside it will do".into()));
+            return Err(Failure(
+                "--out must not be the watched folder itself; a folder inside it will do".into(),
+            ));
         }
         let current = Current::load(&arguments.plugins, &arguments.reading)?;
         let store = Store::open(&arguments.out)?;
         let out = arguments.out.canonicalize()?;
-        let inside: Vec<&OsStr> = out.strip_prefix(&folder).map(|inside| inside.iter().collect()).unwrap_or_default();
+        let inside: Vec<&OsStr> = out
+            .strip_prefix(&folder)
+            .map(|inside| inside.iter().collect())
+            .unwrap_or_default();
         if let [own, _, ..] = inside[..] {
-            output::diagnostic(&format!("warning: {} holds the reports, and is not analyzed", own.display()));
+            output::diagnostic(&format!(
+                "warning: {} holds the reports, and is not analyzed",
+                own.display()
+            ));
         }
-        let entries =
-            Entries::new(arguments.folder.clone(), inside.first().map(|own| (*own).to_owned()), arguments.settle);
+        let entries = Entries::new(
+            arguments.folder.clone(),
+            inside.first().map(|own| (*own).to_owned()),
+            arguments.settle,
+        );
         Ok(Self {
             arguments,
             entries,
@@ -100,17 +115,31 @@ impl<'a> Watcher<'a> {
     }
 
     async fn watch(&mut self) -> Outcome {
-        let Watch { once, poll, folder, out, .. } = self.arguments;
+        let Watch {
+            once,
+            poll,
+            folder,
+            out,
+            ..
+        } = self.arguments;
         let (notices, real_folder) = (Arc::new(Notices::default()), real_folder(self.arguments)?);
-        let subscription =
-            (!poll && !once).then(|| notices.subscribe(&real_folder)).transpose().unwrap_or_else(|error| {
-                output::diagnostic(&format!("warning: polling, because notifications are not available: {error}"));
+        let subscription = (!poll && !once)
+            .then(|| notices.subscribe(&real_folder))
+            .transpose()
+            .unwrap_or_else(|error| {
+                output::diagnostic(&format!(
+                    "warning: polling, because notifications are not available: {error}"
+                ));
                 None
             });
         let interval = if subscription.is_some() { RESCAN } else { POLL };
         let (mut rescan_at, mut chores_at) = (self.rescan(interval), Instant::now());
         if !once {
-            output::diagnostic(&format!("watching {}; reports go to {}", folder.display(), out.display()));
+            output::diagnostic(&format!(
+                "watching {}; reports go to {}",
+                folder.display(),
+                out.display()
+            ));
         }
         while !self.cancel.is_cancelled() {
             let changed = notices.take();
@@ -129,13 +158,24 @@ impl<'a> Watcher<'a> {
                 chores_at = Instant::now() + CHORES;
             }
             if *once && !self.entries.has_untried() {
-                return Ok(if self.entries.has_failures() || self.listing.0 { Exit::Incomplete } else { Exit::Clear });
+                return Ok(if self.entries.has_failures() || self.listing.0 {
+                    Exit::Incomplete
+                } else {
+                    Exit::Clear
+                });
             }
-            match self.entries.next().map(|(due, name)| (due, name.to_owned())) {
+            match self
+                .entries
+                .next()
+                .map(|(due, name)| (due, name.to_owned()))
+            {
                 Some((due, name)) if due <= Instant::now() => self.attend(&name).await,
                 next => {
                     let wake = next.map_or(chores_at, |(due, _)| due.min(chores_at));
-                    if tokio::time::timeout_at(wake.into(), notices.arrived.notified()).await.is_ok() {
+                    if tokio::time::timeout_at(wake.into(), notices.arrived.notified())
+                        .await
+                        .is_ok()
+                    {
                         tokio::time::sleep(GATHER).await;
                     }
                 }
@@ -147,7 +187,11 @@ impl<'a> Watcher<'a> {
     /// Looks at every entry and report, and says when to do so again. A huge folder must not keep a core busy.
     fn rescan(&mut self, interval: Duration) -> Instant {
         let (began, folder) = (Instant::now(), self.arguments.folder.display());
-        self.listing.note(self.entries.rescan().map_err(|error| Failure(format!("cannot list {folder}: {error}"))));
+        self.listing.note(
+            self.entries
+                .rescan()
+                .map_err(|error| Failure(format!("cannot list {folder}: {error}"))),
+        );
         if self.store.forget_deleted() {
             self.entries.reconsider();
         }

@@ -45,26 +45,42 @@ pub(super) struct Store {
 /// The name of an entry's reports. That is the entry's own, unless it would take the index's or be too long.
 pub(super) fn report_name(entry: &OsStr) -> String {
     let name = match entry.to_str() {
-        Some(name) if name.trim_end_matches('_').eq_ignore_ascii_case("index") => format!("{name}_"),
+        Some(name) if name.trim_end_matches('_').eq_ignore_ascii_case("index") => {
+            format!("{name}_")
+        }
         Some(name) => name.into(),
-        None => percent_encoding::percent_encode(entry.as_encoded_bytes(), percent_encoding::CONTROLS).to_string(),
+        None => {
+            percent_encoding::percent_encode(entry.as_encoded_bytes(), percent_encoding::CONTROLS)
+                .to_string()
+        }
     };
     if name.len() <= NAME_BYTES {
         return name;
     }
     let digest = format!("-{:016x}", xxh3_64(name.as_bytes()));
-    format!("{}{digest}", &name[..name.floor_char_boundary(NAME_BYTES - digest.len())])
+    format!(
+        "{}{digest}",
+        &name[..name.floor_char_boundary(NAME_BYTES - digest.len())]
+    )
 }
 
 impl Store {
     pub(super) fn open(folder: &Path) -> Outcome<Self> {
-        let failure = |error: std::io::Error| Failure(format!("cannot use {} for reports: {error}", folder.display()));
+        let failure = |error: std::io::Error| {
+            Failure(format!(
+                "cannot use {} for reports: {error}",
+                folder.display()
+            ))
+        };
         let receipts = folder.join(RECEIPTS);
         fs::create_dir_all(&receipts).map_err(failure)?;
         let lock = File::create(receipts.join("lock")).map_err(failure)?;
         // Some network mounts have no locks, and watching them is still wanted.
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Failure(format!("another `whydown watch` is writing to {}", folder.display())));
+            return Err(Failure(format!(
+                "another `whydown watch` is writing to {}",
+                folder.display()
+            )));
         }
         let mut store = Self {
             folder: folder.into(),
@@ -73,11 +89,19 @@ impl Store {
             is_index_stale: true,
             _lock: lock,
         };
-        for file in fs::read_dir(folder).map_err(failure)?.chain(fs::read_dir(&receipts).map_err(failure)?).flatten() {
+        for file in fs::read_dir(folder)
+            .map_err(failure)?
+            .chain(fs::read_dir(&receipts).map_err(failure)?)
+            .flatten()
+        {
             let (path, name) = (file.path(), file.file_name().to_string_lossy().into_owned());
             if name.starts_with(TEMPORARY_PREFIX) && name.ends_with(".tmp") {
                 fs::remove_file(&path).map_err(failure)?;
-            } else if let Some(receipt) = path.starts_with(&receipts).then(|| read_receipt(&path)).flatten() {
+            } else if let Some(receipt) = path
+                .starts_with(&receipts)
+                .then(|| read_receipt(&path))
+                .flatten()
+            {
                 let text = fs::read_to_string(store.report_path(&receipt.name, "json"));
                 match text.ok().and_then(|text| Report::from_json(&text).ok()) {
                     Some(report) => drop(store.list(&receipt.name, &report)),
@@ -93,12 +117,16 @@ impl Store {
     }
 
     fn receipt_path(&self, name: &str) -> PathBuf {
-        self.folder.join(RECEIPTS).join(format!("{:032x}", xxh3_128(name.as_bytes())))
+        self.folder
+            .join(RECEIPTS)
+            .join(format!("{:032x}", xxh3_128(name.as_bytes())))
     }
 
     pub(super) fn is_done(&self, receipt: &Receipt) -> bool {
         read_receipt(&self.receipt_path(&receipt.name)).as_ref() == Some(receipt)
-            && ["json", "html"].iter().all(|extension| self.report_path(&receipt.name, extension).is_file())
+            && ["json", "html"]
+                .iter()
+                .all(|extension| self.report_path(&receipt.name, extension).is_file())
     }
 
     fn list(&mut self, name: &str, report: &Report) -> Case {
@@ -109,7 +137,8 @@ impl Store {
 
     /// Takes the cases whose JSON report has been deleted off the index, and says whether there were any.
     pub(super) fn forget_deleted(&mut self) -> bool {
-        let is_deleted = |name: &&String| matches!(self.report_path(name, "json").try_exists(), Ok(false));
+        let is_deleted =
+            |name: &&String| matches!(self.report_path(name, "json").try_exists(), Ok(false));
         let deleted: Vec<String> = self.listed.iter().filter(is_deleted).cloned().collect();
         for name in &deleted {
             self.index.remove(name);
@@ -124,16 +153,33 @@ impl Store {
         // The old receipt would vouch for the new reports if a kill came next, and its plugins came back.
         fs::create_dir_all(self.folder.join(RECEIPTS))
             .and_then(|()| fs::remove_file(self.receipt_path(name)))
-            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
-            .map_err(|error| Failure(format!("cannot write to {}: {error}", self.folder.display())))?;
+            .or_else(|error| {
+                if error.kind() == ErrorKind::NotFound {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })
+            .map_err(|error| {
+                Failure(format!(
+                    "cannot write to {}: {error}",
+                    self.folder.display()
+                ))
+            })?;
         for (extension, format) in [("html", Format::Html), ("json", Format::Json)] {
-            output::write_file(&self.report_path(name, extension), &report.render(format, &RenderOptions::default()))?;
+            output::write_file(
+                &self.report_path(name, extension),
+                &report.render(format, &RenderOptions::default()),
+            )?;
         }
         Ok(self.list(name, report))
     }
 
     pub(super) fn write_receipt(&self, receipt: &Receipt) -> Outcome<()> {
-        output::write_file(&self.receipt_path(&receipt.name), &serde_json::to_string(receipt)?)
+        output::write_file(
+            &self.receipt_path(&receipt.name),
+            &serde_json::to_string(receipt)?,
+        )
     }
 
     /// Rewrites the index if it is out of date.

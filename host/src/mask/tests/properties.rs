@@ -60,22 +60,37 @@ fn mutant(rng: &mut Rng, corpus: &[String]) -> String {
 
 #[test]
 fn fuzz_keeps_lines_and_json_and_is_idempotent() {
-    let corpus: Vec<String> =
-        secrets().iter().map(String::as_str).chain(HARMLESS.iter().copied()).map(unmarked).collect();
+    let corpus: Vec<String> = secrets()
+        .iter()
+        .map(String::as_str)
+        .chain(HARMLESS.iter().copied())
+        .map(unmarked)
+        .collect();
     crate::fuzz::run(|random| {
         let input = mutant(random, &corpus);
         let masked = mask::text(&input);
-        assert_eq!(masked.matches('\n').count(), input.matches('\n').count(), "{input:?}");
+        assert_eq!(
+            masked.matches('\n').count(),
+            input.matches('\n').count(),
+            "{input:?}"
+        );
         assert_eq!(mask::text(&masked), masked, "{input:?}");
 
         let body = mask::json(&input);
         if serde_json::from_str::<Value>(&input).is_ok() {
-            assert!(serde_json::from_str::<Value>(&body).is_ok(), "{input:?} gave {body:?}");
+            assert!(
+                serde_json::from_str::<Value>(&body).is_ok(),
+                "{input:?} gave {body:?}"
+            );
         }
 
         let mut masker = Masker::default();
         masker.learn(&input);
-        assert_eq!(masker.text(&input).matches('\n').count(), input.matches('\n').count(), "{input:?}");
+        assert_eq!(
+            masker.text(&input).matches('\n').count(),
+            input.matches('\n').count(),
+            "{input:?}"
+        );
     });
 }
 
@@ -86,7 +101,10 @@ fn a_secret_is_masked_inside_json_inside_json() {
         // A line of a key, without its header, is only known in a record's own strings.
         let levels = if sample.starts_with("Oct") { 1 } else { 2 };
         for _ in 0..levels {
-            (input, wanted) = (json!({ "log": input }).to_string(), json!({ "log": wanted }).to_string());
+            (input, wanted) = (
+                json!({ "log": input }).to_string(),
+                json!({ "log": wanted }).to_string(),
+            );
             let masked = mask::json(&input);
             let left = sample
                 .split(['«', '»'])
@@ -94,7 +112,10 @@ fn a_secret_is_masked_inside_json_inside_json() {
                 .step_by(2)
                 .find(|secret| masked.contains(secret) && !wanted.contains(secret));
             assert_eq!(left, None, "{masked}");
-            assert!(masked.contains("<redacted>") && serde_json::from_str::<Value>(&masked).is_ok(), "{masked}");
+            assert!(
+                masked.contains("<redacted>") && serde_json::from_str::<Value>(&masked).is_ok(),
+                "{masked}"
+            );
         }
     }
 }
@@ -110,7 +131,11 @@ fn harmless_text_stays_whole_inside_json() {
 #[test]
 fn masked_yaml_still_parses() {
     let parses = |text: &str| saphyr_parser::Parser::new_from_str(text).all(|event| event.is_ok());
-    let documents: Vec<String> = secrets().iter().map(|sample| unmarked(sample)).filter(|text| parses(text)).collect();
+    let documents: Vec<String> = secrets()
+        .iter()
+        .map(|sample| unmarked(sample))
+        .filter(|text| parses(text))
+        .collect();
     assert!(documents.len() > 40);
     for document in documents {
         assert!(parses(&mask::text(&document)), "{document}");
@@ -121,8 +146,14 @@ fn masked_yaml_still_parses() {
 fn any_quoted_password_is_masked_exactly() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..2000 {
-        let tail: String = (0..rng.usize(..20)).map(|_| FRAGMENTS[rng.usize(..FRAGMENTS.len())]).collect();
+        let tail: String = (0..rng.usize(..20))
+            .map(|_| FRAGMENTS[rng.usize(..FRAGMENTS.len())])
+            .collect();
         let body = json!({ "password": format!("x{tail}x"), "user": "bob" }).to_string();
-        assert_eq!(mask::json(&body), r#"{"password":"<redacted>","user":"bob"}"#, "{body}");
+        assert_eq!(
+            mask::json(&body),
+            r#"{"password":"<redacted>","user":"bob"}"#,
+            "{body}"
+        );
     }
 }

@@ -169,16 +169,31 @@ pub(super) fn secrets() -> Vec<String> {
     let encoded = base64(config);
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(config.as_bytes()).unwrap();
-    let key = base64(unmarked("-----BEGIN EC PRIVATE¦ KEY-----\nFAKEfake\n-----END EC PRIVATE KEY-----\n"));
+    let key = base64(unmarked(
+        "-----BEGIN EC PRIVATE¦ KEY-----\nFAKEfake\n-----END EC PRIVATE KEY-----\n",
+    ));
     let encodings = [
         format!("source: data:text/plain;charset=utf-8;base64,«{encoded}»"),
         format!("source: data:;base64,«{}»", base64(gzip.finish().unwrap())),
         format!("cannot parse «{encoded}» as a file name"),
-        format!("config: >\n  «{}»\n  «{}»\nnext: 1", &encoded[..30], &encoded[30..]),
+        format!(
+            "config: >\n  «{}»\n  «{}»\nnext: 1",
+            &encoded[..30],
+            &encoded[30..]
+        ),
         format!("tls.key: «{key}»"),
-        format!("value «{}»", base64(format!("apiVersion: v1\nusers:\n- user:\n    client-key-data: {key}\n"))),
+        format!(
+            "value «{}»",
+            base64(format!(
+                "apiVersion: v1\nusers:\n- user:\n    client-key-data: {key}\n"
+            ))
+        ),
     ];
-    MARKED.iter().map(|sample| sample.replace('¦', "")).chain(encodings).collect()
+    MARKED
+        .iter()
+        .map(|sample| sample.replace('¦', ""))
+        .chain(encodings)
+        .collect()
 }
 
 pub(super) fn unmarked(sample: &str) -> String {
@@ -186,5 +201,9 @@ pub(super) fn unmarked(sample: &str) -> String {
 }
 
 pub(super) fn expected(sample: &str) -> String {
-    sample.split(['«', '»']).step_by(2).collect::<Vec<_>>().join("<redacted>")
+    sample
+        .split(['«', '»'])
+        .step_by(2)
+        .collect::<Vec<_>>()
+        .join("<redacted>")
 }

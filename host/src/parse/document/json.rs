@@ -20,7 +20,9 @@ pub(super) fn outline(text: &str, start: usize) -> Option<(Outline, usize)> {
         parser.separated(b'{', b'}', |parser| {
             match (parser.key()?.as_ref(), parser.peek()) {
                 ("kind", Some(b'"')) => outline.kind = Some(parser.string()?.into_owned()),
-                ("apiVersion", Some(b'"')) => outline.api_version = Some(parser.string()?.into_owned()),
+                ("apiVersion", Some(b'"')) => {
+                    outline.api_version = Some(parser.string()?.into_owned())
+                }
                 ("items", Some(b'[')) => parser.items(outline.items.insert(Vec::new()))?,
                 _ => parser.skip()?,
             }
@@ -51,7 +53,9 @@ pub(super) fn extent(text: &[u8], start: usize) -> Extent {
                 Extent::Closed(end) => (at, value_may_follow) = (end - 1, false),
                 stopped => return stopped,
             },
-            b'{' | b'[' if value_may_follow => (depth, value_may_follow) = (depth + 1, byte == b'['),
+            b'{' | b'[' if value_may_follow => {
+                (depth, value_may_follow) = (depth + 1, byte == b'[')
+            }
             b'}' | b']' if depth <= 1 => return Extent::Closed(at + 1),
             b'}' | b']' => (depth, value_may_follow) = (depth - 1, false),
             b':' | b',' => value_may_follow = true,
@@ -70,7 +74,10 @@ fn is_literal_byte(byte: u8) -> bool {
 
 fn string_end(text: &[u8], quote: usize) -> Extent {
     let mut at = quote + 1;
-    while let Some(found) = text.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest)) {
+    while let Some(found) = text
+        .get(at..)
+        .and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
+    {
         at += found;
         match text[at] {
             b'"' => return Extent::Closed(at + 1),
@@ -103,7 +110,11 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, byte: u8) -> Result<(), Fault> {
-        if self.eat(byte) { Ok(()) } else { Err(Fault::Syntax(self.at)) }
+        if self.eat(byte) {
+            Ok(())
+        } else {
+            Err(Fault::Syntax(self.at))
+        }
     }
 
     fn pass(&mut self, extent: Extent) -> Result<(), Fault> {
@@ -111,7 +122,11 @@ impl<'a> Parser<'a> {
             Extent::Closed(at) | Extent::Broken(at) => at,
             Extent::Open => self.text.len(),
         };
-        if matches!(extent, Extent::Closed(_)) { Ok(()) } else { Err(Fault::Syntax(self.at)) }
+        if matches!(extent, Extent::Closed(_)) {
+            Ok(())
+        } else {
+            Err(Fault::Syntax(self.at))
+        }
     }
 
     fn separated(
@@ -139,7 +154,9 @@ impl<'a> Parser<'a> {
         if !inner.contains('\\') {
             return Ok(inner.into());
         }
-        serde_json::from_str(&self.text[start..self.at]).map(Cow::Owned).map_err(|_| Fault::Syntax(start))
+        serde_json::from_str(&self.text[start..self.at])
+            .map(Cow::Owned)
+            .map_err(|_| Fault::Syntax(start))
     }
 
     fn key(&mut self) -> Result<Cow<'a, str>, Fault> {
@@ -150,7 +167,10 @@ impl<'a> Parser<'a> {
 
     fn literal(&mut self) -> Result<Value<'a>, Fault> {
         let start = self.at;
-        self.at += self.text.as_bytes()[start..].iter().take_while(|&&byte| is_literal_byte(byte)).count();
+        self.at += self.text.as_bytes()[start..]
+            .iter()
+            .take_while(|&&byte| is_literal_byte(byte))
+            .count();
         match &self.text[start..self.at] {
             "null" => Ok(Value::Null),
             "true" => Ok(Value::Bool(true)),
@@ -185,19 +205,30 @@ impl<'a> Parser<'a> {
                 self.separated(b'{', b'}', |parser| {
                     let (start, key) = (parser.at, parser.key()?);
                     let node = parser.node(depth + 1)?;
-                    entries.push((key, Node { place: start..node.place.end, ..node }));
+                    entries.push((
+                        key,
+                        Node {
+                            place: start..node.place.end,
+                            ..node
+                        },
+                    ));
                     Ok(())
                 })?;
                 Value::mapping(entries)
             }
             Some(b'[') => {
                 let mut elements = Vec::new();
-                self.separated(b'[', b']', |parser| parser.node(depth + 1).map(|node| elements.push(node)))?;
+                self.separated(b'[', b']', |parser| {
+                    parser.node(depth + 1).map(|node| elements.push(node))
+                })?;
                 Value::Sequence(elements)
             }
             Some(b'"') => Value::String(self.string()?),
             _ => self.literal()?,
         };
-        Ok(Node { value, place: start..self.at })
+        Ok(Node {
+            value,
+            place: start..self.at,
+        })
     }
 }

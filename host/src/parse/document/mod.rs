@@ -56,7 +56,10 @@ pub(crate) fn read(
 ) -> Result<Option<Summary>, String> {
     let body = find::body(document);
     let skipped_lines = memchr::memchr_iter(b'\n', &document[..body.start]).count() as u64;
-    let request = Request { first_line: request.first_line + skipped_lines, ..*request };
+    let request = Request {
+        first_line: request.first_line + skipped_lines,
+        ..*request
+    };
     let decoded = text::decode(&document[body]);
     let text = Text::new(&decoded);
     let mut output = Output::new(&text, &request, emit);
@@ -65,9 +68,14 @@ pub(crate) fn read(
         read_json(parsable, &mut output)?
     } else {
         let outline = yaml::outline(parsable).unwrap_or_default();
-        Reader::new(parsable, 0..parsable.len(), Syntax::Yaml, &mut output).read(&outline)?.then_some("yaml")
+        Reader::new(parsable, 0..parsable.len(), Syntax::Yaml, &mut output)
+            .read(&outline)?
+            .then_some("yaml")
     };
-    Ok(format.map(|format| Summary { format, latest: output.latest }))
+    Ok(format.map(|format| Summary {
+        format,
+        latest: output.latest,
+    }))
 }
 
 /// Reads one JSON value, or several that share lines, and names the format of the first.
@@ -77,13 +85,14 @@ fn read_json(text: &str, output: &mut Output<'_>) -> Result<Option<&'static str>
         let start = text.len() - rest.len();
         let Some((format, end)) = read_json_value(text, start, output)? else {
             return match first_format {
-                None if output.request.whole_file && query::promises_samples(rest) => {
-                    Err("it is a Prometheus query reply, but is cut short or is not valid JSON".into())
-                }
+                None if output.request.whole_file && query::promises_samples(rest) => Err(
+                    "it is a Prometheus query reply, but is cut short or is not valid JSON".into(),
+                ),
                 None => Ok(None),
-                Some(_) => {
-                    Err(format!("the JSON from line {} on is not an object or is broken", output.line_at(start)))
-                }
+                Some(_) => Err(format!(
+                    "the JSON from line {} on is not an object or is broken",
+                    output.line_at(start)
+                )),
             };
         };
         first_format.get_or_insert(format);
@@ -93,12 +102,23 @@ fn read_json(text: &str, output: &mut Output<'_>) -> Result<Option<&'static str>
 }
 
 /// The format of the value at `start`, and its end.
-fn read_json_value(text: &str, start: usize, output: &mut Output<'_>) -> Result<Option<(&'static str, usize)>, String> {
-    let Some((outline, end)) = json::outline(text, start) else { return Ok(None) };
-    if outline.kind.is_none() && outline.api_version.is_none() && query::read(&text[start..end], output) {
+fn read_json_value(
+    text: &str,
+    start: usize,
+    output: &mut Output<'_>,
+) -> Result<Option<(&'static str, usize)>, String> {
+    let Some((outline, end)) = json::outline(text, start) else {
+        return Ok(None);
+    };
+    if outline.kind.is_none()
+        && outline.api_version.is_none()
+        && query::read(&text[start..end], output)
+    {
         return Ok(Some(("prometheus-query", end)));
     }
-    Ok(Reader::new(text, start..end, Syntax::Json, output).read(&outline)?.then_some(("json", end)))
+    Ok(Reader::new(text, start..end, Syntax::Json, output)
+        .read(&outline)?
+        .then_some(("json", end)))
 }
 
 /// The line, from 0, of the field at a JSON pointer within a resource's `raw`: that of its nearest ancestor if it is
@@ -115,13 +135,19 @@ pub(crate) fn locate(raw: &str, pointer: &str) -> usize {
     let (parsable, mut alias_budget) = (text.parsable.as_ref(), MAX_ALIAS_NODES);
     let root = match &raw.as_bytes()[margin_length(raw.as_bytes())..] {
         [b'-', b' ', ..] => yaml::parse_item(parsable, 0..parsable.len(), &mut alias_budget),
-        _ => json::parse(parsable, 0).or_else(|_| yaml::parse(parsable, 0..parsable.len(), &mut alias_budget)),
+        _ => json::parse(parsable, 0)
+            .or_else(|_| yaml::parse(parsable, 0..parsable.len(), &mut alias_budget)),
     };
     let Ok(root) = root else { return 0 };
     let mut node = &root;
     for token in pointer.split('/').skip(1) {
         let key = token.replace("~1", "/").replace("~0", "~");
-        let Some(child) = node.get(&key).or_else(|| node.elements().get(key.parse::<usize>().ok()?)) else { break };
+        let Some(child) = node
+            .get(&key)
+            .or_else(|| node.elements().get(key.parse::<usize>().ok()?))
+        else {
+            break;
+        };
         node = child;
     }
     text.line_at(node.place.start)

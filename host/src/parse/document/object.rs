@@ -16,38 +16,60 @@ const CLUSTER_CONFIG: &str = "cluster-config-v1";
 /// Where an Event keeps each fact, best first. `events.k8s.io` renamed most fields.
 type Places = &'static [&'static [&'static str]];
 const CREATED: &[&str] = &["metadata", "creationTimestamp"];
-const LAST_TIME: Places =
-    &[&["series", "lastObservedTime"], &["lastTimestamp"], &["deprecatedLastTimestamp"], &["eventTime"], CREATED];
-const FIRST_TIME: Places = &[&["firstTimestamp"], &["deprecatedFirstTimestamp"], &["eventTime"], CREATED];
+const LAST_TIME: Places = &[
+    &["series", "lastObservedTime"],
+    &["lastTimestamp"],
+    &["deprecatedLastTimestamp"],
+    &["eventTime"],
+    CREATED,
+];
+const FIRST_TIME: Places = &[
+    &["firstTimestamp"],
+    &["deprecatedFirstTimestamp"],
+    &["eventTime"],
+    CREATED,
+];
 const COUNT: Places = &[&["series", "count"], &["count"], &["deprecatedCount"]];
 const HOST: Places = &[&["source", "host"], &["deprecatedSource", "host"]];
 const REPORTER: Places = &[&["reportingComponent"], &["reportingController"]];
 
 /// Whether objects of this kind in this document can give any event or time.
 pub(super) fn matters(kind: &str, document: &str, wants: &dyn Fn(&str) -> bool) -> bool {
-    let names_cluster_config = || memmem::find(document.as_bytes(), CLUSTER_CONFIG.as_bytes()).is_some();
+    let names_cluster_config =
+        || memmem::find(document.as_bytes(), CLUSTER_CONFIG.as_bytes()).is_some();
     matches!(kind, "Event" | "Node")
         || wants(kind)
         || (kind == "ConfigMap" && wants(INSTALL_CONFIG) && names_cluster_config())
 }
 
-pub(super) fn emit(mut object: Node<'_>, alias_budget: &mut usize, output: &mut Output<'_>) -> Result<(), Fault> {
+pub(super) fn emit(
+    mut object: Node<'_>,
+    alias_budget: &mut usize,
+    output: &mut Output<'_>,
+) -> Result<(), Fault> {
     if let Some(metadata) = object.get_mut("metadata") {
         metadata.remove("managedFields");
     }
     // `locate` parses the quote again, so it may not begin with the text of a neighbour.
     let mut raw = output.text.lines_around(&object.place);
-    if !output.text.parsable[raw.start..object.place.start].trim_matches([' ', '\t', '-']).is_empty() {
+    if !output.text.parsable[raw.start..object.place.start]
+        .trim_matches([' ', '\t', '-'])
+        .is_empty()
+    {
         raw = object.place.clone();
     }
     emit_resource(&object, raw, output);
     match object.text(&["kind"]) {
         Some("Event") => emit_event_as_log(&object, output),
         Some("Node") => {
-            let conditions = object.get("status").and_then(|status| status.get("conditions"));
+            let conditions = object
+                .get("status")
+                .and_then(|status| status.get("conditions"));
             for condition in conditions.map_or(&[][..], Node::elements) {
                 let heartbeat = first_time(condition, &[&["lastHeartbeatTime"]]);
-                output.latest = output.latest.max(heartbeat.map_or(Stamp::None, |(_, stamp)| stamp));
+                output.latest = output
+                    .latest
+                    .max(heartbeat.map_or(Stamp::None, |(_, stamp)| stamp));
             }
         }
         Some("ConfigMap") if object.text(&["metadata", "name"]) == Some(CLUSTER_CONFIG) => {
@@ -59,7 +81,12 @@ pub(super) fn emit(mut object: Node<'_>, alias_budget: &mut usize, output: &mut 
 }
 
 fn emit_resource(object: &Node<'_>, raw: Range<usize>, output: &mut Output<'_>) {
-    let Some(kind) = object.text(&["kind"]).filter(|kind| (output.request.wants_kind)(kind)) else { return };
+    let Some(kind) = object
+        .text(&["kind"])
+        .filter(|kind| (output.request.wants_kind)(kind))
+    else {
+        return;
+    };
     output.emit(Kind::Resource, raw, |event| {
         let start = event.push("").range().start;
         object.write_json(&mut event.buffer);
@@ -70,7 +97,10 @@ fn emit_resource(object: &Node<'_>, raw: Range<usize>, output: &mut Output<'_>) 
         }
         event.push_field("kind", kind);
         for key in ["namespace", "name"] {
-            event.push_field(key, first_text(object, &[&["metadata", key], &[key]]).unwrap_or_default());
+            event.push_field(
+                key,
+                first_text(object, &[&["metadata", key], &[key]]).unwrap_or_default(),
+            );
         }
         if let Some(node) = object.text(&["spec", "nodeName"]).filter(|_| kind == "Pod") {
             event.push_field("node", node);
@@ -83,39 +113,74 @@ fn emit_resource(object: &Node<'_>, raw: Range<usize>, output: &mut Output<'_>) 
 
 fn emit_event_as_log(object: &Node<'_>, output: &mut Output<'_>) {
     let message = object.get("message").or_else(|| object.get("note"));
-    let Some(quoted) = message.or_else(|| object.get("reason")) else { return };
+    let Some(quoted) = message.or_else(|| object.get("reason")) else {
+        return;
+    };
     let subject = |key| first_text(object, &[&["involvedObject", key], &["regarding", key]]);
-    let kubelet = object.text(&["reportingInstance"]).filter(|_| first_text(object, REPORTER) == Some("kubelet"));
+    let kubelet = object
+        .text(&["reportingInstance"])
+        .filter(|_| first_text(object, REPORTER) == Some("kubelet"));
     let fields = [
         ("reason", object.text(&["reason"])),
         ("type", object.text(&["type"])),
         ("kind", subject("kind")),
         // Only the reduced form of Insights has a namespace at its top level.
-        ("namespace", subject("namespace").or_else(|| object.text(&["namespace"]))),
+        (
+            "namespace",
+            subject("namespace").or_else(|| object.text(&["namespace"])),
+        ),
         ("name", subject("name")),
-        ("count", first_text(object, COUNT).filter(|&count| count != "0").or(Some("1"))),
-        ("first-time", first_time(object, FIRST_TIME).map(|(written, _)| written)),
+        (
+            "count",
+            first_text(object, COUNT)
+                .filter(|&count| count != "0")
+                .or(Some("1")),
+        ),
+        (
+            "first-time",
+            first_time(object, FIRST_TIME).map(|(written, _)| written),
+        ),
     ];
-    output.emit(Kind::Log, output.text.lines_around(&quoted.place), |event| {
-        event.stamp = first_time(object, LAST_TIME).map_or(Stamp::None, |(_, stamp)| stamp);
-        event.level = if object.text(&["type"]) == Some("Warning") { Level::Warning } else { Level::Info };
-        event.message = event.push(message.and_then(|message| message.text(&[])).unwrap_or_default());
-        event.text = event.message;
-        event.program = event.push("kubernetes-event");
-        if let Some(host) = first_text(object, HOST).or(kubelet) {
-            event.host = event.push(host);
-        }
-        for (name, value) in fields {
-            if let Some(value) = value {
-                event.push_field(name, value);
+    output.emit(
+        Kind::Log,
+        output.text.lines_around(&quoted.place),
+        |event| {
+            event.stamp = first_time(object, LAST_TIME).map_or(Stamp::None, |(_, stamp)| stamp);
+            event.level = if object.text(&["type"]) == Some("Warning") {
+                Level::Warning
+            } else {
+                Level::Info
+            };
+            event.message = event.push(
+                message
+                    .and_then(|message| message.text(&[]))
+                    .unwrap_or_default(),
+            );
+            event.text = event.message;
+            event.program = event.push("kubernetes-event");
+            if let Some(host) = first_text(object, HOST).or(kubelet) {
+                event.host = event.push(host);
             }
-        }
-    });
+            for (name, value) in fields {
+                if let Some(value) = value {
+                    event.push_field(name, value);
+                }
+            }
+        },
+    );
 }
 
-fn emit_embedded_install_config(map: &Node<'_>, budget: &mut usize, output: &mut Output<'_>) -> Result<(), Fault> {
-    let Some(entry) = map.get("data").and_then(|data| data.get("install-config")) else { return Ok(()) };
-    let Some(embedded) = entry.text(&[]) else { return Ok(()) };
+fn emit_embedded_install_config(
+    map: &Node<'_>,
+    budget: &mut usize,
+    output: &mut Output<'_>,
+) -> Result<(), Fault> {
+    let Some(entry) = map.get("data").and_then(|data| data.get("install-config")) else {
+        return Ok(());
+    };
+    let Some(embedded) = entry.text(&[]) else {
+        return Ok(());
+    };
     let mut config = match yaml::parse(embedded, 0..embedded.len(), budget) {
         Ok(config) => config,
         Err(Fault::Syntax(_)) => return Ok(()),

@@ -16,8 +16,18 @@ pub(super) struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub(super) fn new(text: &'a Text<'a>, request: &'a Request<'a>, emit: &'a mut dyn FnMut(&mut Event)) -> Self {
-        Self { text, request, latest: Stamp::None, event: Event::default(), emit }
+    pub(super) fn new(
+        text: &'a Text<'a>,
+        request: &'a Request<'a>,
+        emit: &'a mut dyn FnMut(&mut Event),
+    ) -> Self {
+        Self {
+            text,
+            request,
+            latest: Stamp::None,
+            event: Event::default(),
+            emit,
+        }
     }
 
     /// The number in the file of the line that holds `offset`.

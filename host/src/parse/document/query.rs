@@ -32,25 +32,44 @@ struct Series<'a> {
 
 /// Emits the samples in `json`, a slice of the parsable text. False, with nothing emitted, if it is no query result.
 pub(super) fn read(json: &str, output: &mut Output<'_>) -> bool {
-    let Some(all_series) = series(json) else { return false };
-    let pairs = || all_series.iter().flat_map(|one| one.value.iter().chain(&one.values).map(move |pair| (one, pair)));
+    let Some(all_series) = series(json) else {
+        return false;
+    };
+    let pairs = || {
+        all_series.iter().flat_map(|one| {
+            one.value
+                .iter()
+                .chain(&one.values)
+                .map(move |pair| (one, pair))
+        })
+    };
     if !pairs().all(|(_, pair)| time_and_value(pair).is_some()) {
         return false;
     }
     for (series, pair) in pairs() {
-        let Some((seconds, value)) = time_and_value(pair) else { continue };
+        let Some((seconds, value)) = time_and_value(pair) else {
+            continue;
+        };
         let start = pair.get().as_ptr().addr() - output.text.parsable.as_ptr().addr();
-        output.emit(Kind::Sample, output.text.lines_around(&(start..start + pair.get().len())), |event| {
-            event.stamp = stamp_from_seconds(seconds);
-            event.value = value;
-            for (name, value) in series.metric.iter().filter_map(|(name, value)| Some((name, value.as_deref()?))) {
-                if name == "__name__" {
-                    event.message = event.push(value);
-                } else {
-                    event.push_field(name, value);
+        output.emit(
+            Kind::Sample,
+            output.text.lines_around(&(start..start + pair.get().len())),
+            |event| {
+                event.stamp = stamp_from_seconds(seconds);
+                event.value = value;
+                for (name, value) in series
+                    .metric
+                    .iter()
+                    .filter_map(|(name, value)| Some((name, value.as_deref()?)))
+                {
+                    if name == "__name__" {
+                        event.message = event.push(value);
+                    } else {
+                        event.push_field(name, value);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
     true
 }
@@ -58,12 +77,16 @@ pub(super) fn read(json: &str, output: &mut Output<'_>) -> bool {
 /// Whether `json` begins as a reply with series in it does, so that failing to read it loses samples.
 pub(super) fn promises_samples(json: &str) -> bool {
     let head = &json[..json.floor_char_boundary(256)];
-    ["\"status\"", "\"success\"", "\"resultType\"", "\"metric\""].iter().all(|key| head.contains(key))
+    ["\"status\"", "\"success\"", "\"resultType\"", "\"metric\""]
+        .iter()
+        .all(|key| head.contains(key))
 }
 
 fn series(json: &str) -> Option<Vec<Series<'_>>> {
     if json.starts_with('[') {
-        return serde_json::from_str(json).ok().filter(|all: &Vec<_>| !all.is_empty());
+        return serde_json::from_str(json)
+            .ok()
+            .filter(|all: &Vec<_>| !all.is_empty());
     }
     let mut envelope: Envelope<'_> = serde_json::from_str(json).ok()?;
     if let Some(data) = envelope.data {
@@ -71,7 +94,10 @@ fn series(json: &str) -> Option<Vec<Series<'_>>> {
     }
     match envelope.result_type.as_deref() {
         Some("matrix" | "vector") => serde_json::from_str(envelope.result?.get()).ok(),
-        Some("scalar") => Some(vec![Series { value: envelope.result, ..Series::default() }]),
+        Some("scalar") => Some(vec![Series {
+            value: envelope.result,
+            ..Series::default()
+        }]),
         Some(_) => None,
         // `jq '.data.result[]'` leaves one series a document.
         None => serde_json::from_str(json)

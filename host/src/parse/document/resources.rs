@@ -26,20 +26,37 @@ pub(super) struct Reader<'a, 'o> {
 }
 
 impl<'a, 'o> Reader<'a, 'o> {
-    pub(super) fn new(text: &'a str, range: Range<usize>, syntax: Syntax, output: &'a mut Output<'o>) -> Self {
-        Self { text, range, syntax, alias_budget: output.request.max_alias_nodes, output }
+    pub(super) fn new(
+        text: &'a str,
+        range: Range<usize>,
+        syntax: Syntax,
+        output: &'a mut Output<'o>,
+    ) -> Self {
+        Self {
+            text,
+            range,
+            syntax,
+            alias_budget: output.request.max_alias_nodes,
+            output,
+        }
     }
 
     /// False, with nothing emitted, if the document does not hold objects.
     pub(super) fn read(mut self, outline: &Outline) -> Result<bool, String> {
         let (kind, api_version) = (outline.kind.as_deref(), outline.api_version.as_deref());
-        let item_kind = kind.map(|kind| kind.strip_suffix("List").unwrap_or(kind)).filter(|kind| !kind.is_empty());
+        let item_kind = kind
+            .map(|kind| kind.strip_suffix("List").unwrap_or(kind))
+            .filter(|kind| !kind.is_empty());
         if let Some(kind) = item_kind
             && self.output.request.whole_file
             && api_version.is_some()
             && !outline.cut_short
             && !kinds::is_log(kind, api_version)
-            && !object::matters(kind, &self.text[self.range.clone()], self.output.request.wants_kind)
+            && !object::matters(
+                kind,
+                &self.text[self.range.clone()],
+                self.output.request.wants_kind,
+            )
         {
             return Ok(true);
         }
@@ -59,9 +76,16 @@ impl<'a, 'o> Reader<'a, 'o> {
     }
 
     /// What the items of a list of this kind are, or failing that, what the file's path implies.
-    fn implied<'k>(&self, list_kind: Option<&'k str>, api_version: Option<&'k str>) -> Option<Implied<'k>> {
-        let kind = list_kind.and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty());
-        kind.map(|kind| Implied { kind, api_version }).or_else(|| kinds::implied_by_path(self.output.request.path))
+    fn implied<'k>(
+        &self,
+        list_kind: Option<&'k str>,
+        api_version: Option<&'k str>,
+    ) -> Option<Implied<'k>> {
+        let kind = list_kind
+            .and_then(|kind| kind.strip_suffix("List"))
+            .filter(|kind| !kind.is_empty());
+        kind.map(|kind| Implied { kind, api_version })
+            .or_else(|| kinds::implied_by_path(self.output.request.path))
     }
 
     /// Reads one object, or a list that could not be split by its outline.
@@ -71,15 +95,20 @@ impl<'a, 'o> Reader<'a, 'o> {
             Err(Fault::Syntax(_)) => return Ok(false),
             Err(limit) => return Err(self.explain(limit)),
         };
-        let [kind, api_version] = ["kind", "apiVersion"].map(|key| root.text(&[key]).map(str::to_owned));
+        let [kind, api_version] =
+            ["kind", "apiVersion"].map(|key| root.text(&[key]).map(str::to_owned));
         let implied = self.implied(kind.as_deref(), api_version.as_deref());
-        let is_list = root.get("items").is_some() && kind.as_ref().is_none_or(|kind| kind.ends_with("List"));
+        let is_list =
+            root.get("items").is_some() && kind.as_ref().is_none_or(|kind| kind.ends_with("List"));
         let mut objects = match take_items(&mut root, is_list) {
             Some(items) if items.is_empty() => return Ok(kind.is_some() || implied.is_some()),
             Some(items) => items,
             None => vec![root],
         };
-        if !objects.iter_mut().all(|object| kinds::identify(object, implied)) {
+        if !objects
+            .iter_mut()
+            .all(|object| kinds::identify(object, implied))
+        {
             return Ok(false);
         }
         self.emit(&mut objects).map(|()| true)
@@ -88,12 +117,16 @@ impl<'a, 'o> Reader<'a, 'o> {
     fn read_list(&mut self, outline: &Outline, mut items: &[Range<usize>]) -> Result<bool, String> {
         let request = self.output.request;
         let implied = self.implied(outline.kind.as_deref(), outline.api_version.as_deref());
-        let is_cut_file = outline.cut_short && request.whole_file && kinds::data_file_stem(request.path).is_some();
+        let is_cut_file = outline.cut_short
+            && request.whole_file
+            && kinds::data_file_stem(request.path).is_some();
         let is_typed = outline.kind.is_some() || outline.api_version.is_some() || implied.is_some();
         let is_cut_list = is_cut_file && is_typed;
         match self.syntax {
             // Half an item parses, but what it lacks would mislead.
-            Syntax::Yaml if is_cut_file && outline.kind.is_none() => items = &items[..items.len().saturating_sub(1)],
+            Syntax::Yaml if is_cut_file && outline.kind.is_none() => {
+                items = &items[..items.len().saturating_sub(1)]
+            }
             Syntax::Json if outline.cut_short && !is_cut_file => return Ok(false),
             _ => {}
         }
@@ -107,12 +140,16 @@ impl<'a, 'o> Reader<'a, 'o> {
                 Syntax::Json => json::parse(self.text, item.start),
             };
             let identified = parsed.and_then(|mut object| {
-                kinds::identify(&mut object, implied).then_some(object).ok_or(Fault::Syntax(item.start))
+                kinds::identify(&mut object, implied)
+                    .then_some(object)
+                    .ok_or(Fault::Syntax(item.start))
             });
             match identified {
                 Ok(object) => held.push(object),
                 // The item may name an anchor in another one.
-                Err(Fault::Syntax(_)) if !emitted && self.text[item.clone()].contains(" *") && !is_cut_file => {
+                Err(Fault::Syntax(_))
+                    if !emitted && self.text[item.clone()].contains(" *") && !is_cut_file =>
+                {
                     self.alias_budget = request.max_alias_nodes;
                     return self.read_whole();
                 }
@@ -136,15 +173,23 @@ impl<'a, 'o> Reader<'a, 'o> {
     }
 
     fn emit(&mut self, objects: &mut Vec<Node<'_>>) -> Result<(), String> {
-        let outcome = objects.drain(..).try_for_each(|one| object::emit(one, &mut self.alias_budget, self.output));
+        let outcome = objects
+            .drain(..)
+            .try_for_each(|one| object::emit(one, &mut self.alias_budget, self.output));
         outcome.map_err(|fault| self.explain(fault))
     }
 
     fn explain(&self, fault: Fault) -> String {
         let line = |offset| self.output.line_at(offset);
         match fault {
-            Fault::Syntax(at) => format!("an item of the list is broken at line {}; the others were read", line(at)),
-            Fault::TooDeep(at) => format!("the document nests more than {MAX_DEPTH} levels deep at line {}", line(at)),
+            Fault::Syntax(at) => format!(
+                "an item of the list is broken at line {}; the others were read",
+                line(at)
+            ),
+            Fault::TooDeep(at) => format!(
+                "the document nests more than {MAX_DEPTH} levels deep at line {}",
+                line(at)
+            ),
             Fault::TooManyAliases(at) => format!(
                 "YAML aliases expand to more than {} nodes at line {}; raise the limit with --max-yaml-aliases",
                 self.output.request.max_alias_nodes,
@@ -156,7 +201,11 @@ impl<'a, 'o> Reader<'a, 'o> {
 
 /// The items of a list, or the elements of a bare sequence.
 fn take_items<'a>(root: &mut Node<'a>, is_list: bool) -> Option<Vec<Node<'a>>> {
-    let items = if is_list { root.get_mut("items")? } else { root };
+    let items = if is_list {
+        root.get_mut("items")?
+    } else {
+        root
+    };
     match &mut items.value {
         Value::Sequence(elements) => Some(std::mem::take(elements)),
         Value::Null if is_list => Some(Vec::new()),

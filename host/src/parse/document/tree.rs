@@ -49,20 +49,36 @@ pub(super) struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub(super) fn entries(&self) -> &[Entry<'a>] {
-        if let Value::Mapping(entries) = &self.value { entries } else { &[] }
+        if let Value::Mapping(entries) = &self.value {
+            entries
+        } else {
+            &[]
+        }
     }
 
     pub(super) fn elements(&self) -> &[Node<'a>] {
-        if let Value::Sequence(elements) = &self.value { elements } else { &[] }
+        if let Value::Sequence(elements) = &self.value {
+            elements
+        } else {
+            &[]
+        }
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&Self> {
-        self.entries().iter().find(|(known, _)| known == key).map(|(_, node)| node)
+        self.entries()
+            .iter()
+            .find(|(known, _)| known == key)
+            .map(|(_, node)| node)
     }
 
     pub(super) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
-        let Value::Mapping(entries) = &mut self.value else { return None };
-        entries.iter_mut().find(|(known, _)| known == key).map(|(_, node)| node)
+        let Value::Mapping(entries) = &mut self.value else {
+            return None;
+        };
+        entries
+            .iter_mut()
+            .find(|(known, _)| known == key)
+            .map(|(_, node)| node)
     }
 
     /// The string or number at the end of these keys, unless it is empty.
@@ -74,7 +90,9 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn remove(&mut self, key: &str) -> Option<Self> {
-        let Value::Mapping(entries) = &mut self.value else { return None };
+        let Value::Mapping(entries) = &mut self.value else {
+            return None;
+        };
         let index = entries.iter().position(|(known, _)| known == key)?;
         Some(entries.remove(index).1)
     }
@@ -86,8 +104,14 @@ impl<'a> Node<'a> {
         }
         self.remove(key);
         if let Value::Mapping(entries) = &mut self.value {
-            let node = Node { value: Value::String(text.to_owned().into()), place: self.place.clone() };
-            entries.insert(entries.partition_point(|(known, _)| known.as_ref() < key), (key.into(), node));
+            let node = Node {
+                value: Value::String(text.to_owned().into()),
+                place: self.place.clone(),
+            };
+            entries.insert(
+                entries.partition_point(|(known, _)| known.as_ref() < key),
+                (key.into(), node),
+            );
         }
     }
 
@@ -126,7 +150,9 @@ impl<'a> Node<'a> {
 
 fn write_string(text: &str, out: &mut String) {
     // Without an early exit, this test compiles to vector instructions.
-    if text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+    if text.bytes().fold(false, |found, byte| {
+        found | (byte < b' ') | (byte == b'"') | (byte == b'\\')
+    }) {
         out.push_str(&serde_json::to_string(text).expect("a string always serializes"));
     } else {
         out.push('"');
@@ -138,7 +164,9 @@ fn write_string(text: &str, out: &mut String) {
 /// Whether JSON would read this as a number that a float can hold.
 pub(super) fn is_json_number(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_digit() || first == '-')
-        && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'))
+        && text
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'))
         && text.parse::<f64>().is_ok()
         && serde_json::from_str::<f64>(text).is_ok()
 }

@@ -18,8 +18,14 @@ fn playbook(text: &str) -> Option<(Level, &str, &str)> {
         _ => return None,
     };
     // A delegated task has `[target -> delegate]`.
-    let (host, rest) = take(rest.strip_prefix(": [")?, |byte| byte != b']' && byte != b' ');
-    let rest = if rest.starts_with(" -> ") { take(rest, |byte| byte != b']').1 } else { rest };
+    let (host, rest) = take(rest.strip_prefix(": [")?, |byte| {
+        byte != b']' && byte != b' '
+    });
+    let rest = if rest.starts_with(" -> ") {
+        take(rest, |byte| byte != b']').1
+    } else {
+        rest
+    };
     Some((level, host, rest.strip_prefix(']')?)).filter(|_| !host.is_empty())
 }
 
@@ -39,7 +45,9 @@ pub(super) fn peel(event: &mut Event, line: Span, layers: &mut Layers) -> Option
     let text = event.get(line);
     let (level, host, rest) = playbook(text).or_else(|| ad_hoc(text))?;
     let ignored = text.ends_with(IGNORING);
-    let result = rest.find("=> {").map(|arrow| span_of(event, &rest[arrow + 3..]));
+    let result = rest
+        .find("=> {")
+        .map(|arrow| span_of(event, &rest[arrow + 3..]));
     event.host = span_of(event, host);
     layers.note(FORMAT, Stamp::None, level);
     let message = result.and_then(|result| read_result(event, result));

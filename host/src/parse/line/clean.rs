@@ -20,7 +20,10 @@ const WIDE_BLANKS: [&str; 3] = ["\u{a0}", "\u{feff}", "#011"];
 /// The first line without its line end, and its length with it.
 pub(super) fn first_line(bytes: &[u8]) -> (&[u8], usize) {
     let newline = memchr(b'\n', bytes);
-    (without_ends(&bytes[..newline.unwrap_or(bytes.len())]), newline.map_or(bytes.len(), |at| at + 1))
+    (
+        without_ends(&bytes[..newline.unwrap_or(bytes.len())]),
+        newline.map_or(bytes.len(), |at| at + 1),
+    )
 }
 
 fn without_ends(mut line: &[u8]) -> &[u8] {
@@ -68,7 +71,11 @@ fn push_decoded(bytes: &[u8], out: &mut String) {
     }
     for chunk in bytes.utf8_chunks() {
         out.push_str(chunk.valid());
-        out.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+        out.push_str(
+            &encoding_rs::WINDOWS_1252
+                .decode_without_bom_handling(chunk.invalid())
+                .0,
+        );
     }
 }
 
@@ -98,8 +105,16 @@ pub(super) fn visible(mut bytes: &[u8]) -> Cow<'_, [u8]> {
 /// The length of the escape sequence that follows an ESC (ECMA-48).
 fn sequence_len(bytes: &[u8]) -> usize {
     let run = |from: usize, lowest: u8, highest: u8, finals: u8| {
-        let end = from + bytes[from..].iter().take_while(|byte| (lowest..=highest).contains(byte)).count();
-        end + usize::from(bytes.get(end).is_some_and(|byte| (finals..=b'~').contains(byte)))
+        let end = from
+            + bytes[from..]
+                .iter()
+                .take_while(|byte| (lowest..=highest).contains(byte))
+                .count();
+        end + usize::from(
+            bytes
+                .get(end)
+                .is_some_and(|byte| (finals..=b'~').contains(byte)),
+        )
     };
     match bytes.first() {
         Some(b'[') => run(1, b' ', b'?', b'@'),
@@ -118,11 +133,21 @@ fn sequence_len(bytes: &[u8]) -> usize {
 /// The length of a colour code that lost its ESC, such as `[0m`.
 fn remnant_len(bytes: &[u8]) -> Option<usize> {
     ESC_STAND_INS.iter().find_map(|stand_in| {
-        let code = bytes.strip_prefix(stand_in.as_bytes())?.strip_prefix(b"[")?;
-        let digits = code.iter().take(16).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+        let code = bytes
+            .strip_prefix(stand_in.as_bytes())?
+            .strip_prefix(b"[")?;
+        let digits = code
+            .iter()
+            .take(16)
+            .take_while(|byte| byte.is_ascii_digit() || **byte == b';')
+            .count();
         // Not the start of `[5m0s]` or `[10ms]`.
-        let duration = matches!(code.get(digits + 1..), Some([b']', ..] | [b's', b']', ..] | [b'0', b's', ..]));
-        (digits > 0 && code.get(digits) == Some(&b'm') && !duration).then_some(stand_in.len() + digits + 2)
+        let duration = matches!(
+            code.get(digits + 1..),
+            Some([b']', ..] | [b's', b']', ..] | [b'0', b's', ..])
+        );
+        (digits > 0 && code.get(digits) == Some(&b'm') && !duration)
+            .then_some(stand_in.len() + digits + 2)
     })
 }
 
@@ -142,9 +167,14 @@ pub(super) fn margin(bytes: &[u8], quoting: bool) -> usize {
         let len = match rest {
             [b' ' | b'\t' | b'\r' | b'\n', ..] => Some(1),
             [b'>', ..] if quoting => Some(1),
-            [b'[' | b'^' | b'#' | 0x80.., ..] | [b'E', b'S', ..] => remnant_len(rest).or_else(|| {
-                WIDE_BLANKS.iter().find(|blank| rest.starts_with(blank.as_bytes())).map(|blank| blank.len())
-            }),
+            [b'[' | b'^' | b'#' | 0x80.., ..] | [b'E', b'S', ..] => {
+                remnant_len(rest).or_else(|| {
+                    WIDE_BLANKS
+                        .iter()
+                        .find(|blank| rest.starts_with(blank.as_bytes()))
+                        .map(|blank| blank.len())
+                })
+            }
             _ => None,
         };
         let Some(len) = len else { return at };

@@ -12,18 +12,36 @@ pub(super) fn is_entry_key(key: &str) -> bool {
 }
 
 /// Reads the entry whose fields are those from `first` on, and returns its message, which stops being a field.
-pub(super) fn entry(event: &mut Event, first: usize, format: &'static str, layers: &mut Layers) -> Span {
-    let index = |key: &str| (first..event.fields.len()).find(|index| event.get(event.fields[*index].0) == key);
-    let any = |keys: &[&str]| keys.iter().find_map(|key| index(key)).map(|at| event.fields[at].1).unwrap_or_default();
+pub(super) fn entry(
+    event: &mut Event,
+    first: usize,
+    format: &'static str,
+    layers: &mut Layers,
+) -> Span {
+    let index = |key: &str| {
+        (first..event.fields.len()).find(|index| event.get(event.fields[*index].0) == key)
+    };
+    let any = |keys: &[&str]| {
+        keys.iter()
+            .find_map(|key| index(key))
+            .map(|at| event.fields[at].1)
+            .unwrap_or_default()
+    };
     let stamp = time::epoch(event.get(any(&["__REALTIME_TIMESTAMP"])));
     let level = header::priority(event.get(any(&["PRIORITY"])));
     layers.note(format, stamp.unwrap_or_default(), level.unwrap_or_default());
     layers.pid = any(&["_PID", "SYSLOG_PID"]);
     // systemd names the unit that it speaks of in UNIT.
     layers.unit = any(&["UNIT", "_SYSTEMD_UNIT"]);
-    let (host, program, message) = (any(&["_HOSTNAME"]), any(&["SYSLOG_IDENTIFIER", "_COMM"]), index("MESSAGE"));
+    let (host, program, message) = (
+        any(&["_HOSTNAME"]),
+        any(&["SYSLOG_IDENTIFIER", "_COMM"]),
+        index("MESSAGE"),
+    );
     (event.host, event.program) = (host, program);
-    message.map(|at| event.fields.remove(at).1).unwrap_or_default()
+    message
+        .map(|at| event.fields.remove(at).1)
+        .unwrap_or_default()
 }
 
 /// Whether a file that begins with `head` is the output of `journalctl -o export`.
@@ -70,10 +88,15 @@ pub(crate) fn export_entry(bytes: &[u8], at_end: bool, event: &mut Event) -> Opt
         rest = &rest[clean::push_line(rest, &mut event.buffer)..];
         event.buffer.push('\n');
     }
-    event.buffer.truncate(event.buffer.trim_end_matches('\n').len());
+    event
+        .buffer
+        .truncate(event.buffer.trim_end_matches('\n').len());
     event.raw = Span::new(0, event.buffer.len());
     for (name, value) in fields {
-        let field = (clean::push_piece(event, name), clean::push_piece(event, value));
+        let field = (
+            clean::push_piece(event, name),
+            clean::push_piece(event, value),
+        );
         event.fields.push(field);
     }
     let mut layers = Layers::default();

@@ -37,39 +37,60 @@ pub(super) struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub(super) fn new(format: &'static str, role: Role, rest: &'a str) -> Self {
-        Self { format, role, rest, ..Self::default() }
+        Self {
+            format,
+            role,
+            rest,
+            ..Self::default()
+        }
     }
 }
 
 pub(super) fn level(word: &str) -> Option<Level> {
     let mut lower = [0; 9];
     let lower = lower.get_mut(..word.len())?;
-    lower.iter_mut().zip(word.bytes()).for_each(|(to, from)| *to = from.to_ascii_lowercase());
+    lower
+        .iter_mut()
+        .zip(word.bytes())
+        .for_each(|(to, from)| *to = from.to_ascii_lowercase());
     Some(match &*lower {
         b"info" | b"notice" => Level::Info,
         b"warn" | b"warning" => Level::Warning,
         b"error" | b"err" | b"erro" | b"dpanic" => Level::Error,
         b"debug" | b"debu" | b"dbg" | b"trace" | b"trac" => Level::Debug,
-        b"fatal" | b"fata" | b"panic" | b"pani" | b"crit" | b"critical" | b"emer" | b"emerg" => Level::Fatal,
+        b"fatal" | b"fata" | b"panic" | b"pani" | b"crit" | b"critical" | b"emer" | b"emerg" => {
+            Level::Fatal
+        }
         _ => return None,
     })
 }
 
 /// The level of a syslog priority, with or without a facility.
 pub(super) fn priority(digits: &str) -> Option<Level> {
-    Some(match digits.parse::<u8>().ok().filter(|priority| *priority < 192)? % 8 {
-        0..=2 => Level::Fatal,
-        3 => Level::Error,
-        4 => Level::Warning,
-        5 | 6 => Level::Info,
-        _ => Level::Debug,
-    })
+    Some(
+        match digits
+            .parse::<u8>()
+            .ok()
+            .filter(|priority| *priority < 192)?
+            % 8
+        {
+            0..=2 => Level::Fatal,
+            3 => Level::Error,
+            4 => Level::Warning,
+            5 | 6 => Level::Info,
+            _ => Level::Debug,
+        },
+    )
 }
 
 /// Splits off the ASCII characters at the start that `accept` takes.
 #[inline]
 pub(super) fn take(text: &str, accept: impl Fn(u8) -> bool) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(|byte| byte.is_ascii() && accept(*byte)).count())
+    text.split_at(
+        text.bytes()
+            .take_while(|byte| byte.is_ascii() && accept(*byte))
+            .count(),
+    )
 }
 
 pub(super) fn digits(text: &str) -> Option<(&str, &str)> {
@@ -82,8 +103,10 @@ pub(super) fn letters(text: &str) -> (&str, &str) {
 
 /// A name such as a host's, a container's or a logger's, and what follows it.
 pub(super) fn name(text: &str) -> Option<(&str, &str)> {
-    Some(take(text, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'/' | b'@')))
-        .filter(|(name, _)| !name.is_empty())
+    Some(take(text, |byte| {
+        byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'/' | b'@')
+    }))
+    .filter(|(name, _)| !name.is_empty())
 }
 
 /// The word up to the next space, and what follows that space.

@@ -9,36 +9,64 @@ const LEAST_RECORDS: usize = 3;
 const LEAST_BYTES: usize = 300;
 
 /// How the records of common formats begin. `9` is a digit, `_` a digit or space, `A` and `a` are letters.
-const OPENINGS: [&str; 5] =
-    ["{\"level\":\"", "Aaa _9 99:99:99", "A9999 99:99:99.", "9999-99-99 99:99:99.999999 A | ", "time=\"9999-"];
+const OPENINGS: [&str; 5] = [
+    "{\"level\":\"",
+    "Aaa _9 99:99:99",
+    "A9999 99:99:99.",
+    "9999-99-99 99:99:99.999999 A | ",
+    "time=\"9999-",
+];
 
 /// The lines of the log that `event` holds, if it holds one. They stand for it.
-pub(crate) fn inner_lines(event: &Event, parsed: &Parsed, scratch: &mut Event) -> Option<Vec<String>> {
+pub(crate) fn inner_lines(
+    event: &Event,
+    parsed: &Parsed,
+    scratch: &mut Event,
+) -> Option<Vec<String>> {
     if parsed.format == ansible::FORMAT {
-        let lines = event.get(event.message).lines().chain(event.field("stdout").unwrap_or_default().lines());
+        let lines = event
+            .get(event.message)
+            .lines()
+            .chain(event.field("stdout").unwrap_or_default().lines());
         let is_stamped = |line: &&str| {
             record(line.as_bytes(), scratch);
             scratch.stamp != Stamp::None
         };
-        let is_log = event.field("ignored").is_none() && lines.clone().filter(is_stamped).count() >= LEAST_RECORDS;
+        let is_log = event.field("ignored").is_none()
+            && lines.clone().filter(is_stamped).count() >= LEAST_RECORDS;
         return is_log.then(|| lines.map(Into::into).collect());
     }
-    let raw = Some(event.raw).filter(|raw| raw.range().len() >= LEAST_BYTES).map(|raw| event.get(raw))?;
+    let raw = Some(event.raw)
+        .filter(|raw| raw.range().len() >= LEAST_BYTES)
+        .map(|raw| event.get(raw))?;
     if !has_enough_marks(raw.as_bytes()) {
         return None;
     }
     let after_separator = memchr::memchr3_iter(b' ', b',', b'[', raw.as_bytes()).map(|at| at + 1);
     let mut openings = [const { Vec::new() }; OPENINGS.len()];
     for start in [0].into_iter().chain(after_separator) {
-        if let Some(kind) = OPENINGS.iter().position(|opening| begins_like(&raw.as_bytes()[start..], opening)) {
+        if let Some(kind) = OPENINGS
+            .iter()
+            .position(|opening| begins_like(&raw.as_bytes()[start..], opening))
+        {
             openings[kind].push(start);
         }
     }
     // A record of one format may well quote several of another, and a record's own lines are no paste.
-    let is_run = |starts: &Vec<usize>| starts.len() >= LEAST_RECORDS && (parsed.format == "text" || starts[0] <= 2);
-    let starts = openings.into_iter().filter(is_run).min_by_key(|starts| starts[0]).filter(|_| !raw.contains('\n'))?;
+    let is_run = |starts: &Vec<usize>| {
+        starts.len() >= LEAST_RECORDS && (parsed.format == "text" || starts[0] <= 2)
+    };
+    let starts = openings
+        .into_iter()
+        .filter(is_run)
+        .min_by_key(|starts| starts[0])
+        .filter(|_| !raw.contains('\n'))?;
     let ends = starts.iter().copied().chain([raw.len()]);
-    let pieces = [0].into_iter().chain(starts.iter().copied()).zip(ends).map(|(start, end)| &raw[start..end]);
+    let pieces = [0]
+        .into_iter()
+        .chain(starts.iter().copied())
+        .zip(ends)
+        .map(|(start, end)| &raw[start..end]);
     Some(
         pieces
             .map(|piece| piece.trim_end_matches([' ', ',', '[']))
@@ -51,9 +79,13 @@ pub(crate) fn inner_lines(event: &Event, parsed: &Parsed, scratch: &mut Event) -
 /// A quick test that nearly every long line fails: each record has a clock, or zap's level.
 fn has_enough_marks(line: &[u8]) -> bool {
     let is_mark = |colon: &usize| {
-        matches!(line[*colon..], [_, b'0'..=b'9', b'0'..=b'9', b':', ..]) || line[..*colon].ends_with(b"{\"level\"")
+        matches!(line[*colon..], [_, b'0'..=b'9', b'0'..=b'9', b':', ..])
+            || line[..*colon].ends_with(b"{\"level\"")
     };
-    memchr::memchr_iter(b':', line).filter(is_mark).nth(LEAST_RECORDS - 1).is_some()
+    memchr::memchr_iter(b':', line)
+        .filter(is_mark)
+        .nth(LEAST_RECORDS - 1)
+        .is_some()
 }
 
 fn begins_like(text: &[u8], pattern: &str) -> bool {
@@ -97,14 +129,20 @@ mod tests {
             inner(&format!("We saw: {}", journal().join(" "))),
             Some([vec!["We saw:".into()], journal()].concat())
         );
-        let zap = format!(r#"{{"level":"info","ts":"2024-03-08T10:00:00Z","msg":"{}"}}"#, "x".repeat(60));
+        let zap = format!(
+            r#"{{"level":"info","ts":"2024-03-08T10:00:00Z","msg":"{}"}}"#,
+            "x".repeat(60)
+        );
         assert_eq!(inner(&format!("[{zap},{zap},{zap}")), Some(vec![zap; 3]));
     }
 
     #[test]
     fn a_record_that_quotes_others_stays_whole() {
         assert_eq!(
-            inner(&format!("time=\"2024-03-08T10:00:00Z\" level=error msg=\"log: {}\"", journal().join(" "))),
+            inner(&format!(
+                "time=\"2024-03-08T10:00:00Z\" level=error msg=\"log: {}\"",
+                journal().join(" ")
+            )),
             None
         );
         assert_eq!(inner(&journal()[..2].join(&" ".repeat(100))), None);
@@ -112,7 +150,12 @@ mod tests {
 
     #[test]
     fn an_ansible_result_is_split_only_if_it_holds_a_log() {
-        let result = |stderr: &str| format!("fatal: [m0]: FAILED! => {}", serde_json::json!({ "stderr": stderr }));
+        let result = |stderr: &str| {
+            format!(
+                "fatal: [m0]: FAILED! => {}",
+                serde_json::json!({ "stderr": stderr })
+            )
+        };
         assert_eq!(inner(&result(&journal().join("\n"))), Some(journal()));
         assert_eq!(inner(&result("one\ntwo\nthree\nfour")), None);
     }

@@ -13,29 +13,41 @@ fn tag(text: &str) -> Option<Header<'_>> {
         Some((program, pid)) => (program, digits(pid).filter(|(_, more)| more.is_empty())?.0),
         None => (tag, ""),
     };
-    (!program.is_empty()).then(|| Header { program, pid, ..Header::new("journal", Role::Journal, rest) })
+    (!program.is_empty()).then(|| Header {
+        program,
+        pid,
+        ..Header::new("journal", Role::Journal, rest)
+    })
 }
 
 /// A tag, after a host or not.
 fn sender(text: &str) -> Option<Header<'_>> {
     tag(text).or_else(|| {
         let (host, rest) = word(text);
-        let plausible = host.starts_with(|first: char| first.is_ascii_alphanumeric()) && header::level(host).is_none();
-        Some(Header { host, ..tag(skip_spaces(rest)).filter(|_| plausible)? })
+        let plausible = host.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && header::level(host).is_none();
+        Some(Header {
+            host,
+            ..tag(skip_spaces(rest)).filter(|_| plausible)?
+        })
     })
 }
 
 /// A sender that prose is unlikely to resemble.
 pub(super) fn certain_sender(text: &str) -> Option<Header<'_>> {
     // `Trace[812]:` is klog's.
-    sender(text).filter(|sender| (!sender.pid.is_empty() && sender.program != "Trace") || sender.program == "kernel")
+    sender(text).filter(|sender| {
+        (!sender.pid.is_empty() && sender.program != "Trace") || sender.program == "kernel"
+    })
 }
 
 /// `systemd[1]: text`, which is what remains when people cut off the time and host.
 pub(super) fn bare_tag(text: &str) -> Option<Header<'_>> {
     let (program, after) = header::name(text)?;
     let possible = after.starts_with('[') || (program == "kernel" && after.starts_with(':'));
-    possible.then(|| certain_sender(text))?.filter(|sender| sender.host.is_empty())
+    possible
+        .then(|| certain_sender(text))?
+        .filter(|sender| sender.host.is_empty())
 }
 
 /// `Oct 02 02:14:14 m0 kubelet[812]: `, and other lines that begin with such a time.
@@ -46,22 +58,32 @@ pub(super) fn short(text: &str) -> Option<Header<'_>> {
     }
     // The Kubernetes end-to-end tests write `Oct  2 02:14:14.104: INFO: text`.
     if let Some(rest) = rest.strip_prefix(": ") {
-        return Some(Header { stamp, ..program::after_time("timestamp", rest) });
+        return Some(Header {
+            stamp,
+            ..program::after_time("timestamp", rest)
+        });
     }
     let rest = rest.strip_prefix(' ')?;
-    Some(Header { stamp, ..sender(rest).unwrap_or_else(|| program::after_time("timestamp", rest)) })
+    Some(Header {
+        stamp,
+        ..sender(rest).unwrap_or_else(|| program::after_time("timestamp", rest))
+    })
 }
 
 /// What follows the time in `short-iso` and in rsyslog's files. Both write a numeric offset.
 pub(super) fn after_iso<'a>(time: &Iso, text: &'a str) -> Option<Header<'a>> {
     let rest = text[time.len..].strip_prefix(' ')?;
-    let numeric_offset = time.offset.is_some() && text.as_bytes()[10] == b'T' && !text[..time.len].ends_with('Z');
-    certain_sender(rest).or_else(|| sender(rest).filter(|sender| numeric_offset && !sender.host.is_empty()))
+    let numeric_offset =
+        time.offset.is_some() && text.as_bytes()[10] == b'T' && !text[..time.len].ends_with('Z');
+    certain_sender(rest)
+        .or_else(|| sender(rest).filter(|sender| numeric_offset && !sender.host.is_empty()))
 }
 
 /// `Wed 2024-10-02 02:14:14 UTC`, and what follows it.
 fn full_time(text: &str) -> Option<(Iso, &str)> {
-    let [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ', rest @ ..] = text.as_bytes() else { return None };
+    let [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ', rest @ ..] = text.as_bytes() else {
+        return None;
+    };
     let time = time::iso(rest)?;
     let mut rest = &text[4 + time.len..];
     if time.offset.is_none() {
@@ -76,7 +98,10 @@ fn full_time(text: &str) -> Option<(Iso, &str)> {
 /// `with-unit` and `short-full`: `Wed 2024-10-02 02:14:14 UTC m0 kubelet.service[812]: `.
 pub(super) fn full(text: &str) -> Option<Header<'_>> {
     let (time, rest) = full_time(text)?;
-    let mut header = Header { stamp: time.stamp, ..sender(rest.strip_prefix(' ')?)? };
+    let mut header = Header {
+        stamp: time.stamp,
+        ..sender(rest.strip_prefix(' ')?)?
+    };
     let unit = header.program;
     if unit == "init.scope" {
         (header.program, header.implied_program) = ("", "systemd");
@@ -91,16 +116,26 @@ pub(super) fn full(text: &str) -> Option<Header<'_>> {
 /// `short-unix`: `1727835254.540401 m0 kubelet[812]: `.
 pub(super) fn unix(text: &str) -> Option<Header<'_>> {
     let (seconds, rest) = take(text, |byte| byte.is_ascii_digit() || byte == b'.');
-    Some(Header { stamp: time::epoch(seconds)?, ..certain_sender(rest.strip_prefix(' ')?)? })
+    Some(Header {
+        stamp: time::epoch(seconds)?,
+        ..certain_sender(rest.strip_prefix(' ')?)?
+    })
 }
 
 /// Syslog as it is sent: `<30>`, then an RFC 3164 or RFC 5424 header.
 pub(super) fn with_priority(text: &str) -> Option<Header<'_>> {
     let (priority, rest) = digits(text.strip_prefix('<')?)?;
     let (level, rest) = (header::priority(priority)?, rest.strip_prefix('>')?);
-    let header = rest.strip_prefix("1 ").and_then(rfc5424).or_else(|| short(rest));
+    let header = rest
+        .strip_prefix("1 ")
+        .and_then(rfc5424)
+        .or_else(|| short(rest));
     let header = header.unwrap_or_else(|| Header::new("syslog", Role::Wrapper, rest));
-    Some(Header { format: "syslog", level, ..header })
+    Some(Header {
+        format: "syslog",
+        level,
+        ..header
+    })
 }
 
 fn rfc5424(mut rest: &str) -> Option<Header<'_>> {
@@ -109,9 +144,21 @@ fn rfc5424(mut rest: &str) -> Option<Header<'_>> {
         (field, rest) = word(rest);
         if field == "-" { "" } else { field }
     });
-    let stamp = if time.is_empty() { Stamp::None } else { time::parse_time(time)?.0 };
-    let rest = rest.strip_prefix('-').unwrap_or_else(|| skip_structured_data(rest));
-    Some(Header { stamp, host, program, pid, ..Header::new("syslog", Role::Journal, rest) })
+    let stamp = if time.is_empty() {
+        Stamp::None
+    } else {
+        time::parse_time(time)?.0
+    };
+    let rest = rest
+        .strip_prefix('-')
+        .unwrap_or_else(|| skip_structured_data(rest));
+    Some(Header {
+        stamp,
+        host,
+        program,
+        pid,
+        ..Header::new("syslog", Role::Journal, rest)
+    })
 }
 
 fn skip_structured_data(mut text: &str) -> &str {
@@ -123,6 +170,8 @@ fn skip_structured_data(mut text: &str) -> &str {
 
 /// The last time in `-- Logs begin at Tue 2021-02-09 13:03:48 UTC, end at ... --`.
 pub(super) fn banner(text: &str) -> Option<Iso> {
-    let times = text.strip_prefix("-- Logs begin at ").or_else(|| text.strip_prefix("-- Journal begins at "))?;
+    let times = text
+        .strip_prefix("-- Logs begin at ")
+        .or_else(|| text.strip_prefix("-- Journal begins at "))?;
     Some(full_time(times.rsplit(" at ").next()?)?.0)
 }

@@ -16,7 +16,11 @@ fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
 /// Calls `member` with each key and value of the object that begins `object`, until it ends or stops making sense.
 /// Strings are decoded. Other values stay JSON text, since ids lose digits in a float.
 #[inline]
-pub(super) fn members(event: &mut Event, object: Span, mut member: impl FnMut(&mut Event, Span, Span)) {
+pub(super) fn members(
+    event: &mut Event,
+    object: Span,
+    mut member: impl FnMut(&mut Event, Span, Span),
+) {
     let limit = object.range().end;
     let mut at = object.range().start + 1;
     loop {
@@ -37,7 +41,11 @@ pub(super) fn members(event: &mut Event, object: Span, mut member: impl FnMut(&m
             None => return,
             Some(b'"') => quoted::string(event, at, limit),
             Some(b'{' | b'[') => up_to(quoted::nested_end(bytes, at)),
-            Some(_) => up_to((at..limit).find(|at| matches!(bytes[*at], b',' | b'}' | ..=b' ')).unwrap_or(limit)),
+            Some(_) => up_to(
+                (at..limit)
+                    .find(|at| matches!(bytes[*at], b',' | b'}' | ..=b' '))
+                    .unwrap_or(limit),
+            ),
         };
         member(event, key, value);
         let bytes = &event.buffer.as_bytes()[..limit];
@@ -55,9 +63,14 @@ pub(super) fn peel(event: &mut Event, object: Span, layers: &mut Layers) -> Opti
     }
     let first = event.fields.len();
     let mut common = Common::default();
-    members(event, object, |event, key, value| common.add(event, key, value));
+    members(event, object, |event, key, value| {
+        common.add(event, key, value)
+    });
     if common.message.is_none() {
-        if event.fields[first..].iter().any(|(key, _)| export::is_entry_key(event.get(*key))) {
+        if event.fields[first..]
+            .iter()
+            .any(|(key, _)| export::is_entry_key(event.get(*key)))
+        {
             return Some(Step::Inner(journal(event, first, layers)));
         }
         if event.fields.len() == first && common.is_empty() {
@@ -69,7 +82,11 @@ pub(super) fn peel(event: &mut Event, object: Span, layers: &mut Layers) -> Opti
         format = "zap";
     } else if common.has_ts && common.message.is_some() && event.field("caller").is_some() {
         // klog gives a verbosity to all but errors.
-        common.level = Some(if event.field("v").is_some() { Level::Info } else { Level::Error });
+        common.level = Some(if event.field("v").is_some() {
+            Level::Info
+        } else {
+            Level::Error
+        });
         format = "klog-json";
     }
     Some(common.finish(format, object, layers))
@@ -93,10 +110,14 @@ fn journal(event: &mut Event, first: usize, layers: &mut Layers) -> Span {
     let text = event.get(message);
     if before.ends_with(b"\"MESSAGE\":") || before.ends_with(b"\"MESSAGE\": ") {
         // Unquoted: `null` if it was too large, or its bytes if it is not printable.
-        let list = text.strip_prefix('[').map(|list| list.trim_end_matches([']', ',']).split(','));
-        let bytes: Option<Vec<u8>> = list.and_then(|list| list.map(|byte| byte.trim().parse().ok()).collect());
+        let list = text
+            .strip_prefix('[')
+            .map(|list| list.trim_end_matches([']', ',']).split(','));
+        let bytes: Option<Vec<u8>> =
+            list.and_then(|list| list.map(|byte| byte.trim().parse().ok()).collect());
         // Inside another escaped string, no search of the file could find what the bytes spell.
-        if let Some(bytes) = bytes.filter(|_| select::has_trigger(event.get(event.raw).as_bytes())) {
+        if let Some(bytes) = bytes.filter(|_| select::has_trigger(event.get(event.raw).as_bytes()))
+        {
             return clean::push_piece(event, &bytes);
         }
         if text == "null" {

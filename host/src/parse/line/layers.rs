@@ -61,10 +61,16 @@ impl Layers {
         let mut rest = trim(event, line, self.format.is_empty());
         event.text = rest;
         for _ in 0..MAX_LAYERS {
-            let Some(step) = self.step(event, rest) else { break };
+            let Some(step) = self.step(event, rest) else {
+                break;
+            };
             let (Step::Inner(inner) | Step::Relayed(inner) | Step::Message(inner)) = step;
             let inner = trim(event, inner, false);
-            event.text = if matches!(step, Step::Inner(_)) { inner } else { rest };
+            event.text = if matches!(step, Step::Inner(_)) {
+                inner
+            } else {
+                rest
+            };
             rest = inner;
             if matches!(step, Step::Message(_)) {
                 // etcd passes raft's lines on whole.
@@ -98,16 +104,19 @@ impl Layers {
                 Role::Last => Step::Message(rest),
             });
         }
-        pairs::logfmt(event, span, self).or_else(|| ansible::peel(event, span, self)).or_else(|| {
-            let text = event.get(span);
-            if let Some(banner) = journal::banner(text) {
-                (self.format, self.banner) = ("journal", Some(banner));
-                return Some(Step::Message(span));
-            }
-            // A terminal shows only what follows the last carriage return.
-            let redraw = memchr::memrchr(b'\r', text.as_bytes()).filter(|_| !text.contains('\n'))?;
-            Some(Step::Inner(span_of(event, &text[redraw + 1..])))
-        })
+        pairs::logfmt(event, span, self)
+            .or_else(|| ansible::peel(event, span, self))
+            .or_else(|| {
+                let text = event.get(span);
+                if let Some(banner) = journal::banner(text) {
+                    (self.format, self.banner) = ("journal", Some(banner));
+                    return Some(Step::Message(span));
+                }
+                // A terminal shows only what follows the last carriage return.
+                let redraw =
+                    memchr::memrchr(b'\r', text.as_bytes()).filter(|_| !text.contains('\n'))?;
+                Some(Step::Inner(span_of(event, &text[redraw + 1..])))
+            })
     }
 
     fn header<'a>(&self, text: &'a str) -> Option<Header<'a>> {
@@ -121,7 +130,9 @@ impl Layers {
                 .or_else(|| journal::full(text))
                 .or_else(|| program::console(text))
                 .or_else(|| program::capnslog(text)),
-            b'[' => prefix::kubectl(text).or_else(|| system::dmesg(text)).or_else(|| bracketed_time(text)),
+            b'[' => prefix::kubectl(text)
+                .or_else(|| system::dmesg(text))
+                .or_else(|| bracketed_time(text)),
             b'<' => journal::with_priority(text).or_else(|| system::network_manager(text)),
             b'#' => prefix::ci_marker(text),
             b'o' => text.strip_prefix("ovs").and_then(system::vlog),
@@ -130,9 +141,9 @@ impl Layers {
             _ => None,
         };
         let outermost = matches!(self.format, "" | "prefix" | "ci");
-        by_first_byte
-            .or_else(|| journal::short(text))
-            .or_else(|| outermost.then(|| journal::bare_tag(text).or_else(|| prefix::guess(text)))?)
+        by_first_byte.or_else(|| journal::short(text)).or_else(|| {
+            outermost.then(|| journal::bare_tag(text).or_else(|| prefix::guess(text)))?
+        })
     }
 
     /// Takes in a header, and returns the host and program as they now stand. Inner layers know better.
@@ -145,10 +156,19 @@ impl Layers {
         if !header.implied_program.is_empty() {
             self.implied_program = header.implied_program;
         }
-        let or = |part: &str, known: Span| if part.is_empty() { known } else { span_of(event, part) };
+        let or = |part: &str, known: Span| {
+            if part.is_empty() {
+                known
+            } else {
+                span_of(event, part)
+            }
+        };
         (self.pid, self.unit) = (or(header.pid, self.pid), or(header.unit, self.unit));
         (self.pod, self.module) = (or(header.pod, self.pod), or(header.module, self.module));
-        (or(header.host, event.host), or(header.program, event.program))
+        (
+            or(header.host, event.host),
+            or(header.program, event.program),
+        )
     }
 
     pub(super) fn note(&mut self, format: &'static str, stamp: Stamp, level: Level) {
@@ -163,7 +183,8 @@ impl Layers {
             Stamp::Exact(time) => self.innermost_exact = Some(time),
             Stamp::NoZone(wall) if self.outermost_with_year == Stamp::None => {
                 // A container's clock may be in another zone than the journal around it, whose other lines have only theirs.
-                let zones_apart = i64::from(time::offset(self.outermost, wall).unwrap_or(0)) * time::SECOND;
+                let zones_apart =
+                    i64::from(time::offset(self.outermost, wall).unwrap_or(0)) * time::SECOND;
                 self.outermost_with_year = Stamp::NoZone(wall + zones_apart);
             }
             _ => {}
@@ -187,11 +208,18 @@ impl Layers {
 
     fn settle(&self, event: &mut Event) {
         event.level = self.level;
-        event.stamp = Some(self.dated()).filter(|stamp| *stamp != Stamp::None).unwrap_or(self.outermost);
+        event.stamp = Some(self.dated())
+            .filter(|stamp| *stamp != Stamp::None)
+            .unwrap_or(self.outermost);
         if event.program.range().is_empty() && !self.implied_program.is_empty() {
             event.program = event.push(self.implied_program);
         }
-        for (name, value) in [("pid", self.pid), ("unit", self.unit), ("pod", self.pod), ("module", self.module)] {
+        for (name, value) in [
+            ("pid", self.pid),
+            ("unit", self.unit),
+            ("pod", self.pod),
+            ("module", self.module),
+        ] {
             // The program's own field of that name is the one that its readers expect.
             if !value.range().is_empty() && event.field(name).is_none() {
                 let name = event.push(name);
@@ -203,9 +231,23 @@ impl Layers {
     pub(super) fn parsed(&self, len: usize) -> Parsed {
         let (dated, offset) = match &self.banner {
             Some(banner) => (banner.stamp, banner.offset),
-            None => (self.dated(), self.innermost_exact.and_then(|exact| time::offset(self.outermost, exact))),
+            None => (
+                self.dated(),
+                self.innermost_exact
+                    .and_then(|exact| time::offset(self.outermost, exact)),
+            ),
         };
-        Parsed { len, format: if self.format.is_empty() { "text" } else { self.format }, dated, offset, fragment: None }
+        Parsed {
+            len,
+            format: if self.format.is_empty() {
+                "text"
+            } else {
+                self.format
+            },
+            dated,
+            offset,
+            fragment: None,
+        }
     }
 }
 
@@ -216,10 +258,15 @@ fn dated(text: &str) -> Option<Header<'_>> {
     let ends = rest.is_empty() || rest.starts_with([' ', '\t', '\n']);
     let machine_written = time.offset.is_some() && text.as_bytes()[10] == b'T';
     let header = runtime::cri(rest)
-        .or_else(|| program::zap_console(rest).filter(|_| time.decimals < CI_DECIMALS || rest.starts_with('\t')))
+        .or_else(|| {
+            program::zap_console(rest)
+                .filter(|_| time.decimals < CI_DECIMALS || rest.starts_with('\t'))
+        })
         .or_else(|| match time.decimals {
             CI_DECIMALS if machine_written && ends => Some(Header::new("ci", Role::Wrapper, rest)),
-            CI_DECIMALS.. if machine_written && ends => Some(Header::new("kubelet", Role::Runtime, rest)),
+            CI_DECIMALS.. if machine_written && ends => {
+                Some(Header::new("kubelet", Role::Runtime, rest))
+            }
             3 if machine_written => prefix::pebble(rest),
             _ => None,
         })
@@ -228,22 +275,41 @@ fn dated(text: &str) -> Option<Header<'_>> {
         .or_else(|| system::podman(rest))
         .or_else(|| journal::after_iso(&time, text))
         .or_else(|| {
-            let format = if text.as_bytes()[4] == b'/' { "go-log" } else { "timestamp" };
-            Some(program::after_time(format, if ends { rest } else { rest.strip_prefix(": ")? }))
+            let format = if text.as_bytes()[4] == b'/' {
+                "go-log"
+            } else {
+                "timestamp"
+            };
+            Some(program::after_time(
+                format,
+                if ends { rest } else { rest.strip_prefix(": ")? },
+            ))
         })?;
-    Some(Header { stamp: time.stamp, ..header })
+    Some(Header {
+        stamp: time.stamp,
+        ..header
+    })
 }
 
 /// `[2024-10-02 02:14:14] text`.
 fn bracketed_time(text: &str) -> Option<Header<'_>> {
     let (stamp, len) = time::parse_time(&text[1..])?;
-    Some(Header { stamp, ..program::after_time("timestamp", text[1 + len..].strip_prefix(']')?) })
+    Some(Header {
+        stamp,
+        ..program::after_time("timestamp", text[1 + len..].strip_prefix(']')?)
+    })
 }
 
 /// Adds the fields that end a zap console message, and returns what precedes them.
 fn split_zap_fields(event: &mut Event, message: Span) -> Span {
-    let Some(at) = program::zap_console_fields(event.get(message)) else { return message };
+    let Some(at) = program::zap_console_fields(event.get(message)) else {
+        return message;
+    };
     let range = message.range();
-    json::members(event, Span::new(range.start + at, range.end), |event, key, value| event.fields.push((key, value)));
+    json::members(
+        event,
+        Span::new(range.start + at, range.end),
+        |event, key, value| event.fields.push((key, value)),
+    );
     Span::new(range.start, range.start + at)
 }

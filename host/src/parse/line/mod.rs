@@ -64,17 +64,30 @@ pub(crate) fn record(bytes: &[u8], event: &mut Event) -> Parsed {
     event.raw = Span::new(0, event.buffer.len());
     let mut layers = Layers::default();
     layers.peel(event, event.raw);
-    let fragment =
-        layers.in_log_file.then(|| Envelope::after_margin(event.get(event.raw).as_bytes()).fragment).flatten();
+    let fragment = layers
+        .in_log_file
+        .then(|| Envelope::after_margin(event.get(event.raw).as_bytes()).fragment)
+        .flatten();
     let whole = fragment.is_none_or(|fragment| fragment.last);
     if whole
         && let Some(rest) = bytes.get(len..).filter(|rest| !rest.is_empty())
         && may_continue(rest)
         && let Some(longer) = continuation::gather(event.get(event.raw), &layers, rest)
     {
-        return Parsed { fragment, ..spliced(&longer.raw, longer.spliced.as_bytes(), len + longer.len, event) };
+        return Parsed {
+            fragment,
+            ..spliced(
+                &longer.raw,
+                longer.spliced.as_bytes(),
+                len + longer.len,
+                event,
+            )
+        };
     }
-    Parsed { fragment, ..layers.parsed(len) }
+    Parsed {
+        fragment,
+        ..layers.parsed(len)
+    }
 }
 
 /// Fills `event` from the fragments of one split line. Lines of the other stream between them are given empty.
@@ -86,8 +99,14 @@ pub(crate) fn join(lines: &[&[u8]], event: &mut Event) -> Parsed {
     }
     raw.pop();
     // Joined as bytes, because a runtime may split a line inside a character.
-    let stripped: Vec<_> = lines.iter().map(|line| clean::visible(clean::first_line(line).0)).collect();
-    let mut parts = stripped.iter().filter(|line| !line.is_empty()).map(|line| (line, Envelope::after_margin(line)));
+    let stripped: Vec<_> = lines
+        .iter()
+        .map(|line| clean::visible(clean::first_line(line).0))
+        .collect();
+    let mut parts = stripped
+        .iter()
+        .filter(|line| !line.is_empty())
+        .map(|line| (line, Envelope::after_margin(line)));
     let mut whole = Vec::new();
     let mut fragment = None;
     if let Some((first, envelope)) = parts.next() {
@@ -96,9 +115,20 @@ pub(crate) fn join(lines: &[&[u8]], event: &mut Event) -> Parsed {
             whole.extend_from_slice(&line[next.payload]);
         }
         whole.extend_from_slice(&first[envelope.payload.end..]);
-        fragment = envelope.fragment.map(|first| Fragment { last: true, ..first });
+        fragment = envelope.fragment.map(|first| Fragment {
+            last: true,
+            ..first
+        });
     }
-    Parsed { fragment, ..spliced(&raw, &whole, lines.iter().map(|line| line.len()).sum(), event) }
+    Parsed {
+        fragment,
+        ..spliced(
+            &raw,
+            &whole,
+            lines.iter().map(|line| line.len()).sum(),
+            event,
+        )
+    }
 }
 
 /// Fills `event` from several lines. `whole` is the first of them, with the others' payloads added to its own.
@@ -106,7 +136,11 @@ fn spliced(raw: &str, whole: &[u8], len: usize, event: &mut Event) -> Parsed {
     event.reset(Kind::Log);
     event.buffer.push_str(raw);
     event.raw = Span::new(0, raw.len());
-    let whole = if whole == raw.as_bytes() { event.raw } else { clean::push_piece(event, whole) };
+    let whole = if whole == raw.as_bytes() {
+        event.raw
+    } else {
+        clean::push_piece(event, whole)
+    };
     let mut layers = Layers::default();
     layers.peel(event, whole);
     layers.parsed(len)

@@ -35,7 +35,10 @@ impl Common {
             b"ts" | b"time" | b"t" | b"timestamp" | b"@timestamp" if self.stamp == Stamp::None => {
                 let text = event.get(value);
                 let named = || time::epoch(text).filter(|_| name != b"t");
-                if let Some(stamp) = time::parse_time(text).map(|(stamp, _)| stamp).or_else(named) {
+                if let Some(stamp) = time::parse_time(text)
+                    .map(|(stamp, _)| stamp)
+                    .or_else(named)
+                {
                     (self.stamp, self.has_ts) = (stamp, name == b"ts");
                     return;
                 }
@@ -60,7 +63,10 @@ impl Common {
 fn key(event: &Event, at: usize, limit: usize) -> Option<Span> {
     let text = header::skip_spaces(&event.buffer[at..limit]);
     let (key, _) = header::name(text).filter(|(_, rest)| rest.starts_with('='))?;
-    Some(Span::new(limit - text.len(), limit - text.len() + key.len()))
+    Some(Span::new(
+        limit - text.len(),
+        limit - text.len() + key.len(),
+    ))
 }
 
 /// The value of `key`, and where it ends.
@@ -70,10 +76,14 @@ fn value(event: &mut Event, key: Span, limit: usize) -> (Span, usize) {
     let bare_from = match &bytes[at..] {
         [b'"', ..] => return quoted::string(event, at, limit),
         [b'<', b'\n', ..] => return block(event, at + 2, limit),
-        [b'{' | b'[', ..] | [b'&', b'{', ..] | [b'm', b'a', b'p', b'[', ..] => quoted::nested_end(bytes, at),
+        [b'{' | b'[', ..] | [b'&', b'{', ..] | [b'm', b'a', b'p', b'[', ..] => {
+            quoted::nested_end(bytes, at)
+        }
         _ => at,
     };
-    let end = (bare_from..limit).find(|at| bytes[*at].is_ascii_whitespace()).unwrap_or(limit);
+    let end = (bare_from..limit)
+        .find(|at| bytes[*at].is_ascii_whitespace())
+        .unwrap_or(limit);
     (Span::new(at, end), end)
 }
 
@@ -81,7 +91,10 @@ fn value(event: &mut Event, key: Span, limit: usize) -> (Span, usize) {
 fn block(event: &mut Event, at: usize, limit: usize) -> (Span, usize) {
     let close = memmem::find(&event.buffer.as_bytes()[at..limit], b"\n >").map(|close| at + close);
     let text = event.buffer[at..close.unwrap_or(limit)].replace("\n\t", "\n");
-    (event.push(text.trim_ascii()), close.map_or(limit, |close| close + 3))
+    (
+        event.push(text.trim_ascii()),
+        close.map_or(limit, |close| close + 3),
+    )
 }
 
 /// Adds the fields that follow the quoted message of a structured klog line.

@@ -16,9 +16,19 @@ pub(super) fn klog(text: &str) -> Option<Header<'_>> {
     };
     let (stamp, len) = time::klog(&text.as_bytes()[1..])?;
     let after_time = &text[1 + len..];
-    let (_thread, rest) = take(after_time, |byte| byte == b' ' || byte == b'\t' || byte.is_ascii_digit());
+    let (_thread, rest) = take(after_time, |byte| {
+        byte == b' ' || byte == b'\t' || byte.is_ascii_digit()
+    });
     let (_caller, rest) = take(rest, |byte| byte != b']' && byte != b' ');
-    Some(Header { stamp, level, ..Header::new("klog", Role::Last, rest.strip_prefix(']').unwrap_or(after_time)) })
+    Some(Header {
+        stamp,
+        level,
+        ..Header::new(
+            "klog",
+            Role::Last,
+            rest.strip_prefix(']').unwrap_or(after_time),
+        )
+    })
 }
 
 /// `C | etcdmain: text`, which follows a time unless the journal supplies that.
@@ -34,14 +44,23 @@ pub(super) fn capnslog(text: &str) -> Option<Header<'_>> {
     let rest = &text[4..];
     let package = name(rest).and_then(|(package, rest)| Some((package, rest.strip_prefix(": ")?)));
     let (module, rest) = package.unwrap_or(("", rest));
-    Some(Header { level, module, ..Header::new("capnslog", Role::Last, rest) })
+    Some(Header {
+        level,
+        module,
+        ..Header::new("capnslog", Role::Last, rest)
+    })
 }
 
 /// `raft2021/05/26 01:55:28 INFO: text`.
 pub(super) fn raft(text: &str) -> Option<Header<'_>> {
     let rest = text.strip_prefix("raft")?;
     let (stamp, len) = time::parse_time(rest)?;
-    Some(Header { stamp, role: Role::Last, module: &text[..4], ..after_time("raft", &rest[len..]) })
+    Some(Header {
+        stamp,
+        role: Role::Last,
+        module: &text[..4],
+        ..after_time("raft", &rest[len..])
+    })
 }
 
 /// `file.go:857`, and what follows it.
@@ -54,7 +73,8 @@ fn caller(text: &str) -> Option<&str> {
 fn level_word(text: &str) -> Option<(Level, &str)> {
     let (word, rest) = match text.strip_prefix('[').map(letters) {
         Some((word, rest)) => (word, rest.strip_prefix(']')?),
-        None => Some(letters(text)).filter(|(word, _)| word.bytes().all(|byte| byte.is_ascii_uppercase()))?,
+        None => Some(letters(text))
+            .filter(|(word, _)| word.bytes().all(|byte| byte.is_ascii_uppercase()))?,
     };
     let rest = rest.strip_prefix(':').unwrap_or(rest);
     (rest.is_empty() || rest.starts_with([' ', '\t'])).then_some((header::level(word)?, rest))
@@ -64,16 +84,28 @@ fn level_word(text: &str) -> Option<(Level, &str)> {
 pub(super) fn after_time<'a>(format: &'static str, text: &'a str) -> Header<'a> {
     let text = skip_spaces(text);
     // Ansible's log file has `p=812 u=root n=ansible | text`.
-    if text.strip_prefix("p=").and_then(digits).is_some_and(|(_, rest)| rest.starts_with(" u="))
+    if text
+        .strip_prefix("p=")
+        .and_then(digits)
+        .is_some_and(|(_, rest)| rest.starts_with(" u="))
         && let Some((_, rest)) = text.split_once("| ")
     {
         return Header::new(format, Role::Relay, rest);
     }
-    let text = caller(text).and_then(|rest| rest.strip_prefix(": ")).unwrap_or(text);
-    let Some((level, rest)) = level_word(text) else { return Header::new(format, Role::Relay, text) };
-    let logger = name(skip_spaces(rest)).and_then(|(logger, rest)| Some((logger, rest.strip_prefix(" - ")?)));
+    let text = caller(text)
+        .and_then(|rest| rest.strip_prefix(": "))
+        .unwrap_or(text);
+    let Some((level, rest)) = level_word(text) else {
+        return Header::new(format, Role::Relay, text);
+    };
+    let logger = name(skip_spaces(rest))
+        .and_then(|(logger, rest)| Some((logger, rest.strip_prefix(" - ")?)));
     let (module, rest) = logger.unwrap_or(("", rest));
-    Header { level, module, ..Header::new(format, Role::Relay, rest) }
+    Header {
+        level,
+        module,
+        ..Header::new(format, Role::Relay, rest)
+    }
 }
 
 /// `14:29:36 INFO name - text`.
@@ -89,27 +121,43 @@ pub(super) fn console(text: &str) -> Option<Header<'_>> {
     let rest = skip_remnants(rest);
     // gRPC writes `WARNING: 2021/09/14 09:44:10 text`.
     if let Some((stamp, len)) = rest.strip_prefix(": ").and_then(time::parse_time) {
-        return Some(Header { level, stamp, ..after_time("go-log", &rest[2 + len..]) });
+        return Some(Header {
+            level,
+            stamp,
+            ..after_time("go-log", &rest[2 + len..])
+        });
     }
     let Some(inside) = rest.strip_prefix('[') else {
         let spaced = rest.is_empty() || rest.starts_with(' ');
-        return spaced.then(|| Header { level, ..Header::new("console", Role::Relay, rest) });
+        return spaced.then(|| Header {
+            level,
+            ..Header::new("console", Role::Relay, rest)
+        });
     };
-    let (stamp, len) = time::parse_time(inside).or_else(|| Some((Stamp::None, digits(inside)?.0.len())))?;
-    Some(Header { level, stamp, ..Header::new("logrus", Role::Relay, inside[len..].strip_prefix(']')?) })
+    let (stamp, len) =
+        time::parse_time(inside).or_else(|| Some((Stamp::None, digits(inside)?.0.len())))?;
+    Some(Header {
+        level,
+        stamp,
+        ..Header::new("logrus", Role::Relay, inside[len..].strip_prefix(']')?)
+    })
 }
 
 /// The line with which a Go program begins to die. All of it is the message.
 pub(super) fn go_panic(text: &str) -> Option<Header<'_>> {
     let dying = text.starts_with("panic: ") || text.starts_with("fatal error: ");
-    dying.then(|| Header { level: Level::Fatal, ..Header::new("go-panic", Role::Last, text) })
+    dying.then(|| Header {
+        level: Level::Fatal,
+        ..Header::new("go-panic", Role::Last, text)
+    })
 }
 
 /// The journal shows a tab as eight spaces, and a paste may keep only four.
 const EXPANDED_TAB: &str = "    ";
 
 fn skip_tab(text: &str) -> Option<&str> {
-    text.strip_prefix('\t').or_else(|| text.strip_prefix(EXPANDED_TAB).map(skip_spaces))
+    text.strip_prefix('\t')
+        .or_else(|| text.strip_prefix(EXPANDED_TAB).map(skip_spaces))
 }
 
 /// `⇥INFO⇥name⇥a/b.go:9⇥text`, which follows a time. The name and caller are optional.
@@ -117,20 +165,35 @@ pub(super) fn zap_console(text: &str) -> Option<Header<'_>> {
     let (level, rest) = letters(skip_tab(text)?);
     let (level, rest) = (header::level(level)?, skip_tab(rest)?);
     let logger = name(rest).and_then(|(logger, rest)| Some((logger, skip_tab(rest)?)));
-    let (module, rest) = logger.filter(|(_, rest)| !rest.starts_with('{')).unwrap_or(("", rest));
+    let (module, rest) = logger
+        .filter(|(_, rest)| !rest.starts_with('{'))
+        .unwrap_or(("", rest));
     let rest = caller(rest).and_then(skip_tab).unwrap_or(rest);
-    Some(Header { level, module, ..Header::new("zap-console", Role::Last, rest) })
+    Some(Header {
+        level,
+        module,
+        ..Header::new("zap-console", Role::Last, rest)
+    })
 }
 
 /// Where the JSON object begins that holds the fields of a zap console message.
 pub(super) fn zap_console_fields(message: &str) -> Option<usize> {
-    let after_tab = |at: &usize| message[..*at].ends_with('\t') || message[..*at].ends_with(EXPANDED_TAB);
-    message.match_indices("{\"").map(|(at, _)| at).find(after_tab)
+    let after_tab =
+        |at: &usize| message[..*at].ends_with('\t') || message[..*at].ends_with(EXPANDED_TAB);
+    message
+        .match_indices("{\"")
+        .map(|(at, _)| at)
+        .find(after_tab)
 }
 
 /// zap's console form with its default time, which is seconds since 1970.
 pub(super) fn zap_console_epoch(text: &str) -> Option<Header<'_>> {
-    let (seconds, rest) = take(text, |byte| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'+'));
+    let (seconds, rest) = take(text, |byte| {
+        matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'+')
+    });
     let header = zap_console(rest)?;
-    Some(Header { stamp: time::epoch(seconds)?, ..header })
+    Some(Header {
+        stamp: time::epoch(seconds)?,
+        ..header
+    })
 }

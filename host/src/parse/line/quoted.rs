@@ -12,13 +12,16 @@ fn next_special(bytes: &[u8], mut at: usize) -> usize {
     let zero_bytes = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7);
     while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
         let word = u64::from_le_bytes(*chunk);
-        let found = zero_bytes(word ^ (ONES * u64::from(b'"'))) | zero_bytes(word ^ (ONES * u64::from(b'\\')));
+        let found = zero_bytes(word ^ (ONES * u64::from(b'"')))
+            | zero_bytes(word ^ (ONES * u64::from(b'\\')));
         if found != 0 {
             return at + found.trailing_zeros() as usize / 8;
         }
         at += 8;
     }
-    (at..bytes.len()).find(|at| matches!(bytes[*at], b'"' | b'\\')).unwrap_or(bytes.len())
+    (at..bytes.len())
+        .find(|at| matches!(bytes[*at], b'"' | b'\\'))
+        .unwrap_or(bytes.len())
 }
 
 /// Where the string whose text begins at `at` has its closing quote, and whether it holds escapes.
@@ -56,7 +59,10 @@ pub(super) fn nested_end(bytes: &[u8], mut at: usize) -> usize {
 pub(super) fn string(event: &mut Event, at: usize, limit: usize) -> (Span, usize) {
     let (end, escaped) = string_end(&event.buffer.as_bytes()[..limit], at + 1);
     let body = Span::new(at + 1, end);
-    (if escaped { unescape(event, body) } else { body }, limit.min(end + 1))
+    (
+        if escaped { unescape(event, body) } else { body },
+        limit.min(end + 1),
+    )
 }
 
 /// Appends `body` with its escapes decoded.
@@ -93,7 +99,8 @@ fn escape(bytes: &[u8]) -> Option<(char, usize)> {
         b'f' => '\u{c}',
         b'u' => {
             let first = code_unit(bytes)?;
-            let decoded = char::decode_utf16([first, code_unit(&bytes[6..]).unwrap_or(0)]).next()?;
+            let decoded =
+                char::decode_utf16([first, code_unit(&bytes[6..]).unwrap_or(0)]).next()?;
             let decoded = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
             return Some((decoded, 6 * decoded.len_utf16()));
         }
@@ -104,5 +111,7 @@ fn escape(bytes: &[u8]) -> Option<(char, usize)> {
 
 fn code_unit(bytes: &[u8]) -> Option<u16> {
     let hex = bytes.strip_prefix(b"\\u")?.get(..4)?;
-    hex.iter().try_fold(0, |sum, digit| Some(sum << 4 | char::from(*digit).to_digit(16)? as u16))
+    hex.iter().try_fold(0, |sum, digit| {
+        Some(sum << 4 | char::from(*digit).to_digit(16)? as u16)
+    })
 }

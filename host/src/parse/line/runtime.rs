@@ -34,11 +34,17 @@ impl Envelope {
     }
 
     pub(super) fn at(line: &[u8], start: usize) -> Self {
-        let plain = Self { wrapping: Wrapping::None, payload: start..line.len(), fragment: None };
+        let plain = Self {
+            wrapping: Wrapping::None,
+            payload: start..line.len(),
+            fragment: None,
+        };
         if line[start..].starts_with(DOCKER_START) {
             return Self::docker(line, start + DOCKER_START.len()).unwrap_or(plain);
         }
-        let Some(time) = time::iso(&line[start..]).filter(|time| time.offset.is_some()) else { return plain };
+        let Some(time) = time::iso(&line[start..]).filter(|time| time.offset.is_some()) else {
+            return plain;
+        };
         let end = start + time.len;
         // RFC 3339 zones end in one of these, and the triggers for fragments rely on it.
         let tag = cri_tag(&line[end..]).filter(|_| matches!(line[end - 1], b'Z' | b'0' | b'5'));
@@ -48,15 +54,25 @@ impl Envelope {
             (None, None) => (Wrapping::Time, 0, None),
             (None, Some(_)) => return plain,
         };
-        Self { wrapping, payload: end + len..line.len(), fragment }
+        Self {
+            wrapping,
+            payload: end + len..line.len(),
+            fragment,
+        }
     }
 
     fn docker(line: &[u8], start: usize) -> Option<Self> {
         let end = quoted::string_end(line, start).0;
         let stream = stream(line[end..].strip_prefix(DOCKER_STREAM)?)?;
         let escapes = |text: &[u8]| text.iter().rev().take_while(|byte| **byte == b'\\').count();
-        let last = line[start..end].strip_suffix(b"n").is_some_and(|before| escapes(before) % 2 == 1);
-        Some(Self { wrapping: Wrapping::Docker, payload: start..end, fragment: Some(Fragment { stream, last }) })
+        let last = line[start..end]
+            .strip_suffix(b"n")
+            .is_some_and(|before| escapes(before) % 2 == 1);
+        Some(Self {
+            wrapping: Wrapping::Docker,
+            payload: start..end,
+            fragment: Some(Fragment { stream, last }),
+        })
     }
 }
 
@@ -76,7 +92,10 @@ fn cri_tag(bytes: &[u8]) -> Option<(Fragment, usize)> {
         [b' ', b'F', b' ' | b':', ..] | [b' ', b'F'] => true,
         _ => return None,
     };
-    let len = bytes[8..].iter().position(|byte| *byte == b' ').map_or(bytes.len(), |space| 9 + space);
+    let len = bytes[8..]
+        .iter()
+        .position(|byte| *byte == b' ')
+        .map_or(bytes.len(), |space| 9 + space);
     Some((Fragment { stream, last }, len))
 }
 

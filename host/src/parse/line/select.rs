@@ -35,16 +35,25 @@ pub(crate) const TRIGGERS: &[&[u8]] = &[
 ];
 
 pub(super) fn has_trigger(bytes: &[u8]) -> bool {
-    TRIGGERS.iter().any(|trigger| memchr::memmem::find(bytes, trigger).is_some())
+    TRIGGERS
+        .iter()
+        .any(|trigger| memchr::memmem::find(bytes, trigger).is_some())
 }
 
 /// The words that parsing puts in an event although the line may not hold them.
-const ADDED_WORDS: [&str; 8] = ["kernel", "systemd", "pid", "unit", "pod", "module", "ignored", "true"];
+const ADDED_WORDS: [&str; 8] = [
+    "kernel", "systemd", "pid", "unit", "pod", "module", "ignored", "true",
+];
 
 /// The longest part of `literal` that every encoding, escape and wrapper leaves as it is.
 /// If that is empty, any line may match.
 pub(crate) fn plain_run(literal: &str) -> &str {
     let may_be_escaped = |c: char| !matches!(c, ' '..='~') || matches!(c, '"' | '\\' | '/');
-    let pieces = literal.split('\n').filter(|piece| !ADDED_WORDS.iter().any(|word| word.contains(piece)));
-    pieces.flat_map(|piece| piece.split(may_be_escaped)).max_by_key(|run| run.len()).unwrap_or("")
+    let pieces = literal
+        .split('\n')
+        .filter(|piece| !ADDED_WORDS.iter().any(|word| word.contains(piece)));
+    pieces
+        .flat_map(|piece| piece.split(may_be_escaped))
+        .max_by_key(|run| run.len())
+        .unwrap_or("")
 }

@@ -5,20 +5,34 @@ use super::{journal, time};
 use crate::parse::Stamp;
 
 fn kernel(rest: &str) -> Header<'_> {
-    Header { implied_program: "kernel", ..Header::new("dmesg", Role::Wrapper, rest) }
+    Header {
+        implied_program: "kernel",
+        ..Header::new("dmesg", Role::Wrapper, rest)
+    }
 }
 
 /// `[   12.345678] text`, or `[Tue Nov 20 22:30:22 2018] text` from `dmesg -T`.
 pub(super) fn dmesg(text: &str) -> Option<Header<'_>> {
     let inside = text.strip_prefix('[')?;
     let (stamp, rest) = match digits(skip_spaces(inside)) {
-        Some((_, rest)) => (Stamp::None, digits(rest.strip_prefix('.')?).filter(|(micros, _)| micros.len() == 6)?.1),
-        None => time::syslog(letters(inside).1.strip_prefix(' ')?).filter(|(at, _)| matches!(at, Stamp::NoZone(_)))?,
+        Some((_, rest)) => (
+            Stamp::None,
+            digits(rest.strip_prefix('.')?)
+                .filter(|(micros, _)| micros.len() == 6)?
+                .1,
+        ),
+        None => time::syslog(letters(inside).1.strip_prefix(' ')?)
+            .filter(|(at, _)| matches!(at, Stamp::NoZone(_)))?,
     };
     let rest = skip_spaces(rest.strip_prefix(']')?);
     // Early services write to the kernel's log under their own tags. The kernel reports crashes in the same shape.
-    let sender = journal::certain_sender(rest).filter(|sender| !sender.rest.starts_with("segfault at "));
-    Some(Header { format: "dmesg", stamp, ..sender.unwrap_or_else(|| kernel(rest)) })
+    let sender =
+        journal::certain_sender(rest).filter(|sender| !sender.rest.starts_with("segfault at "));
+    Some(Header {
+        format: "dmesg",
+        stamp,
+        ..sender.unwrap_or_else(|| kernel(rest))
+    })
 }
 
 /// `6,339,5140900,-;text`, as `/dev/kmsg` gives it.
@@ -27,8 +41,13 @@ pub(super) fn kmsg(text: &str) -> Option<Header<'_>> {
     let (_sequence, rest) = digits(rest.strip_prefix(',')?)?;
     let (_uptime, rest) = digits(rest.strip_prefix(',')?)?;
     let flags = rest.strip_prefix(',')?.strip_prefix(['-', 'c', '+'])?;
-    let rest = take(flags, |byte| byte != b';' && byte != b' ').1.strip_prefix(';')?;
-    Some(Header { level: header::priority(priority)?, ..kernel(rest) })
+    let rest = take(flags, |byte| byte != b';' && byte != b' ')
+        .1
+        .strip_prefix(';')?;
+    Some(Header {
+        level: header::priority(priority)?,
+        ..kernel(rest)
+    })
 }
 
 /// `|00042|timeval|WARN|text`, which follows a time or `ovs`.
@@ -37,7 +56,11 @@ pub(super) fn vlog(text: &str) -> Option<Header<'_>> {
     let (module, rest) = header::name(rest.strip_prefix('|')?)?;
     let (_thread, rest) = take(rest, |byte| byte != b'|');
     let (level, rest) = letters(rest.strip_prefix('|')?);
-    Some(Header { level: header::level(level)?, module, ..Header::new("vlog", Role::Last, rest.strip_prefix('|')?) })
+    Some(Header {
+        level: header::level(level)?,
+        module,
+        ..Header::new("vlog", Role::Last, rest.strip_prefix('|')?)
+    })
 }
 
 /// `<info>  [1627982159.5086] text`.
@@ -46,7 +69,11 @@ pub(super) fn network_manager(text: &str) -> Option<Header<'_>> {
     let rest = skip_spaces(rest.strip_prefix('>')?).strip_prefix('[')?;
     let (seconds, rest) = take(rest, |byte| byte != b']');
     let header = Header::new("networkmanager", Role::Last, rest.strip_prefix(']')?);
-    Some(Header { level: header::level(level)?, stamp: time::epoch(seconds)?, ..header })
+    Some(Header {
+        level: header::level(level)?,
+        stamp: time::epoch(seconds)?,
+        ..header
+    })
 }
 
 /// ` UTC m=+0.02 container create ...`, which follows a time and its offset.

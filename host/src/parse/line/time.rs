@@ -56,12 +56,18 @@ fn named_zone(name: &[u8]) -> Option<i64> {
 }
 
 fn count_digits(bytes: &[u8]) -> usize {
-    bytes.iter().take_while(|byte| byte.is_ascii_digit()).count()
+    bytes
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count()
 }
 
 fn number(bytes: &[u8], at: usize, len: usize) -> Option<i64> {
     let digits = bytes.get(at..at + len)?;
-    digits.iter().try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + i64::from(byte - b'0')))
+    digits.iter().try_fold(0, |sum, byte| {
+        byte.is_ascii_digit()
+            .then(|| sum * 10 + i64::from(byte - b'0'))
+    })
 }
 
 fn is_leap(year: i64) -> bool {
@@ -77,23 +83,39 @@ fn date(year: i64, month: i64, day: i64) -> Option<i64> {
         _ => return None,
     };
     // Years that begin in March end in their leap day.
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
-    let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469;
+    let (year, month) = if month > 2 {
+        (year, month - 3)
+    } else {
+        (year - 1, month + 9)
+    };
+    let days =
+        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469;
     (1..=days_in_month).contains(&day).then_some(days * DAY)
 }
 
 /// `hh:mm:ss` and any fraction: the time since midnight, and its length.
 pub(super) fn clock(bytes: &[u8]) -> Option<(i64, usize)> {
-    let [_, _, b':', _, _, b':', _, _, rest @ ..] = bytes else { return None };
-    let (hour, minute, second) = (number(bytes, 0, 2)?, number(bytes, 3, 2)?, number(bytes, 6, 2)?);
+    let [_, _, b':', _, _, b':', _, _, rest @ ..] = bytes else {
+        return None;
+    };
+    let (hour, minute, second) = (
+        number(bytes, 0, 2)?,
+        number(bytes, 3, 2)?,
+        number(bytes, 6, 2)?,
+    );
     if hour > 23 || minute > 59 || second > 60 {
         return None;
     }
     let whole = (hour * 3600 + minute * 60 + second) * SECOND;
-    let [b'.' | b',', b'0'..=b'9', ..] = rest else { return Some((whole, 8)) };
+    let [b'.' | b',', b'0'..=b'9', ..] = rest else {
+        return Some((whole, 8));
+    };
     let digits = count_digits(&rest[1..]);
     let kept = digits.min(6);
-    Some((whole + number(rest, 1, kept)? * [100_000, 10_000, 1000, 100, 10, 1][kept - 1], 9 + digits))
+    Some((
+        whole + number(rest, 1, kept)? * [100_000, 10_000, 1000, 100, 10, 1][kept - 1],
+        9 + digits,
+    ))
 }
 
 /// `+hh`, `+hhmm` or `+hh:mm`: minutes east of UTC, and its length.
@@ -107,18 +129,27 @@ fn numeric_zone(bytes: &[u8]) -> Option<(i64, usize)> {
     let hours = number(bytes, 1, 2)?;
     let sign = if bytes[0] == b'-' { -1 } else { 1 };
     let ends = !bytes.get(len).is_some_and(u8::is_ascii_alphanumeric);
-    (ends && hours <= 14 && minutes < 60 && minutes % 15 == 0).then_some((sign * (hours * 60 + minutes), len))
+    (ends && hours <= 14 && minutes < 60 && minutes % 15 == 0)
+        .then_some((sign * (hours * 60 + minutes), len))
 }
 
 /// A zone that follows a time: minutes east of UTC, and its length.
 fn zone(bytes: &[u8]) -> Option<(i64, usize)> {
     let [b' ', word @ ..] = bytes else {
-        return if bytes.first() == Some(&b'Z') { Some((0, 1)) } else { numeric_zone(bytes) };
+        return if bytes.first() == Some(&b'Z') {
+            Some((0, 1))
+        } else {
+            numeric_zone(bytes)
+        };
     };
     if let Some((minutes, len)) = numeric_zone(word) {
         return Some((minutes, 1 + len));
     }
-    let len = word.iter().take(5).take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let len = word
+        .iter()
+        .take(5)
+        .take_while(|byte| byte.is_ascii_alphanumeric())
+        .count();
     Some((named_zone(&word[..len])?, 1 + len))
 }
 
@@ -132,13 +163,31 @@ pub(super) struct Iso {
 }
 
 pub(super) fn iso(bytes: &[u8]) -> Option<Iso> {
-    let [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _, b'T' | b' ', rest @ ..] = bytes else { return None };
+    let [
+        _,
+        _,
+        _,
+        _,
+        b'-' | b'/',
+        _,
+        _,
+        b'-' | b'/',
+        _,
+        _,
+        b'T' | b' ',
+        rest @ ..,
+    ] = bytes
+    else {
+        return None;
+    };
     let year = number(bytes, 0, 4).filter(|year| YEARS.contains(year))?;
     let (time, clock_len) = clock(rest)?;
     let wall = date(year, number(bytes, 5, 2)?, number(bytes, 8, 2)?)? + time;
     let zone = zone(&rest[clock_len..]);
     Some(Iso {
-        stamp: zone.map_or(Stamp::NoZone(wall), |(minutes, _)| Stamp::Exact(wall - minutes * 60 * SECOND)),
+        stamp: zone.map_or(Stamp::NoZone(wall), |(minutes, _)| {
+            Stamp::Exact(wall - minutes * 60 * SECOND)
+        }),
         len: 11 + clock_len + zone.map_or(0, |(_, len)| len),
         offset: zone.map(|(minutes, _)| minutes as i32 * 60),
         decimals: clock_len.saturating_sub(9),
@@ -153,15 +202,24 @@ pub(crate) fn parse_time(text: &str) -> Option<(Stamp, usize)> {
 /// A count since 1970, in whichever unit from seconds to nanoseconds makes it a date of our era.
 pub(super) fn epoch(text: &str) -> Option<Stamp> {
     let count: f64 = text.parse().ok()?;
-    let micros = [1e6, 1e3, 1.0, 1e-3].iter().map(|unit| count * unit).find(|micros| (1e14..3e16).contains(micros))?;
+    let micros = [1e6, 1e3, 1.0, 1e-3]
+        .iter()
+        .map(|unit| count * unit)
+        .find(|micros| (1e14..3e16).contains(micros))?;
     Some(Stamp::Exact(micros.round() as i64))
 }
 
 /// klog's `mmdd hh:mm:ss.uuuuuu`, and its length.
 pub(super) fn klog(bytes: &[u8]) -> Option<(Stamp, usize)> {
-    let [_, _, _, _, b' ', rest @ ..] = bytes else { return None };
+    let [_, _, _, _, b' ', rest @ ..] = bytes else {
+        return None;
+    };
     let (time, len) = clock(rest)?;
-    let day = date(STAND_IN_YEAR.into(), number(bytes, 0, 2)?, number(bytes, 2, 2)?)?;
+    let day = date(
+        STAND_IN_YEAR.into(),
+        number(bytes, 0, 2)?,
+        number(bytes, 2, 2)?,
+    )?;
     Some((Stamp::NoYear(day + time), 5 + len))
 }
 
@@ -169,14 +227,23 @@ fn month(name: &str) -> Option<i64> {
     if let Some(number) = name.strip_suffix(['月', '월']) {
         return number.parse().ok();
     }
-    let begins = |start: &&str| name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
+    let begins = |start: &&str| {
+        name.get(..start.len())
+            .is_some_and(|head| head.eq_ignore_ascii_case(start))
+    };
     let english = MONTHS.iter().position(|names| begins(&names[0]));
-    english.or_else(|| MONTHS.iter().position(|names| names.iter().any(begins))).map(|index| index as i64 + 1)
+    english
+        .or_else(|| MONTHS.iter().position(|names| names.iter().any(begins)))
+        .map(|index| index as i64 + 1)
 }
 
 /// `Oct  2 02:14:14`, perhaps with a year after it, and what follows. An unknown month gives no stamp.
 pub(super) fn syslog(text: &str) -> Option<(Stamp, &str)> {
-    let name_len = text.bytes().take(12).position(|byte| byte == b' ').filter(|len| *len >= 3)?;
+    let name_len = text
+        .bytes()
+        .take(12)
+        .position(|byte| byte == b' ')
+        .filter(|len| *len >= 3)?;
     let rest = &text[name_len + 1..];
     let rest = rest.strip_prefix(' ').unwrap_or(rest);
     let digits = Some(count_digits(rest.as_bytes())).filter(|digits| (1..=2).contains(digits))?;
@@ -184,13 +251,18 @@ pub(super) fn syslog(text: &str) -> Option<(Stamp, &str)> {
     let rest = rest[digits..].strip_prefix(' ')?;
     let (time, len) = clock(rest.as_bytes())?;
     let rest = &rest[len..];
-    let Some(month) = month(&text[..name_len]) else { return Some((Stamp::None, rest)) };
+    let Some(month) = month(&text[..name_len]) else {
+        return Some((Stamp::None, rest));
+    };
     if let [b' ', _, _, _, _, b' ' | b']', ..] = rest.as_bytes()
         && let Some(year) = number(rest.as_bytes(), 1, 4).filter(|year| YEARS.contains(year))
     {
         return Some((Stamp::NoZone(date(year, month, day)? + time), &rest[5..]));
     }
-    Some((Stamp::NoYear(date(STAND_IN_YEAR.into(), month, day)? + time), rest))
+    Some((
+        Stamp::NoYear(date(STAND_IN_YEAR.into(), month, day)? + time),
+        rest,
+    ))
 }
 
 /// Seconds east of UTC of a zoneless clock that showed `wall` at about the time `exact`.
@@ -198,14 +270,19 @@ pub(super) fn offset(wall: Stamp, exact: i64) -> Option<i32> {
     let from_gap = |wall: i64| {
         let gap = wall - exact;
         let rounded = (gap + QUARTER_HOUR / 2).div_euclid(QUARTER_HOUR) * QUARTER_HOUR;
-        let plausible = (-12 * HOUR..=14 * HOUR).contains(&rounded) && (gap - rounded).abs() <= LOGGING_DELAY;
+        let plausible =
+            (-12 * HOUR..=14 * HOUR).contains(&rounded) && (gap - rounded).abs() <= LOGGING_DELAY;
         plausible.then_some((rounded / SECOND) as i32)
     };
     match wall {
         Stamp::NoZone(wall) => from_gap(wall),
         Stamp::NoYear(wall) => {
             // Leap days do not move a date's distance from 1 January or 1 March, whichever came last.
-            let month = if wall >= date(STAND_IN_YEAR.into(), 3, 1)? { 3 } else { 1 };
+            let month = if wall >= date(STAND_IN_YEAR.into(), 3, 1)? {
+                3
+            } else {
+                1
+            };
             let since = wall - date(STAND_IN_YEAR.into(), month, 1)?;
             let about = 1970 + exact / (365 * DAY + DAY / 4);
             (about - 1..=about + 1).find_map(|year| from_gap(date(year, month, 1)? + since))

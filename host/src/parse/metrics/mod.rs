@@ -31,7 +31,10 @@ pub(crate) enum Dialect {
 /// Tells from the start of a file, and from its end if `window` is all of it, whether it holds metrics.
 pub(crate) fn sniff(window: &[u8], whole_file: bool) -> Dialect {
     let (mut described, mut labelled, mut doubtful, mut samples) = (false, false, false, false);
-    for line in window.split_inclusive(|&byte| byte == b'\n').take(SNIFFED_LINES) {
+    for line in window
+        .split_inclusive(|&byte| byte == b'\n')
+        .take(SNIFFED_LINES)
+    {
         let cut_off = !line.ends_with(b"\n");
         let content = content(line);
         if content.is_empty() || content.starts_with(b"#") {
@@ -48,7 +51,13 @@ pub(crate) fn sniff(window: &[u8], whole_file: bool) -> Dialect {
             None => return Dialect::None,
         }
     }
-    let last_line = || window.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let last_line = || {
+        window
+            .trim_ascii_end()
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default()
+    };
     if whole_file && (described || samples) && content(last_line()) == b"# EOF" {
         Dialect::OpenMetrics
     } else if whole_file && described {
@@ -62,7 +71,9 @@ pub(crate) fn sniff(window: &[u8], whole_file: bool) -> Dialect {
 
 /// Whether this is a `# HELP`, `# TYPE`, `# UNIT` or `# EOF` line. Help texts name faults, so they must not pass as logs.
 pub(crate) fn is_comment(line: &[u8]) -> bool {
-    let Some([b' ' | b'\t', rest @ ..]) = content(line).strip_prefix(b"#") else { return false };
+    let Some([b' ' | b'\t', rest @ ..]) = content(line).strip_prefix(b"#") else {
+        return false;
+    };
     match rest.trim_ascii_start().split_at_checked(4) {
         Some((b"HELP" | b"TYPE" | b"UNIT", [b' ' | b'\t', ..])) => true,
         _ => rest == b"EOF",
@@ -82,13 +93,17 @@ pub(crate) fn sample(line: &[u8], dialect: Dialect, event: &mut Event) -> bool {
     event.buffer.push_str(&line);
     let place = |event: &mut Event, text: syntax::Text<'_>| match text.unescaped() {
         Some(decoded) => event.push(&decoded),
-        None => Span::new(margin + text.start, margin + text.start + text.written.len()),
+        None => Span::new(
+            margin + text.start,
+            margin + text.start + text.written.len(),
+        ),
     };
     let parsed = syntax::parse(line[margin..].trim_ascii_end(), |Label { name, value }| {
         let field = (place(event, name), place(event, value));
         event.fields.push(field);
     });
-    let Some(sample) = parsed.filter(|sample| dialect != Dialect::None || is_unmistakable(sample)) else {
+    let Some(sample) = parsed.filter(|sample| dialect != Dialect::None || is_unmistakable(sample))
+    else {
         return false;
     };
     event.raw = Span::new(0, line.len());
@@ -110,7 +125,9 @@ pub(super) fn stamp_from_seconds(seconds: f64) -> Stamp {
 }
 
 fn stamp(sample: &Sample<'_>, dialect: Dialect) -> Stamp {
-    let Some(time) = sample.time else { return Stamp::None };
+    let Some(time) = sample.time else {
+        return Stamp::None;
+    };
     let in_milliseconds = match dialect {
         _ if sample.dumped => true,
         Dialect::OpenMetrics => false,
@@ -133,7 +150,9 @@ fn is_unmistakable(sample: &Sample<'_>) -> bool {
 
 /// The length of a line's indentation and Markdown quoting.
 pub(super) fn margin_length(line: &[u8]) -> usize {
-    line.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count()
+    line.iter()
+        .take_while(|byte| matches!(byte, b' ' | b'\t' | b'>'))
+        .count()
 }
 
 fn content(line: &[u8]) -> &[u8] {

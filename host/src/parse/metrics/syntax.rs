@@ -13,7 +13,13 @@ impl Text<'_> {
     /// The decoded text, if it has escapes. A backslash before any other character stands for itself.
     pub(super) fn unescaped(self) -> Option<String> {
         let decode = |piece: &str| piece.replace("\\n", "\n").replace("\\\"", "\"");
-        self.escaped.then(|| self.written.split("\\\\").map(decode).collect::<Vec<_>>().join("\\"))
+        self.escaped.then(|| {
+            self.written
+                .split("\\\\")
+                .map(decode)
+                .collect::<Vec<_>>()
+                .join("\\")
+        })
     }
 }
 
@@ -43,12 +49,15 @@ pub(super) fn may_begin_sample(line: &[u8], among_logs: bool) -> bool {
     match line {
         [b'{', b'"', rest @ ..] => {
             // In JSON, a colon follows the first string.
-            rest.iter().position(|&byte| byte == b'"').is_some_and(|end| rest.get(end + 1) != Some(&b':'))
+            rest.iter()
+                .position(|&byte| byte == b'"')
+                .is_some_and(|end| rest.get(end + 1) != Some(&b':'))
         }
         [b'{', ..] => true,
         [] | [b'0'..=b'9', ..] => false,
         _ => {
-            let (name, rest) = line.split_at(line.iter().take_while(|&&byte| is_name_byte(byte)).count());
+            let (name, rest) =
+                line.split_at(line.iter().take_while(|&&byte| is_name_byte(byte)).count());
             match rest.first() {
                 Some(b'{') => true,
                 Some(b' ' | b'\t') => !among_logs || name.contains(&b'_'),
@@ -90,12 +99,22 @@ pub(super) fn parse<'a>(line: &'a str, mut on_label: impl FnMut(Label<'a>)) -> O
     let mut words = line[cursor.at..].split_ascii_whitespace();
     let value = words.next()?.parse().ok()?;
     let mut next = words.next();
-    let time = next.and_then(|word| word.parse::<f64>().ok()).filter(|time| time.is_finite());
+    let time = next
+        .and_then(|word| word.parse::<f64>().ok())
+        .filter(|time| time.is_finite());
     if time.is_some() {
         next = words.next();
     }
-    let only_exemplar_follows = next.is_none_or(|word| word == "#" && words.next().is_some_and(|w| w.starts_with('{')));
-    only_exemplar_follows.then_some(Sample { name: name?, value, time, labelled, dumped, single_spaced: blanks == 1 })
+    let only_exemplar_follows =
+        next.is_none_or(|word| word == "#" && words.next().is_some_and(|w| w.starts_with('{')));
+    only_exemplar_follows.then_some(Sample {
+        name: name?,
+        value,
+        time,
+        labelled,
+        dumped,
+        single_spaced: blanks == 1,
+    })
 }
 
 struct Cursor<'a> {
@@ -113,7 +132,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip_blanks(&mut self) -> usize {
-        let count = self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let count = self
+            .rest()
+            .iter()
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count();
         self.at += count;
         count
     }
@@ -127,10 +150,19 @@ impl<'a> Cursor<'a> {
     }
 
     fn bare_name(&mut self) -> Option<Text<'a>> {
-        self.peek().filter(|&first| is_name_byte(first) && !first.is_ascii_digit())?;
+        self.peek()
+            .filter(|&first| is_name_byte(first) && !first.is_ascii_digit())?;
         let start = self.at;
-        self.at += self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
-        Some(Text { start, written: &self.line[start..self.at], escaped: false })
+        self.at += self
+            .rest()
+            .iter()
+            .take_while(|&&byte| is_name_byte(byte))
+            .count();
+        Some(Text {
+            start,
+            written: &self.line[start..self.at],
+            escaped: false,
+        })
     }
 
     fn quoted(&mut self) -> Option<Text<'a>> {
@@ -142,7 +174,11 @@ impl<'a> Cursor<'a> {
             end += memchr::memchr2(b'"', b'\\', bytes.get(end..)?)?;
             if bytes[end] == b'"' {
                 self.at = end + 1;
-                return Some(Text { start, written: &self.line[start..end], escaped });
+                return Some(Text {
+                    start,
+                    written: &self.line[start..end],
+                    escaped,
+                });
             }
             (end, escaped) = (end + 2, true);
         }

@@ -7,30 +7,89 @@ fn read(line: impl AsRef<[u8]>, dialect: Dialect) -> Option<Event> {
 }
 
 fn labels(event: &Event) -> Vec<(&str, &str)> {
-    event.fields.iter().map(|&(name, value)| (event.get(name), event.get(value))).collect()
+    event
+        .fields
+        .iter()
+        .map(|&(name, value)| (event.get(name), event.get(value)))
+        .collect()
 }
 
 #[test]
 fn reads_names_labels_and_values() {
-    type Case = (&'static str, &'static str, &'static [(&'static str, &'static str)], f64);
+    type Case = (
+        &'static str,
+        &'static str,
+        &'static [(&'static str, &'static str)],
+        f64,
+    );
     let cases: &[Case] = &[
         ("up 1", "up", &[], 1.0),
         ("job:load:max{} -2.5e+03", "job:load:max", &[], -2500.0),
-        (r#"wal_bucket{le="+Inf"} 3.7e+06"#, "wal_bucket", &[("le", "+Inf")], 3.7e6),
-        ("temp\t{ room = \"a\" , side=\"\", }\t +Inf", "temp", &[("room", "a"), ("side", "")], f64::INFINITY),
-        (r#"odd{v="} , # \" \\n \n \q"} 4"#, "odd", &[("v", "} , # \" \\n \n \\q")], 4.0),
-        (r#"{"disk.io", "dev.name"="µ0"} 5"#, "disk.io", &[("dev.name", "µ0")], 5.0),
-        (r#"{__name__="up", job="etcd"} 0 1700000000000"#, "up", &[("job", "etcd")], 0.0),
-        (r#"hits_total{p="a"} 7 # {trace="x y"} 1 12.5"#, "hits_total", &[("p", "a")], 7.0),
-        (">   > quoted_total{a=\"b\"} 8 \r", "quoted_total", &[("a", "b")], 8.0),
+        (
+            r#"wal_bucket{le="+Inf"} 3.7e+06"#,
+            "wal_bucket",
+            &[("le", "+Inf")],
+            3.7e6,
+        ),
+        (
+            "temp\t{ room = \"a\" , side=\"\", }\t +Inf",
+            "temp",
+            &[("room", "a"), ("side", "")],
+            f64::INFINITY,
+        ),
+        (
+            r#"odd{v="} , # \" \\n \n \q"} 4"#,
+            "odd",
+            &[("v", "} , # \" \\n \n \\q")],
+            4.0,
+        ),
+        (
+            r#"{"disk.io", "dev.name"="µ0"} 5"#,
+            "disk.io",
+            &[("dev.name", "µ0")],
+            5.0,
+        ),
+        (
+            r#"{__name__="up", job="etcd"} 0 1700000000000"#,
+            "up",
+            &[("job", "etcd")],
+            0.0,
+        ),
+        (
+            r#"hits_total{p="a"} 7 # {trace="x y"} 1 12.5"#,
+            "hits_total",
+            &[("p", "a")],
+            7.0,
+        ),
+        (
+            ">   > quoted_total{a=\"b\"} 8 \r",
+            "quoted_total",
+            &[("a", "b")],
+            8.0,
+        ),
     ];
     for &(line, name, expected, value) in cases {
         let event = read(line, Dialect::Unknown).expect(line);
-        assert_eq!((event.get(event.message), &labels(&event)[..], event.value), (name, expected, value), "{line}");
-        assert_eq!((event.kind, event.get(event.raw)), (Kind::Sample, line.trim_end_matches('\r')));
+        assert_eq!(
+            (event.get(event.message), &labels(&event)[..], event.value),
+            (name, expected, value),
+            "{line}"
+        );
+        assert_eq!(
+            (event.kind, event.get(event.raw)),
+            (Kind::Sample, line.trim_end_matches('\r'))
+        );
     }
-    assert!(read("ratio NaN", Dialect::Prometheus).unwrap().value.is_nan());
-    assert_eq!(labels(&read(b"up{room=\"caf\xe9\"} 1", Dialect::None).unwrap()), [("room", "caf\u{fffd}")]);
+    assert!(
+        read("ratio NaN", Dialect::Prometheus)
+            .unwrap()
+            .value
+            .is_nan()
+    );
+    assert_eq!(
+        labels(&read(b"up{room=\"caf\xe9\"} 1", Dialect::None).unwrap()),
+        [("room", "caf\u{fffd}")]
+    );
 }
 
 #[test]
@@ -58,13 +117,25 @@ fn refuses_what_is_not_a_sample() {
 
 #[test]
 fn among_logs_only_unmistakable_samples_count() {
-    for line in ["etcd_server_has_leader 0", "  up{job=\"a\"} 1", "node_load_average 0.5 1700000000000"] {
+    for line in [
+        "etcd_server_has_leader 0",
+        "  up{job=\"a\"} 1",
+        "node_load_average 0.5 1700000000000",
+    ] {
         assert!(read(line, Dialect::None).is_some(), "{line}");
     }
-    for line in
-        ["Version 4", "exit_code 1", "max_open_files: 10", "MAX_OPEN_FILES 10", "nf_nat_ftp  20480", "a_b_c 4 0"]
-    {
-        assert!(read(line, Dialect::None).is_none() && read(line, Dialect::Unknown).is_some(), "{line}");
+    for line in [
+        "Version 4",
+        "exit_code 1",
+        "max_open_files: 10",
+        "MAX_OPEN_FILES 10",
+        "nf_nat_ftp  20480",
+        "a_b_c 4 0",
+    ] {
+        assert!(
+            read(line, Dialect::None).is_none() && read(line, Dialect::Unknown).is_some(),
+            "{line}"
+        );
     }
 }
 
@@ -74,11 +145,31 @@ fn the_dialect_gives_the_unit_of_time() {
         ("up 1", Dialect::Prometheus, Stamp::None),
         ("up 1 1500", Dialect::Prometheus, Stamp::Exact(1_500_000)),
         ("up 1 -1500", Dialect::Prometheus, Stamp::Exact(-1_500_000)),
-        ("up 1 1500", Dialect::OpenMetrics, Stamp::Exact(1_500_000_000)),
-        ("up 1 1700000000.123 # {a=\"b\"} 1", Dialect::OpenMetrics, Stamp::Exact(1_700_000_000_123_000)),
-        ("up 1 1700000000", Dialect::Unknown, Stamp::Exact(1_700_000_000_000_000)),
-        ("up 1 1700000000123", Dialect::Unknown, Stamp::Exact(1_700_000_000_123_000)),
-        ("{__name__=\"up\"} 1 60000", Dialect::Unknown, Stamp::Exact(60_000_000)),
+        (
+            "up 1 1500",
+            Dialect::OpenMetrics,
+            Stamp::Exact(1_500_000_000),
+        ),
+        (
+            "up 1 1700000000.123 # {a=\"b\"} 1",
+            Dialect::OpenMetrics,
+            Stamp::Exact(1_700_000_000_123_000),
+        ),
+        (
+            "up 1 1700000000",
+            Dialect::Unknown,
+            Stamp::Exact(1_700_000_000_000_000),
+        ),
+        (
+            "up 1 1700000000123",
+            Dialect::Unknown,
+            Stamp::Exact(1_700_000_000_123_000),
+        ),
+        (
+            "{__name__=\"up\"} 1 60000",
+            Dialect::Unknown,
+            Stamp::Exact(60_000_000),
+        ),
         ("up 1 1e30", Dialect::OpenMetrics, Stamp::None),
     ];
     for (line, dialect, stamp) in cases {
@@ -89,8 +180,16 @@ fn the_dialect_gives_the_unit_of_time() {
 #[test]
 fn sniffs_the_dialect() {
     let cases = [
-        ("# HELP up Up.\n# TYPE up gauge\nup 1\n", true, Dialect::Prometheus),
-        ("# TYPE up gauge\r\nup 1\r\n# EOF\r\n", true, Dialect::OpenMetrics),
+        (
+            "# HELP up Up.\n# TYPE up gauge\nup 1\n",
+            true,
+            Dialect::Prometheus,
+        ),
+        (
+            "# TYPE up gauge\r\nup 1\r\n# EOF\r\n",
+            true,
+            Dialect::OpenMetrics,
+        ),
         ("up 1 5.5\n# EOF", true, Dialect::OpenMetrics),
         ("# TYPE up gauge\nup 1\nup{jo", false, Dialect::Unknown),
         ("{__name__=\"up\"} 1 5\n", true, Dialect::Unknown),
@@ -107,10 +206,21 @@ fn sniffs_the_dialect() {
 
 #[test]
 fn knows_comments() {
-    for line in ["# HELP a likely from slow disk", ">  # TYPE a gauge\r", "#\tUNIT a seconds", "# EOF"] {
+    for line in [
+        "# HELP a likely from slow disk",
+        ">  # TYPE a gauge\r",
+        "#\tUNIT a seconds",
+        "# EOF",
+    ] {
         assert!(is_comment(line.as_bytes()), "{line}");
     }
-    for line in ["# HELPFUL hint", "# oc get nodes", "#", "HELP a", "# EOF reached"] {
+    for line in [
+        "# HELPFUL hint",
+        "# oc get nodes",
+        "#",
+        "HELP a",
+        "# EOF reached",
+    ] {
         assert!(!is_comment(line.as_bytes()), "{line}");
     }
 }
@@ -120,19 +230,39 @@ fn written_samples_read_back() {
     let mut rng = fastrand::Rng::with_seed(7);
     let pieces = ["\\", "\"", "\n", "n", "}", "{", ",", " # ", "=", "é", "x"];
     for _ in 0..2000 {
-        let label: String = (0..rng.usize(..8)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
-        let escaped = label.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-        let (value, milliseconds) = (rng.f64() * 1e9, rng.i64(1_000_000_000_000..4_000_000_000_000));
-        let event = read(format!("m{{a=\"{escaped}\",b=\"z\"}} {value:e} {milliseconds}"), Dialect::None).unwrap();
+        let label: String = (0..rng.usize(..8))
+            .map(|_| pieces[rng.usize(..pieces.len())])
+            .collect();
+        let escaped = label
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('\n', "\\n");
+        let (value, milliseconds) = (
+            rng.f64() * 1e9,
+            rng.i64(1_000_000_000_000..4_000_000_000_000),
+        );
+        let event = read(
+            format!("m{{a=\"{escaped}\",b=\"z\"}} {value:e} {milliseconds}"),
+            Dialect::None,
+        )
+        .unwrap();
         assert_eq!(labels(&event), [("a", label.as_str()), ("b", "z")]);
-        assert_eq!((event.value, event.stamp), (value, Stamp::Exact(milliseconds * 1000)));
+        assert_eq!(
+            (event.value, event.stamp),
+            (value, Stamp::Exact(milliseconds * 1000))
+        );
     }
 }
 
 #[test]
 fn fuzz_samples() {
-    let seeds = [r#"a_b_c{d="e\"\\",f="é"} 1.5e3 1700000000000 # {g="h"} 1"#, r#"> {__name__="a", "b.c"="d"} NaN 5"#];
-    let tokens = ["\\", "\"", "{", "}", ",", "=", " ", "#", "é", "\r", "\n", "1e999", "# EOF"];
+    let seeds = [
+        r#"a_b_c{d="e\"\\",f="é"} 1.5e3 1700000000000 # {g="h"} 1"#,
+        r#"> {__name__="a", "b.c"="d"} NaN 5"#,
+    ];
+    let tokens = [
+        "\\", "\"", "{", "}", ",", "=", " ", "#", "é", "\r", "\n", "1e999", "# EOF",
+    ];
     fuzz::run(|rng| {
         let seed = seeds[rng.usize(..seeds.len())];
         let line = fuzz::mutate(rng, seed, &tokens);

@@ -41,20 +41,33 @@ const TEMPLATES: [(&str, &str); 6] = [
 
 static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
-    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+    let syntax = SyntaxConfig::builder()
+        .trim_blocks(true)
+        .lstrip_blocks(true)
+        .keep_trailing_newline(true)
+        .build();
     environment.set_syntax(syntax.expect("the delimiters are the default ones"));
     for (name, source) in TEMPLATES {
-        environment.add_template(name, source).expect("the built-in templates parse");
+        environment
+            .add_template(name, source)
+            .expect("the built-in templates parse");
     }
     for (name, source) in [("style", STYLE), ("script", SCRIPT)] {
         // A browser hashes the text after it has normalized line ends, which a checkout may have changed.
         let source = source.replace("\r\n", "\n");
         let hash = Value::from_safe_string(STANDARD.encode(Sha256::digest(&source)));
-        environment.add_global(name, context! { hash, source => Value::from_safe_string(source) });
+        environment.add_global(
+            name,
+            context! { hash, source => Value::from_safe_string(source) },
+        );
     }
     environment.add_filter("spans", |text: &str| Value::from(Serde(prose::spans(text))));
-    environment.add_filter("spans_with_commands", |text: &str| Value::from(Serde(prose::spans_with_commands(text))));
-    environment.add_filter("counted", |number: u64, noun: &str| words::count(number, noun));
+    environment.add_filter("spans_with_commands", |text: &str| {
+        Value::from(Serde(prose::spans_with_commands(text)))
+    });
+    environment.add_filter("counted", |number: u64, noun: &str| {
+        words::count(number, noun)
+    });
     environment.add_filter("thousands", words::thousands);
     environment
 });
@@ -63,7 +76,10 @@ pub(super) fn render(mut report: Report, options: &RenderOptions) -> String {
     strings::rewrite(&mut report, bounded);
     let mut limit = LONGEST_LIST;
     loop {
-        let page = fill("report.html", Serde(view::Page::new(&report, options.verbose, limit)));
+        let page = fill(
+            "report.html",
+            Serde(view::Page::new(&report, options.verbose, limit)),
+        );
         if page.len() < MOST_BYTES || limit == 1 {
             return page;
         }
@@ -83,7 +99,9 @@ fn bounded(text: &str) -> Cow<'_, str> {
 }
 
 fn fill(template: &str, context: impl Into<Value>) -> String {
-    let page = ENVIRONMENT.get_template(template).and_then(|template| template.render(context));
+    let page = ENVIRONMENT
+        .get_template(template)
+        .and_then(|template| template.render(context));
     page.expect("the built-in templates render any report")
 }
 
@@ -95,8 +113,15 @@ struct Capped<T> {
 }
 
 impl<T> Capped<T> {
-    fn new<Item>(items: impl IntoIterator<Item = Item>, limit: usize, view: impl FnMut(Item) -> T) -> Self {
+    fn new<Item>(
+        items: impl IntoIterator<Item = Item>,
+        limit: usize,
+        view: impl FnMut(Item) -> T,
+    ) -> Self {
         let mut items = items.into_iter();
-        Self { shown: items.by_ref().take(limit).map(view).collect(), more: items.count() }
+        Self {
+            shown: items.by_ref().take(limit).map(view).collect(),
+            more: items.count(),
+        }
     }
 }

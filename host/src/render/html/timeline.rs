@@ -43,7 +43,10 @@ struct Bar {
 
 impl Bar {
     fn new(from: f64, to: f64) -> Self {
-        Self { from, width: ((to - from).max(THINNEST) * 100.0).round() / 100.0 }
+        Self {
+            from,
+            width: ((to - from).max(THINNEST) * 100.0).round() / 100.0,
+        }
     }
 }
 
@@ -52,26 +55,53 @@ pub(super) fn timeline<'a>(report: &Report, findings: &[&'a Finding]) -> Option<
     let mut dated = Vec::from_iter(findings.iter().map(|&finding| (finding, periods(finding))));
     dated.retain(|(_, periods)| !periods.is_empty());
     let began = dated.iter().map(|(_, periods)| periods[0].first).min()?;
-    let ends = dated.iter().flat_map(|(_, periods)| periods).map(|period| period.last);
-    let last = ends.chain(report.period.map(|period| period.last)).fold(began, Ord::max);
+    let ends = dated
+        .iter()
+        .flat_map(|(_, periods)| periods)
+        .map(|period| period.last);
+    let last = ends
+        .chain(report.period.map(|period| period.last))
+        .fold(began, Ord::max);
     // The calm before the first fault is shown only if it leaves the faults half of the picture.
-    let calm = report.period.map_or(began, |period| period.first.min(began));
-    let first = if began.micros() - calm.micros() <= last.micros() - began.micros() { calm } else { began };
+    let calm = report
+        .period
+        .map_or(began, |period| period.first.min(began));
+    let first = if began.micros() - calm.micros() <= last.micros() - began.micros() {
+        calm
+    } else {
+        began
+    };
     let axis = TimeAxis::covering([first, last])?;
 
     let mut lanes = BTreeMap::<_, Vec<Row<'_>>>::new();
     for (finding, periods) in &dated {
         let bars = bars(&axis, periods);
-        let silent_from = bars.last().map(|bar| bar.from + bar.width).filter(|&from| from < axis.place(last));
-        let tail = silent_from.filter(|_| finding.state == State::Ongoing).map(|from| Bar::new(from, axis.place(last)));
-        let row = Row { finding: Reference::new(finding), when: words::occurrence(finding), bars, tail };
+        let silent_from = bars
+            .last()
+            .map(|bar| bar.from + bar.width)
+            .filter(|&from| from < axis.place(last));
+        let tail = silent_from
+            .filter(|_| finding.state == State::Ongoing)
+            .map(|from| Bar::new(from, axis.place(last)));
+        let row = Row {
+            finding: Reference::new(finding),
+            when: words::occurrence(finding),
+            bars,
+            tail,
+        };
         let lane = view::lane(finding);
-        lanes.entry((lane == view::CLUSTER, lane)).or_default().push(row);
+        lanes
+            .entry((lane == view::CLUSTER, lane))
+            .or_default()
+            .push(row);
     }
     Some(Timeline {
         period: words::period(first, last),
         ticks: axis.ticks(),
-        lanes: lanes.into_iter().map(|((_, name), rows)| Lane { name, rows }).collect(),
+        lanes: lanes
+            .into_iter()
+            .map(|((_, name), rows)| Lane { name, rows })
+            .collect(),
         undated: findings.len() - dated.len(),
     })
 }
@@ -80,7 +110,10 @@ pub(super) fn timeline<'a>(report: &Report, findings: &[&'a Finding]) -> Option<
 fn periods(finding: &Finding) -> Vec<Period> {
     let mut periods = finding.periods.clone();
     if periods.is_empty() {
-        periods.extend(finding.first_seen.map(|first| Period { first, last: finding.last_seen.unwrap_or(first) }));
+        periods.extend(finding.first_seen.map(|first| Period {
+            first,
+            last: finding.last_seen.unwrap_or(first),
+        }));
     }
     periods.sort_by_key(|period| period.first);
     periods
@@ -91,7 +124,9 @@ fn bars(axis: &TimeAxis, periods: &[Period]) -> Vec<Bar> {
     for period in periods {
         let (from, to) = (axis.place(period.first), axis.place(period.last));
         match bars.last_mut() {
-            Some(bar) if from <= bar.from + bar.width => *bar = Bar::new(bar.from, to.max(bar.from + bar.width)),
+            Some(bar) if from <= bar.from + bar.width => {
+                *bar = Bar::new(bar.from, to.max(bar.from + bar.width))
+            }
             _ => bars.push(Bar::new(from, to)),
         }
     }

@@ -12,7 +12,8 @@ use crate::render::outline::{self, Outline};
 use crate::render::paths::Paths;
 use crate::render::words;
 use crate::report::{
-    Confidence, Evidence, Finding, NotChecked, PluginRun, Report, Rival, Series, Severity, Source, Standing, State,
+    Confidence, Evidence, Finding, NotChecked, PluginRun, Report, Rival, Series, Severity, Source,
+    Standing, State,
 };
 
 /// The lane of findings that name no node and no member.
@@ -131,28 +132,50 @@ struct Builder<'a> {
 impl<'a> Page<'a> {
     pub(super) fn new(report: &'a Report, verbose: bool, limit: usize) -> Self {
         let outline = Outline::new(report);
-        let by_id = report.findings.iter().map(|finding| (finding.id.as_str(), finding)).collect();
-        let builder = Builder { paths: Paths::new(report), by_id, limit };
+        let by_id = report
+            .findings
+            .iter()
+            .map(|finding| (finding.id.as_str(), finding))
+            .collect();
+        let builder = Builder {
+            paths: Paths::new(report),
+            by_id,
+            limit,
+        };
         let shown = Vec::from_iter(outline.findings(verbose).take(limit));
-        let charted = shown.iter().copied().filter(|finding| finding.is_alarm() && !finding.series.is_empty());
+        let charted = shown
+            .iter()
+            .copied()
+            .filter(|finding| finding.is_alarm() && !finding.series.is_empty());
         let featured = Vec::from_iter(charted.take(FEATURED_FINDINGS));
         let card = |(rank, finding): (usize, &'a Finding)| {
             let is_featured = featured.iter().any(|other| other.id == finding.id);
-            let series = if is_featured { &[][..] } else { &finding.series };
+            let series = if is_featured {
+                &[][..]
+            } else {
+                &finding.series
+            };
             builder.card(finding, rank < outline.chains.len(), series)
         };
         Self {
             version: &report.version,
             folder: builder.paths.folder(),
             amount: words::amount_read(report),
-            period: report.period.map(|period| words::period(period.first, period.last)),
+            period: report
+                .period
+                .map(|period| words::period(period.first, period.last)),
             verdict_without_alarm: outline::verdict_without_alarm(report, &outline),
-            chains: Capped::new(outline.chains.iter().enumerate(), limit, |(rank, chain)| builder.chain(chain, rank)),
+            chains: Capped::new(outline.chains.iter().enumerate(), limit, |(rank, chain)| {
+                builder.chain(chain, rank)
+            }),
             leads: Capped::new(outline.leads.iter().copied(), limit.min(3), Reference::new),
             recovered: outline.recovered.len(),
             hidden_notes: if verbose { 0 } else { outline.notes.len() },
             timeline: timeline::timeline(report, &shown),
-            charts: featured.iter().map(|found| (Reference::new(found), chart::charts(&found.series, limit))).collect(),
+            charts: featured
+                .iter()
+                .map(|found| (Reference::new(found), chart::charts(&found.series, limit)))
+                .collect(),
             cards: Capped::new(outline.findings(verbose).enumerate(), limit, card),
             lanes: shown.iter().map(|finding| lane(finding)).collect(),
             problems: Capped::new(&report.problems, limit.min(20), words::problem),
@@ -177,7 +200,12 @@ impl<'a> Reference<'a> {
             _ => "lead",
         };
         Self {
-            anchor: format!("finding-{}", finding.id.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")),
+            anchor: format!(
+                "finding-{}",
+                finding
+                    .id
+                    .replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+            ),
             title: &finding.title,
             rule: &finding.rule,
             kind,
@@ -195,19 +223,27 @@ impl<'a> Builder<'a> {
     }
 
     fn chain(&self, chain: &outline::Chain<'a>, rank: usize) -> Chain<'a> {
-        let effects = chain.effects.iter().map(|effect| (effect.finding, effect.depth.min(DEEPEST_BRANCH)));
+        let effects = chain
+            .effects
+            .iter()
+            .map(|effect| (effect.finding, effect.depth.min(DEEPEST_BRANCH)));
         Chain {
             verdict: outline::verdict(chain.root, rank),
             root: Reference::new(chain.root),
             detail: &chain.root.detail,
             unproven: &chain.root.unproven,
-            effects: Capped::new(effects, self.limit, |(effect, depth)| (Reference::new(effect), depth)),
+            effects: Capped::new(effects, self.limit, |(effect, depth)| {
+                (Reference::new(effect), depth)
+            }),
             shared: Capped::new(chain.shared.iter().copied(), self.limit, Reference::new),
         }
     }
 
     fn card(&self, finding: &'a Finding, root: bool, series: &'a [Series]) -> Card<'a> {
-        let causes = finding.caused_by.iter().filter_map(|id| self.by_id.get(id.as_str()).copied());
+        let causes = finding
+            .caused_by
+            .iter()
+            .filter_map(|id| self.by_id.get(id.as_str()).copied());
         Card {
             finding: Reference::new(finding),
             root,
@@ -218,7 +254,9 @@ impl<'a> Builder<'a> {
             measurements: Capped::new(&finding.measurements, self.limit, |measured| Measured {
                 name: &measured.name,
                 value: words::quantity(measured.value, &measured.unit),
-                threshold: measured.threshold.map(|limit| words::quantity(limit, &measured.unit)),
+                threshold: measured
+                    .threshold
+                    .map(|limit| words::quantity(limit, &measured.unit)),
             }),
             charts: chart::charts(series, self.limit),
             evidence: self.quotes(&finding.evidence),
@@ -235,7 +273,9 @@ impl<'a> Builder<'a> {
                 location: self.paths.location(quote, usize::MAX),
                 note: &quote.note,
                 time: quote.time.map(|time| words::period(time, time)),
-                parts: text.split_once(gist).map_or(["", text, ""], |(before, after)| [before, gist, after]),
+                parts: text
+                    .split_once(gist)
+                    .map_or(["", text, ""], |(before, after)| [before, gist, after]),
             }
         })
     }
@@ -249,7 +289,11 @@ impl<'a> Builder<'a> {
             supported_by: self.capped(&rival.supported_by),
             opposed_by: self.capped(&rival.opposed_by),
             evidence: self.quotes(&rival.evidence),
-            collect: if rival.standing == Standing::RuledOut { "" } else { &rival.collect },
+            collect: if rival.standing == Standing::RuledOut {
+                ""
+            } else {
+                &rival.collect
+            },
         }
     }
 
@@ -260,15 +304,28 @@ impl<'a> Builder<'a> {
         let unread = outline::grouped(&report.unread, |file| file.reason.as_str());
         let not_checked = outline::grouped(&report.not_checked, |gap| gap.reason.as_str());
         Coverage {
-            sources: Capped::new(sources, self.limit, |source| (self.paths.relative(&source.path), source)),
+            sources: Capped::new(sources, self.limit, |source| {
+                (self.paths.relative(&source.path), source)
+            }),
             formats: Capped::new(formats, self.limit, |(format, files)| {
-                (format, files.len(), files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.lines)))
+                (
+                    format,
+                    files.len(),
+                    files
+                        .iter()
+                        .fold(0, |sum: u64, file| sum.saturating_add(file.lines)),
+                )
             }),
             unread: Capped::new(unread, self.limit, |(reason, files)| {
-                (reason, Capped::new(files, self.limit, |file| self.paths.relative(&file.path)))
+                (
+                    reason,
+                    Capped::new(files, self.limit, |file| self.paths.relative(&file.path)),
+                )
             }),
             assumptions: self.capped(&report.assumptions),
-            not_checked: Capped::new(not_checked, self.limit, |(reason, gaps)| (reason, self.capped(gaps))),
+            not_checked: Capped::new(not_checked, self.limit, |(reason, gaps)| {
+                (reason, self.capped(gaps))
+            }),
             plugins: self.capped(&report.plugins),
         }
     }

@@ -20,7 +20,11 @@ fn undetermined() -> Report {
 }
 
 fn healthy() -> Report {
-    Report { findings: Vec::new(), root_causes: Vec::new(), ..slow_disk() }
+    Report {
+        findings: Vec::new(),
+        root_causes: Vec::new(),
+        ..slow_disk()
+    }
 }
 
 /// A copy of one of `slow_disk`'s findings, titled "fault ID."
@@ -38,5 +42,11 @@ fn render(report: &Report, format: Format) -> String {
 }
 
 fn render_verbose(report: &Report, format: Format) -> String {
-    report.render(format, &RenderOptions { verbose: true, ..RenderOptions::default() })
+    report.render(
+        format,
+        &RenderOptions {
+            verbose: true,
+            ..RenderOptions::default()
+        },
+    )
 }

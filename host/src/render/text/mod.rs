@@ -25,8 +25,16 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
     let mut page = Page::new(options);
 
     if outline.chains.is_empty() {
-        let tone = if report.problems.is_empty() && outline.leads.is_empty() { GREEN } else { YELLOW };
-        page.prose(FLUSH, &format!("{}.", outline::verdict_without_alarm(report, &outline)), tone);
+        let tone = if report.problems.is_empty() && outline.leads.is_empty() {
+            GREEN
+        } else {
+            YELLOW
+        };
+        page.prose(
+            FLUSH,
+            &format!("{}.", outline::verdict_without_alarm(report, &outline)),
+            tone,
+        );
     }
     causes(&mut page, &paths, &outline);
     page.gap();
@@ -37,7 +45,9 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
     }
     page.gap();
     page.section("INCOMPLETE", RED);
-    page.list(&report.problems, PROBLEMS, |page, problem| page.prose(FLUSH, &words::problem(problem), PLAIN));
+    page.list(&report.problems, PROBLEMS, |page, problem| {
+        page.prose(FLUSH, &words::problem(problem), PLAIN)
+    });
     page.gap();
     read(&mut page, report, &paths);
     not_checked(&mut page, report);
@@ -46,7 +56,11 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
 
 /// One finding with nothing left out, for formats that hold plain text.
 pub(super) fn finding(finding: &Finding, paths: &Paths<'_>) -> String {
-    let mut page = Page::new(&RenderOptions { verbose: true, width: Some(120), ..RenderOptions::default() });
+    let mut page = Page::new(&RenderOptions {
+        verbose: true,
+        width: Some(120),
+        ..RenderOptions::default()
+    });
     cause::details(&mut page, paths, finding);
     page.finish()
 }
@@ -56,13 +70,19 @@ fn causes(page: &mut Page, paths: &Paths<'_>, outline: &Outline<'_>) {
     let mut blocks: Vec<&str> = Vec::new();
     let mut lesser = Vec::new();
     for chain in &outline.chains {
-        if page.is_verbose() || (blocks.len() < BLOCKS && !blocks.contains(&chain.root.rule.as_str())) {
+        if page.is_verbose()
+            || (blocks.len() < BLOCKS && !blocks.contains(&chain.root.rule.as_str()))
+        {
             cause::block(
                 page,
                 paths,
                 chain,
                 blocks.len(),
-                if blocks.is_empty() { &cause::FULL } else { &cause::BRIEF },
+                if blocks.is_empty() {
+                    &cause::FULL
+                } else {
+                    &cause::BRIEF
+                },
             );
             blocks.push(&chain.root.rule);
         } else {
@@ -109,7 +129,11 @@ fn read(page: &mut Page, report: &Report, paths: &Paths<'_>) {
     page.section("Read", BOLD);
     let mut amount = page.words(&words::amount_read(report), PLAIN);
     if let Some(folder) = paths.folder() {
-        let width = if page.is_verbose() { usize::MAX } else { page.room(INSET) - 1 };
+        let width = if page.is_verbose() {
+            usize::MAX
+        } else {
+            page.room(INSET) - 1
+        };
         amount.push(format!("in {}", paths.shorten(folder, width)));
     }
     page.fill(FLUSH, amount);
@@ -121,12 +145,20 @@ fn read(page: &mut Page, report: &Report, paths: &Paths<'_>) {
     let unread = outline::grouped(&report.unread, |file| file.reason.as_str());
     if page.is_verbose() || report.unread.len() == 1 {
         for file in &report.unread {
-            page.prose(FLUSH, &format!("{}: {}", paths.relative(&file.path), file.reason), PLAIN);
+            page.prose(
+                FLUSH,
+                &format!("{}: {}", paths.relative(&file.path), file.reason),
+                PLAIN,
+            );
         }
     } else if !unread.is_empty() {
         page.abridge();
         let reasons = words::first_of(unread.iter().map(|(reason, _)| *reason), REASONS);
-        page.one_line(FLUSH, &format!("{}: {reasons}", words::count(report.unread.len(), "file")), "");
+        page.one_line(
+            FLUSH,
+            &format!("{}: {reasons}", words::count(report.unread.len(), "file")),
+            "",
+        );
     }
 
     page.section("Assumed", BOLD);
@@ -163,6 +195,10 @@ fn not_checked(page: &mut Page, report: &Report) {
             [only] => format!("{reason} ({})", words::short_rule(&only.rule)),
             _ => format!("{reason} ({} rules)", gaps.len()),
         });
-        page.prose(FLUSH, &words::first_of(Vec::from_iter(reasons).iter().map(String::as_str), REASONS), PLAIN);
+        page.prose(
+            FLUSH,
+            &words::first_of(Vec::from_iter(reasons).iter().map(String::as_str), REASONS),
+            PLAIN,
+        );
     }
 }

@@ -74,18 +74,38 @@ impl Page {
 
     /// The items to show, and those left out.
     pub(super) fn split<'a, T>(&mut self, items: &'a [T], limit: usize) -> (&'a [T], &'a [T]) {
-        let (shown, rest) = items.split_at(if self.verbose { items.len() } else { limit.min(items.len()) });
+        let (shown, rest) = items.split_at(if self.verbose {
+            items.len()
+        } else {
+            limit.min(items.len())
+        });
         self.abridged |= !rest.is_empty();
         (shown, rest)
     }
 
     /// Shows the first items, and counts the others.
-    pub(super) fn list<T>(&mut self, items: &[T], limit: usize, mut show: impl FnMut(&mut Self, &T)) {
+    pub(super) fn list<T>(
+        &mut self,
+        items: &[T],
+        limit: usize,
+        mut show: impl FnMut(&mut Self, &T),
+    ) {
         // "and 1 more" would take the room of that one.
-        let (shown, rest) = self.split(items, if items.len() == limit + 1 { limit + 1 } else { limit });
+        let (shown, rest) = self.split(
+            items,
+            if items.len() == limit + 1 {
+                limit + 1
+            } else {
+                limit
+            },
+        );
         shown.iter().for_each(|item| show(self, item));
         if !rest.is_empty() {
-            self.prose(FLUSH, &format!("and {} more", thousands(rest.len() as u64)), DIM);
+            self.prose(
+                FLUSH,
+                &format!("and {} more", thousands(rest.len() as u64)),
+                DIM,
+            );
         }
     }
 
@@ -109,22 +129,35 @@ impl Page {
 
     /// The columns left beside the margin and this indent.
     pub(super) fn room(&self, indent: Indent<'_>) -> usize {
-        self.width.saturating_sub(self.margin + display_width(indent.0)).max(LEAST_ROOM)
+        self.width
+            .saturating_sub(self.margin + display_width(indent.0))
+            .max(LEAST_ROOM)
     }
 
     pub(super) fn paint(&self, text: &str, style: Style) -> String {
-        if self.color && !text.is_empty() { format!("{style}{text}{style:#}") } else { text.to_owned() }
+        if self.color && !text.is_empty() {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_owned()
+        }
     }
 
     /// Painted words, with each piece of code whole.
     pub(super) fn words(&self, text: &str, style: Style) -> Vec<String> {
-        prose::words(prose::spans(text)).iter().map(|word| self.word(word, style)).collect()
+        prose::words(prose::spans(text))
+            .iter()
+            .map(|word| self.word(word, style))
+            .collect()
     }
 
     /// As [`words`](Self::words), but joined into one if a line holds them, so that they wrap together.
     pub(super) fn phrase(&self, indent: Indent<'_>, text: &str, style: Style) -> Vec<String> {
         let words = self.words(text, style);
-        if display_width(text) <= self.room(indent) { vec![words.join(" ")] } else { words }
+        if display_width(text) <= self.room(indent) {
+            vec![words.join(" ")]
+        } else {
+            words
+        }
     }
 
     fn word(&self, spans: &[Span<'_>], style: Style) -> String {
@@ -162,7 +195,10 @@ impl Page {
     /// A title, with a remark at the right edge of its last line, or else below it.
     pub(super) fn titled(&mut self, indent: Indent<'_>, title: &str, style: Style, remark: &str) {
         let mut lines = self.wrap(indent, self.words(title, style));
-        match lines.last_mut().and_then(|last| Some((self.aligned(indent, last, remark)?, last))) {
+        match lines
+            .last_mut()
+            .and_then(|last| Some((self.aligned(indent, last, remark)?, last)))
+        {
             Some((joined, last)) => *last = joined,
             None => lines.extend(self.wrap(indent, self.words(remark, DIM))),
         }
@@ -174,8 +210,15 @@ impl Page {
         if self.verbose {
             return self.titled(indent, title, PLAIN, remark);
         }
-        let taken = if remark.is_empty() { 0 } else { display_width(remark) + 2 };
-        let short = clip(title, self.room(indent).saturating_sub(taken).max(LEAST_ROOM));
+        let taken = if remark.is_empty() {
+            0
+        } else {
+            display_width(remark) + 2
+        };
+        let short = clip(
+            title,
+            self.room(indent).saturating_sub(taken).max(LEAST_ROOM),
+        );
         self.abridged |= short != title;
         self.titled(indent, &short, PLAIN, remark);
     }
@@ -185,7 +228,8 @@ impl Page {
         let bar = format!("{indent}│ ");
         let indent = Indent(&bar, &bar);
         let room = self.room(indent);
-        let options = textwrap::Options::new(room).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let options =
+            textwrap::Options::new(room).word_splitter(textwrap::WordSplitter::NoHyphenation);
         let wrapped = textwrap::wrap(text, options);
         let (shown, rest) = self.split(&wrapped, most);
         let mut lines: Vec<String> = shown.iter().map(ToString::to_string).collect();
@@ -199,9 +243,16 @@ impl Page {
         if remark.is_empty() {
             return Some(left.to_owned());
         }
-        let gap = self.room(indent).checked_sub(display_width(left) + display_width(remark)).filter(|&gap| gap >= 2)?;
+        let gap = self
+            .room(indent)
+            .checked_sub(display_width(left) + display_width(remark))
+            .filter(|&gap| gap >= 2)?;
         // On a very wide terminal, the right edge is too far for the eye.
-        Some(format!("{left}{}{}", " ".repeat(gap.min(DEFAULT_WIDTH)), self.paint(remark, DIM)))
+        Some(format!(
+            "{left}{}{}",
+            " ".repeat(gap.min(DEFAULT_WIDTH)),
+            self.paint(remark, DIM)
+        ))
     }
 
     fn wrap(&self, indent: Indent<'_>, words: Vec<String>) -> Vec<String> {
@@ -233,8 +284,13 @@ impl Page {
     fn line(&mut self, indent: &str, text: &str) {
         let label = std::mem::take(&mut self.label);
         let padding = " ".repeat(self.margin.saturating_sub(display_width(&label)));
-        let indent = if indent.trim().is_empty() { indent.to_owned() } else { self.paint(indent, DIM) };
-        self.text.push_str(format!("{label}{padding}{indent}{text}").trim_end());
+        let indent = if indent.trim().is_empty() {
+            indent.to_owned()
+        } else {
+            self.paint(indent, DIM)
+        };
+        self.text
+            .push_str(format!("{label}{padding}{indent}{text}").trim_end());
         self.text.push('\n');
     }
 }

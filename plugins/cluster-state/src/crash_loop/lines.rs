@@ -58,27 +58,47 @@ fn full_pod_name(text: &str) -> Option<(&str, &str)> {
 /// The pod and namespace that a back-off message is about.
 fn backed_off_pod<'a>(log: &Log<'a>, rest: &'a str) -> Option<(&'a str, &'a str)> {
     let text = log.text();
-    let in_message = after(rest, " pod=").or_else(|| after(rest, " in pod ")).and_then(full_pod_name);
-    let in_event = || log.field("name").zip(log.field("namespace")).filter(|_| log.field("kind") == Some("Pod"));
+    let in_message = after(rest, " pod=")
+        .or_else(|| after(rest, " in pod "))
+        .and_then(full_pod_name);
+    let in_event = || {
+        log.field("name")
+            .zip(log.field("namespace"))
+            .filter(|_| log.field("kind") == Some("Pod"))
+    };
     let in_pair = || {
         let pair = after(text, " pod=\"").or_else(|| after(text, " object=\""))?;
         Some((name_after(pair, "/")?, name_after(pair, "")?))
     };
     let in_old_header = || after(text, " (\"").and_then(full_pod_name);
-    let in_row = || Some((name_after(text, " pod/").or_else(|| name_after(text, "event for "))?, ""));
-    in_message.or_else(in_event).or_else(in_pair).or_else(in_old_header).or_else(in_row)
+    let in_row = || {
+        Some((
+            name_after(text, " pod/").or_else(|| name_after(text, "event for "))?,
+            "",
+        ))
+    };
+    in_message
+        .or_else(in_event)
+        .or_else(in_pair)
+        .or_else(in_old_header)
+        .or_else(in_row)
 }
 
 fn described_pod(page: Option<&Page>) -> (&str, &str) {
-    page.filter(|page| !page.namespace.is_empty()).map_or(("", ""), |page| (&page.name, &page.namespace))
+    page.filter(|page| !page.namespace.is_empty())
+        .map_or(("", ""), |page| (&page.name, &page.namespace))
 }
 
 impl PodRow<'_> {
     fn restarts_often(&self, many_restarts: u32) -> bool {
-        let Some(pace) = self.age.and_then(|age| age.checked_div(self.restarts)) else { return false };
+        let Some(pace) = self.age.and_then(|age| age.checked_div(self.restarts)) else {
+            return false;
+        };
         let is_excessive = self.restarts >= many_restarts.saturating_mul(4);
         let is_recent = match self.last_restart {
-            Some(ago) if self.is_ready && !is_excessive => ago <= LONGEST_BACK_OFF && pace <= LOOPING_PACE,
+            Some(ago) if self.is_ready && !is_excessive => {
+                ago <= LONGEST_BACK_OFF && pace <= LOOPING_PACE
+            }
             Some(ago) if self.is_ready => ago <= STABLE_RUN && pace <= LOOPING_PACE * 6,
             Some(ago) => ago <= STABLE_RUN.max(pace.min(LOOPING_PACE)),
             None if self.is_ready && !is_excessive => pace <= LONGEST_BACK_OFF,
@@ -96,9 +116,17 @@ impl Pods {
             "Error" | "OOMKilled" | "RunContainerError" if row.restarts >= ESTABLISHED_RESTARTS => {
                 row.last_restart.is_none_or(|ago| ago <= LOOPING_PACE)
             }
-            "Exited" if row.restarts >= self.many_restarts && row.last_restart <= Some(STABLE_RUN) => true,
+            "Exited"
+                if row.restarts >= self.many_restarts && row.last_restart <= Some(STABLE_RUN) =>
+            {
+                true
+            }
             "Running" | "Completed" if row.restarts_often(self.many_restarts) => true,
-            "Running" if row.is_ready && row.last_restart.is_none_or(|ago| ago > JUST_RESTARTED) => false,
+            "Running"
+                if row.is_ready && row.last_restart.is_none_or(|ago| ago > JUST_RESTARTED) =>
+            {
+                false
+            }
             "Completed" if row.last_restart.is_none_or(|ago| ago > STABLE_RUN) => false,
             _ => return,
         };
@@ -107,7 +135,9 @@ impl Pods {
             (false, 0) => Sighting::healthy(log.source().id, log.time()),
             _ => Sighting::logged(Basis::State, is_bad, log),
         };
-        let Some(pod) = self.roster.see(row.name, row.namespace, sighting, "") else { return };
+        let Some(pod) = self.roster.see(row.name, row.namespace, sighting, "") else {
+            return;
+        };
         if !is_settled {
             loosen(pod);
         }
@@ -124,17 +154,25 @@ impl Pods {
 
     pub(crate) fn log(&mut self, log: &Log<'_>, page: Option<&Page>) {
         let text = log.text();
-        let Some(at) = log.literals().find_map(|literal| LITERALS.iter().position(|own| *own == literal)) else {
+        let Some(at) = log
+            .literals()
+            .find_map(|literal| LITERALS.iter().position(|own| *own == literal))
+        else {
             return;
         };
-        if log.literals().any(|literal| literal == RESTARTING) || text.has(" with CrashLoopBackOff") {
+        if log.literals().any(|literal| literal == RESTARTING) || text.has(" with CrashLoopBackOff")
+        {
             self.back_off(log, page);
         } else if at < FIRST_LAST_WORDS {
             self.description(log, page);
         } else if let (Some(name), Some(namespace)) = (&log.source().pod, &log.source().namespace)
             && let Some(pod) = self.roster.entry(name, namespace, false)
             && (pod.facts.container.is_empty()
-                || log.source().container.as_ref().is_none_or(|it| *it == pod.facts.container))
+                || log
+                    .source()
+                    .container
+                    .as_ref()
+                    .is_none_or(|it| *it == pod.facts.container))
         {
             pod.facts.last_words = Some(log.cite().note("from its log"));
         }
@@ -150,7 +188,12 @@ impl Pods {
         }
         let rest = rest.unwrap_or_default();
         let (name, namespace) = backed_off_pod(log, rest).unwrap_or_else(|| described_pod(page));
-        let Some(pod) = self.roster.see(name, namespace, Sighting::logged(Basis::Repeats, true, log), "") else {
+        let Some(pod) = self.roster.see(
+            name,
+            namespace,
+            Sighting::logged(Basis::Repeats, true, log),
+            "",
+        ) else {
             return;
         };
         let delay = word_before(text, RESTARTING).and_then(parse_duration);
@@ -159,11 +202,18 @@ impl Pods {
         }
         let crash = &mut pod.facts;
         crash.back_off = crash.back_off.max(delay.unwrap_or_default());
-        let reports = log.field("count").or_else(|| name_after(text, " (x")).and_then(|count| count.parse().ok());
+        let reports = log
+            .field("count")
+            .or_else(|| name_after(text, " (x"))
+            .and_then(|count| count.parse().ok());
         crash.reports = crash.reports.max(reports.unwrap_or(0));
         if crash.container.is_empty() {
-            let container = name_after(rest, "container=").or_else(|| word_before(rest, " in pod "));
-            crash.container = container.or_else(|| name_after(text, "\" for ")).unwrap_or_default().into();
+            let container =
+                name_after(rest, "container=").or_else(|| word_before(rest, " in pod "));
+            crash.container = container
+                .or_else(|| name_after(text, "\" for "))
+                .unwrap_or_default()
+                .into();
         }
         // Other programs relay the message from other nodes.
         let is_kubelets = text.has("StartContainer") || log.field("kind") == Some("Pod");
@@ -173,31 +223,60 @@ impl Pods {
     }
 
     fn description(&mut self, log: &Log<'_>, page: Option<&Page>) {
-        let Some((key, value)) = field(log.message()) else { return };
+        let Some((key, value)) = field(log.message()) else {
+            return;
+        };
         if self.described.source != log.source().id {
-            self.described = Described { source: log.source().id, ..Described::default() };
+            self.described = Described {
+                source: log.source().id,
+                ..Described::default()
+            };
         }
         let described = &mut self.described;
         let (name, namespace) = described_pod(page);
         match key {
             "Reason" | "reason" if value == BACK_OFF => {
                 described.is_waiting = true;
-                self.roster.see(name, namespace, Sighting::logged(Basis::State, true, log), "");
+                self.roster.see(
+                    name,
+                    namespace,
+                    Sighting::logged(Basis::State, true, log),
+                    "",
+                );
             }
             "Last State" => described.has_last_state = true,
             "Reason" => described.reason = value.into(),
-            "Exit Code" => described.exit = value.parse().ok().map(|code| (code, log.cite().note("its last run"))),
+            "Exit Code" => {
+                described.exit = value
+                    .parse()
+                    .ok()
+                    .map(|code| (code, log.cite().note("its last run")))
+            }
             "Ready" => described.is_unready = value == "False",
             "Restart Count" => {
-                let described =
-                    std::mem::replace(described, Described { source: log.source().id, ..Described::default() });
+                let described = std::mem::replace(
+                    described,
+                    Described {
+                        source: log.source().id,
+                        ..Described::default()
+                    },
+                );
                 let restarts = value.parse().unwrap_or(0);
-                let is_restless = described.has_last_state && described.is_unready && restarts >= self.many_restarts;
+                let is_restless = described.has_last_state
+                    && described.is_unready
+                    && restarts >= self.many_restarts;
                 if is_restless && !described.is_waiting {
-                    self.roster.see(name, namespace, Sighting::logged(Basis::State, true, log), "");
+                    self.roster.see(
+                        name,
+                        namespace,
+                        Sighting::logged(Basis::State, true, log),
+                        "",
+                    );
                 }
-                if let Some(pod) =
-                    self.roster.entry(name, namespace, false).filter(|_| described.is_waiting || is_restless)
+                if let Some(pod) = self
+                    .roster
+                    .entry(name, namespace, false)
+                    .filter(|_| described.is_waiting || is_restless)
                 {
                     let crash = &mut pod.facts;
                     (crash.exit_code, crash.exit_proof) = described.exit.unzip();

@@ -47,8 +47,11 @@ pub(crate) const CRASH_LOOP: Rule = Rule::new("crash-loop", "A container keeps c
         Example::quiet("  Normal   BackOff   20s (x9 over 3m)   kubelet   Back-off pulling image \"shop:2\""),
     ]);
 
-pub(crate) const RESTARTS: Setting =
-    Setting::new("restarts", "5", "How many restarts make a crash loop of a container that is running again");
+pub(crate) const RESTARTS: Setting = Setting::new(
+    "restarts",
+    "5",
+    "How many restarts make a crash loop of a container that is running again",
+);
 
 /// The kubelet doubles its delay from 10 s. This one follows the third crash in a row.
 const ESTABLISHED_BACK_OFF: Duration = Duration::from_secs(40);
@@ -109,12 +112,18 @@ impl Crash {
 
     fn hint(&self) -> Option<&'static str> {
         Some(match self.exit_code {
-            _ if self.reason == "OOMKilled" => "It ran out of memory: raise its limit, or find what makes it grow.",
+            _ if self.reason == "OOMKilled" => {
+                "It ran out of memory: raise its limit, or find what makes it grow."
+            }
             Some(137 | 143) => {
                 "It was killed from outside: look for a failing liveness probe in `kubectl describe pod`."
             }
-            Some(126..=128) => "Its command could not be run: check the image and the pod's `command`.",
-            Some(0) => "It ends without an error: it was told to stop, or its command does not stay in the foreground.",
+            Some(126..=128) => {
+                "Its command could not be run: check the image and the pod's `command`."
+            }
+            Some(0) => {
+                "It ends without an error: it was told to stop, or its command does not stay in the foreground."
+            }
             _ => return None,
         })
     }
@@ -134,7 +143,10 @@ pub(crate) struct Pods {
 
 impl Pods {
     pub(crate) fn new(many_restarts: u32) -> Self {
-        Self { many_restarts, ..Self::default() }
+        Self {
+            many_restarts,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn note_time(&mut self, time: Option<Time>) {
@@ -149,10 +161,17 @@ impl Pods {
 /// A pod's name without what its controller added: the node of a static pod, an ordinal, or hashes.
 fn workload(pod: &Pod) -> &str {
     let is_generated = |part: &str| {
-        let is_hash = part.len() >= 5 && part.bytes().all(|byte| b"bcdfghjklmnpqrstvwxz0123456789".contains(&byte));
+        let is_hash = part.len() >= 5
+            && part
+                .bytes()
+                .all(|byte| b"bcdfghjklmnpqrstvwxz0123456789".contains(&byte));
         is_hash || part.bytes().all(|byte| byte.is_ascii_digit())
     };
-    if let Some(name) = pod.name.strip_suffix(&pod.facts.node).and_then(|name| name.strip_suffix('-')) {
+    if let Some(name) = pod
+        .name
+        .strip_suffix(&pod.facts.node)
+        .and_then(|name| name.strip_suffix('-'))
+    {
         return name;
     }
     let mut name = pod.name.as_str();
@@ -165,8 +184,9 @@ fn workload(pod: &Pod) -> &str {
 /// The control plane, then the rest of the system, then applications.
 fn rank(pod: &Pod) -> u8 {
     let is_core = pod.name.starts_with("etcd-") || pod.name.starts_with("kube-apiserver");
-    let is_system =
-        pod.scope.starts_with("kube-") || pod.scope.starts_with("openshift-") || pod.scope.ends_with("-system");
+    let is_system = pod.scope.starts_with("kube-")
+        || pod.scope.starts_with("openshift-")
+        || pod.scope.ends_with("-system");
     2 - u8::from(is_core) - u8::from(is_core || is_system)
 }
 
@@ -180,15 +200,26 @@ fn qualified(namespace: &str, name: &str) -> String {
 
 fn detail(pod: &Pod) -> String {
     let crash = &pod.facts;
-    let container = if crash.container.is_empty() { "It".into() } else { ["Container ", &crash.container].concat() };
+    let container = if crash.container.is_empty() {
+        "It".into()
+    } else {
+        ["Container ", &crash.container].concat()
+    };
     let mut detail = match (crash.restarts, crash.back_off.is_zero()) {
         (0 | 1, true) => format!("{container} is restarted with a growing delay."),
-        (0 | 1, false) => format!("{container} waits {} before each restart.", format_duration(crash.back_off)),
+        (0 | 1, false) => format!(
+            "{container} waits {} before each restart.",
+            format_duration(crash.back_off)
+        ),
         (restarts, _) => format!("{container} has restarted {restarts} times."),
     };
     if let Some(ending) = crash.ending() {
-        detail +=
-            &sentence(&[" Its last run ended with ", &ending, if pod.why.is_empty() { "" } else { ": " }, &pod.why]);
+        detail += &sentence(&[
+            " Its last run ended with ",
+            &ending,
+            if pod.why.is_empty() { "" } else { ": " },
+            &pod.why,
+        ]);
     }
     detail
 }
@@ -196,7 +227,14 @@ fn detail(pod: &Pod) -> String {
 /// The finding for the pods of one workload, told by the first.
 fn word_workload(mut finding: Finding, group: &[&Pod], standing: Standing) -> Finding {
     let (pod, crash) = (group[0], &group[0].facts);
-    let crashes = standing.tense(if group.len() == 1 { "keeps crashing" } else { "keep crashing" }, "kept crashing");
+    let crashes = standing.tense(
+        if group.len() == 1 {
+            "keeps crashing"
+        } else {
+            "keep crashing"
+        },
+        "kept crashing",
+    );
     let workload = qualified(&pod.scope, workload(pod));
     finding.title = match group {
         [_] if pod.name.is_empty() => format!("A pod {crashes}"),
@@ -204,28 +242,47 @@ fn word_workload(mut finding: Finding, group: &[&Pod], standing: Standing) -> Fi
         _ => format!("{} pods of {workload} {crashes}", group.len()),
     };
     let shared = |part: fn(&Pod) -> &str| {
-        Some(part(pod)).filter(|first| !first.is_empty() && group.iter().all(|pod| part(pod) == *first))
+        Some(part(pod))
+            .filter(|first| !first.is_empty() && group.iter().all(|pod| part(pod) == *first))
     };
     let subjects = [
         ("namespace", shared(|pod| &pod.scope)),
         ("pod", shared(|pod| &pod.name)),
         ("node", shared(|pod| &pod.facts.node)),
     ];
-    finding.subjects.extend(subjects.into_iter().filter_map(|(kind, name)| Some((kind.into(), name?.into()))));
+    finding.subjects.extend(
+        subjects
+            .into_iter()
+            .filter_map(|(kind, name)| Some((kind.into(), name?.into()))),
+    );
     let at = finding.evidence.len().min(1);
-    finding.evidence.splice(at..at, crash.last_words.iter().chain(&crash.exit_proof).cloned());
+    finding.evidence.splice(
+        at..at,
+        crash.last_words.iter().chain(&crash.exit_proof).cloned(),
+    );
     if !pod.name.is_empty() {
-        let option = |flag: &str, value: &str| if value.is_empty() { String::new() } else { [flag, value].concat() };
+        let option = |flag: &str, value: &str| {
+            if value.is_empty() {
+                String::new()
+            } else {
+                [flag, value].concat()
+            }
+        };
         let (namespace, container) = (option(" -n ", &pod.scope), option(" -c ", &crash.container));
-        let offline =
-            if rank(pod) == 0 { " With the API down, use `crictl ps -a` and `crictl logs` on the node." } else { "" };
+        let offline = if rank(pod) == 0 {
+            " With the API down, use `crictl ps -a` and `crictl logs` on the node."
+        } else {
+            ""
+        };
         finding = finding.next_step(format!(
             "Read the log of the run that crashed: `kubectl logs --previous{namespace} {}{container}`.{offline}",
             pod.name
         ));
         finding.next_steps.extend(crash.hint().map(String::from));
     }
-    finding.detail(detail(pod)).key([&workload, standing.tense("", " (recovered)")].concat())
+    finding
+        .detail(detail(pod))
+        .key([&workload, standing.tense("", " (recovered)")].concat())
 }
 
 impl Judge for Pods {
@@ -245,10 +302,18 @@ impl Judge for Pods {
                 Some(time) if time < restless.settled => Some(Standing::Alarm),
                 Some(_) if crash.was_long() => Some(Standing::Recovered),
                 Some(_) => Some(Standing::History),
-                None => Some(if restless.is_suspect { Standing::Alarm } else { Standing::Lead }),
+                None => Some(if restless.is_suspect {
+                    Standing::Alarm
+                } else {
+                    Standing::Lead
+                }),
             };
         }
-        let silence = if crash.is_established() { STABLE_RUN } else { BRIEF_SILENCE };
+        let silence = if crash.is_established() {
+            STABLE_RUN
+        } else {
+            BRIEF_SILENCE
+        };
         let is_notable = crash.was_long() || (now.is_bad && crash.is_established());
         self.roster.standing(pod, end, silence, is_notable)
     }
@@ -261,10 +326,14 @@ impl Judge for Pods {
         };
         let mut groups: Vec<Vec<&Pod>> = Vec::new();
         for pod in (0..3).flat_map(|wanted| pods.iter().filter(move |pod| rank(pod) == wanted)) {
-            let own = groups.iter().position(|group| is_same_workload(group[0], pod));
+            let own = groups
+                .iter()
+                .position(|group| is_same_workload(group[0], pod));
             match own.or((groups.len() > separate).then_some(separate)) {
                 // The first pod tells the story, so it should be one whose state is known.
-                Some(at) if own.is_some() && pod.shown.is_some() && groups[at][0].shown.is_none() => {
+                Some(at)
+                    if own.is_some() && pod.shown.is_some() && groups[at][0].shown.is_none() =>
+                {
                     groups[at].insert(0, pod)
                 }
                 Some(at) => groups[at].push(pod),
@@ -279,21 +348,33 @@ impl Judge for Pods {
         if restarts > 0 {
             finding.count = restarts;
         }
-        let is_certain = |pod: &&Pod| pod.facts.is_established() && pod.now.as_ref().is_some_and(|now| now.is_bad);
-        if standing == Standing::Lead || (standing == Standing::Alarm && !group.iter().any(is_certain)) {
+        let is_certain = |pod: &&Pod| {
+            pod.facts.is_established() && pod.now.as_ref().is_some_and(|now| now.is_bad)
+        };
+        if standing == Standing::Lead
+            || (standing == Standing::Alarm && !group.iter().any(is_certain))
+        {
             finding.confidence = finding.confidence.min(Confidence::Likely);
             finding = finding
                 .severity(Severity::Warning)
                 .unproven("That it goes on. Run `kubectl get pods -A` again in ten minutes.");
         }
-        if standing != Standing::History && group.iter().all(|pod| is_same_workload(group[0], pod)) {
+        if standing != Standing::History && group.iter().all(|pod| is_same_workload(group[0], pod))
+        {
             return word_workload(finding, group, standing);
         }
-        let names: Vec<_> = group.iter().map(|pod| qualified(&pod.scope, &pod.name)).collect();
+        let names: Vec<_> = group
+            .iter()
+            .map(|pod| qualified(&pod.scope, &pod.name))
+            .collect();
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         let title = match standing {
             Standing::History => "Pods crashed briefly, and then settled".into(),
-            _ => format!("{} more pods {}", names.len(), standing.tense("keep crashing", "kept crashing")),
+            _ => format!(
+                "{} more pods {}",
+                names.len(),
+                standing.tense("keep crashing", "kept crashing")
+            ),
         };
         finding.title(title).detail(sentence(&[&list(&names)]))
     }

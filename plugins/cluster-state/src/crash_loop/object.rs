@@ -16,7 +16,8 @@ const EXCESSIVE: u32 = 3;
 
 /// The values of one key in JSON text, each with all that follows it.
 fn values<'a>(json: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
-    json.match_indices(key).map(move |(at, _)| json[at + key.len()..].trim_start_matches([':', ' ', '"']))
+    json.match_indices(key)
+        .map(move |(at, _)| json[at + key.len()..].trim_start_matches([':', ' ', '"']))
 }
 
 fn time(value: &Json) -> Option<Time> {
@@ -32,7 +33,9 @@ struct Container<'a> {
 impl Container<'_> {
     fn is_backing_off(&self) -> bool {
         let state = &self.status["state"];
-        let has_just_failed = state["terminated"]["exitCode"].as_i64().is_some_and(|code| code != 0);
+        let has_just_failed = state["terminated"]["exitCode"]
+            .as_i64()
+            .is_some_and(|code| code != 0);
         state["waiting"]["reason"].as_str() == Some("CrashLoopBackOff")
             || (has_just_failed && self.restarts >= ESTABLISHED_RESTARTS)
     }
@@ -42,7 +45,11 @@ impl Container<'_> {
         let last_run = time(&last["finishedAt"])?.since(time(&last["startedAt"])?);
         let started = time(&self.status["state"]["running"]["startedAt"])?;
         let is_ready = self.status["ready"].as_bool() == Some(true);
-        let enough = if is_ready { many_restarts } else { many_restarts.min(ESTABLISHED_RESTARTS) };
+        let enough = if is_ready {
+            many_restarts
+        } else {
+            many_restarts.min(ESTABLISHED_RESTARTS)
+        };
         let settling = (last_run * 2).max(if is_ready { LEAST_SETTLING } else { STABLE_RUN });
         let is_suspect = !is_ready || self.restarts >= many_restarts.saturating_mul(EXCESSIVE);
         (self.restarts >= enough && last_run < LOOPING_RUN).then(|| Restless {
@@ -58,10 +65,14 @@ impl Pods {
         self.roster.has_objects = true;
         // Nearly all pods have never restarted, and parsing them would take most of this plugin's time.
         let statuses = &pod.json()[pod.json().rfind("\"status\":{").unwrap_or(0)..];
-        let as_of = values(statuses, "edAt\"").filter_map(|value| Time::parse(value.split('"').next()?)).max();
+        let as_of = values(statuses, "edAt\"")
+            .filter_map(|value| Time::parse(value.split('"').next()?))
+            .max();
         self.note_time(as_of);
-        let has_restarted = values(statuses, "\"restartCount\"").any(|count| !count.starts_with('0'));
-        if !((has_restarted || statuses.contains("CrashLoopBackOff")) && self.crashing(pod, as_of)) {
+        let has_restarted =
+            values(statuses, "\"restartCount\"").any(|count| !count.starts_with('0'));
+        if !((has_restarted || statuses.contains("CrashLoopBackOff")) && self.crashing(pod, as_of))
+        {
             self.roster.see(
                 pod.name(),
                 pod.namespace().unwrap_or_default(),
@@ -73,45 +84,78 @@ impl Pods {
 
     /// Records the pod's worst container, if it has one that loops.
     fn crashing(&mut self, pod: &Resource<'_>, as_of: Option<Time>) -> bool {
-        let containers = ["/status/initContainerStatuses", "/status/containerStatuses"].into_iter().flat_map(|list| {
-            pod.items(list).iter().enumerate().map(move |(at, status)| Container {
-                status,
-                pointer: format!("{list}/{at}"),
-                restarts: status["restartCount"].as_u64().and_then(|count| count.try_into().ok()).unwrap_or(0),
-            })
-        });
-        let looping = containers.filter(|it| it.is_backing_off() || it.restless(self.many_restarts).is_some());
+        let containers = ["/status/initContainerStatuses", "/status/containerStatuses"]
+            .into_iter()
+            .flat_map(|list| {
+                pod.items(list)
+                    .iter()
+                    .enumerate()
+                    .map(move |(at, status)| Container {
+                        status,
+                        pointer: format!("{list}/{at}"),
+                        restarts: status["restartCount"]
+                            .as_u64()
+                            .and_then(|count| count.try_into().ok())
+                            .unwrap_or(0),
+                    })
+            });
+        let looping = containers
+            .filter(|it| it.is_backing_off() || it.restless(self.many_restarts).is_some());
         let is_over = matches!(pod.text("/status/phase"), Some("Succeeded" | "Failed"));
-        let Some(worst) = looping.max_by_key(|it| (it.is_backing_off(), it.restarts)).filter(|_| !is_over) else {
+        let Some(worst) = looping
+            .max_by_key(|it| (it.is_backing_off(), it.restarts))
+            .filter(|_| !is_over)
+        else {
             return false;
         };
 
-        let state = if worst.status["state"]["terminated"].is_object() { "state" } else { "lastState" };
+        let state = if worst.status["state"]["terminated"].is_object() {
+            "state"
+        } else {
+            "lastState"
+        };
         let last = &worst.status[state]["terminated"];
-        let cite = |field: &str| pod.cite(&[&worst.pointer, field].concat()).at(time(&last["finishedAt"]));
+        let cite = |field: &str| {
+            pod.cite(&[&worst.pointer, field].concat())
+                .at(time(&last["finishedAt"]))
+        };
         let is_waiting = worst.status["state"]["waiting"].is_object();
-        let proof = cite(if is_waiting { "/state/waiting/reason" } else { "/restartCount" }).note(pod.name());
+        let proof = cite(if is_waiting {
+            "/state/waiting/reason"
+        } else {
+            "/restartCount"
+        })
+        .note(pod.name());
         let source = pod.source().id;
         let sighting = match worst.is_backing_off() {
             true => Sighting::new(Basis::State, true, source, proof.clone()).holding_at(as_of),
             false => Sighting::healthy(source, as_of),
         };
-        let Some(subject) = self.roster.entry(pod.name(), pod.namespace().unwrap_or_default(), true) else {
+        let Some(subject) =
+            self.roster
+                .entry(pod.name(), pod.namespace().unwrap_or_default(), true)
+        else {
             return true;
         };
         subject.see(sighting, "");
         subject.shown = Some(proof);
         // A termination message is often the tail of the log, which ends with the reason.
         let message = last["message"].as_str().unwrap_or_default();
-        subject.why = summary(message.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default());
+        subject.why = summary(
+            message
+                .lines()
+                .rfind(|line| !line.trim().is_empty())
+                .unwrap_or_default(),
+        );
         let crash = &mut subject.facts;
         crash.container = worst.status["name"].as_str().unwrap_or_default().into();
         crash.node = pod.text("/spec/nodeName").unwrap_or_default().into();
         crash.restarts = crash.restarts.max(worst.restarts);
         crash.reason = last["reason"].as_str().unwrap_or_default().into();
         crash.exit_code = last["exitCode"].as_i64();
-        crash.exit_proof =
-            crash.exit_code.map(|_| cite(&["/", state, "/terminated/exitCode"].concat()).note("its last run"));
+        crash.exit_proof = crash
+            .exit_code
+            .map(|_| cite(&["/", state, "/terminated/exitCode"].concat()).note("its last run"));
         crash.restless = worst.restless(self.many_restarts);
         true
     }

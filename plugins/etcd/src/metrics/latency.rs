@@ -25,8 +25,14 @@ pub enum Latency {
 impl Latency {
     const BUCKETS: [(&str, Self); 4] = [
         ("etcd_disk_wal_fsync_duration_seconds_bucket", Self::Fsync),
-        ("etcd_disk_backend_commit_duration_seconds_bucket", Self::Commit),
-        ("etcd_network_peer_round_trip_time_seconds_bucket", Self::RoundTrip),
+        (
+            "etcd_disk_backend_commit_duration_seconds_bucket",
+            Self::Commit,
+        ),
+        (
+            "etcd_network_peer_round_trip_time_seconds_bucket",
+            Self::RoundTrip,
+        ),
         // Before 3.0.
         ("etcd_wal_fsync_durations_seconds_bucket", Self::Fsync),
     ];
@@ -42,11 +48,16 @@ impl Latency {
 
     fn of(sample: &Sample<'_>) -> Option<Self> {
         if !sample.name().is_empty() {
-            return Self::BUCKETS.iter().find(|(name, _)| *name == sample.name()).map(|(_, latency)| *latency);
+            return Self::BUCKETS
+                .iter()
+                .find(|(name, _)| *name == sample.name())
+                .map(|(_, latency)| *latency);
         }
         let name = query_name(sample);
         let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
-        if sample.label("le").is_some() || has(&["count", "total", "bytes", "fail", "committed", "snap"]) {
+        if sample.label("le").is_some()
+            || has(&["count", "total", "bytes", "fail", "committed", "snap"])
+        {
             None
         } else if has(&["fsync"]) {
             Some(Self::Fsync)
@@ -59,8 +70,15 @@ impl Latency {
 
     /// The lower bound of the bucket that a quantile was interpolated in. etcd's buckets double.
     fn floor(self, quantile: f64) -> f64 {
-        let first = if self == Self::RoundTrip { 0.0001 } else { 0.001 };
-        (0..16).map(|doublings| first * f64::from(1 << doublings)).rfind(|bound| *bound < quantile).unwrap_or(0.0)
+        let first = if self == Self::RoundTrip {
+            0.0001
+        } else {
+            0.001
+        };
+        (0..16)
+            .map(|doublings| first * f64::from(1 << doublings))
+            .rfind(|bound| *bound < quantile)
+            .unwrap_or(0.0)
     }
 }
 
@@ -75,7 +93,11 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         let [fsync, commit, round_trip] = [10, 25, 50].map(Duration::from_millis);
-        Self { fsync, commit, round_trip }
+        Self {
+            fsync,
+            commit,
+            round_trip,
+        }
     }
 }
 
@@ -130,7 +152,10 @@ impl Track {
     /// Whether an episode is a fault, not a blip: twice the limit, or over it half of the time.
     #[must_use]
     pub fn is_fault(&self, episode: &Episode<Option<Reading>>) -> bool {
-        episode.facts.as_ref().is_some_and(|worst| worst.floor >= 2.0 * self.limit)
+        episode
+            .facts
+            .as_ref()
+            .is_some_and(|worst| worst.floor >= 2.0 * self.limit)
             || self.is_mostly(&episode.tally, 0.5)
     }
 
@@ -141,7 +166,9 @@ impl Track {
     }
 
     fn bucket(&mut self, sample: &Sample<'_>, le: &str) {
-        let is_next = |(_, line): &(f64, Proof)| line.time() != sample.time() || self.source != sample.source().id;
+        let is_next = |(_, line): &(f64, Proof)| {
+            line.time() != sample.time() || self.source != sample.source().id
+        };
         if self.lines.first().is_some_and(is_next) {
             self.close();
         }
@@ -158,27 +185,55 @@ impl Track {
     }
 
     fn close(&mut self) {
-        let (mut scrape, lines) = (std::mem::take(&mut self.open), std::mem::take(&mut self.lines));
+        let (mut scrape, lines) = (
+            std::mem::take(&mut self.open),
+            std::mem::take(&mut self.lines),
+        );
         if lines.is_empty() {
             return;
         }
         // A paste may stop before the last bucket. What it shows is then a lower bound.
         scrape.set("+Inf", scrape.count());
-        let window = self.previous.as_ref().map_or_else(|| scrape.clone(), |previous| scrape.since(previous));
+        let window = self
+            .previous
+            .as_ref()
+            .map_or_else(|| scrape.clone(), |previous| scrape.since(previous));
         let is_recent = self.previous.replace(scrape).is_some();
         let stalls = window.count_above(STALL_SECONDS);
-        let least_stalls = if self.latency == Latency::Fsync && is_recent { 1.0 } else { 2.0 };
-        let has_stalled =
-            self.latency != Latency::RoundTrip && stalls >= (window.count() * STALL_SHARE).max(least_stalls);
+        let least_stalls = if self.latency == Latency::Fsync && is_recent {
+            1.0
+        } else {
+            2.0
+        };
+        let has_stalled = self.latency != Latency::RoundTrip
+            && stalls >= (window.count() * STALL_SHARE).max(least_stalls);
         // Rare stalls hide below the 99th percentile; then the reading is that of the typical stall.
-        let rank = if has_stalled { (1.0 - stalls / window.count() / 2.0).max(0.99) } else { 0.99 };
-        let (Some(p99), Some(floor)) = (window.quantile(rank), window.quantile_floor(rank)) else { return };
-        let is_enough =
-            self.latency == Latency::RoundTrip || has_stalled || window.count_above(self.limit) >= SLOW_OPERATIONS;
-        let holds_p99 = lines.iter().filter(|(bound, _)| *bound >= p99).min_by(|a, b| a.0.total_cmp(&b.0));
+        let rank = if has_stalled {
+            (1.0 - stalls / window.count() / 2.0).max(0.99)
+        } else {
+            0.99
+        };
+        let (Some(p99), Some(floor)) = (window.quantile(rank), window.quantile_floor(rank)) else {
+            return;
+        };
+        let is_enough = self.latency == Latency::RoundTrip
+            || has_stalled
+            || window.count_above(self.limit) >= SLOW_OPERATIONS;
+        let holds_p99 = lines
+            .iter()
+            .filter(|(bound, _)| *bound >= p99)
+            .min_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((_, proof)) = holds_p99.or(lines.last()) {
             let slow_share = Some(window.count_above(self.limit) / window.count());
-            self.read(&Reading { p99, floor, slow_share, proof: proof.clone() }, is_enough);
+            self.read(
+                &Reading {
+                    p99,
+                    floor,
+                    slow_share,
+                    proof: proof.clone(),
+                },
+                is_enough,
+            );
         }
     }
 
@@ -215,26 +270,46 @@ pub struct Latencies {
 impl Latencies {
     #[must_use]
     pub fn new(limits: Limits) -> Self {
-        Self { limits, ..Self::default() }
+        Self {
+            limits,
+            ..Self::default()
+        }
     }
 
     /// The samples that it reads.
     #[must_use]
     pub fn subscription() -> Subscription {
-        Subscription::metrics(Latency::BUCKETS.iter().map(|(name, _)| *name).chain([Reporters::IDENTITY, ""]))
+        Subscription::metrics(
+            Latency::BUCKETS
+                .iter()
+                .map(|(name, _)| *name)
+                .chain([Reporters::IDENTITY, ""]),
+        )
     }
 
     pub fn observe(&mut self, sample: &Sample<'_>) {
         if sample.name() == Reporters::IDENTITY {
             self.reporters.observe(sample);
         }
-        let Some(latency) = Latency::of(sample) else { return };
-        let Some(track) = self.track(latency, sample) else { return };
+        let Some(latency) = Latency::of(sample) else {
+            return;
+        };
+        let Some(track) = self.track(latency, sample) else {
+            return;
+        };
         match sample.label("le") {
             Some(le) => track.bucket(sample, le),
             None if sample.value().is_finite() => {
                 let p99 = sample.value();
-                track.read(&Reading { p99, floor: latency.floor(p99), slow_share: None, proof: sample.cite() }, true);
+                track.read(
+                    &Reading {
+                        p99,
+                        floor: latency.floor(p99),
+                        slow_share: None,
+                        proof: sample.cite(),
+                    },
+                    true,
+                );
             }
             None => {}
         }
@@ -253,15 +328,26 @@ impl Latencies {
     #[must_use]
     pub fn disks(&self) -> Disks {
         let (mut slow, mut highest) = (None, None);
-        for track in self.tracks().iter().filter(|track| track.latency != Latency::RoundTrip) {
+        for track in self
+            .tracks()
+            .iter()
+            .filter(|track| track.latency != Latency::RoundTrip)
+        {
             let is_slow = track.slow.iter().any(|episode| track.is_fault(episode));
-            track.worst.iter().for_each(|reading| reading.keep_worst(if is_slow { &mut slow } else { &mut highest }));
+            track.worst.iter().for_each(|reading| {
+                reading.keep_worst(if is_slow { &mut slow } else { &mut highest })
+            });
         }
-        slow.map(Disks::Slow).or(highest.map(Disks::Fast)).unwrap_or(Disks::Unknown)
+        slow.map(Disks::Slow)
+            .or(highest.map(Disks::Fast))
+            .unwrap_or(Disks::Unknown)
     }
 
     fn track(&mut self, latency: Latency, sample: &Sample<'_>) -> Option<&mut Track> {
-        let (reporter, peer) = (self.reporters.observe(sample)?, sample.label("To").and_then(MemberId::from_hex));
+        let (reporter, peer) = (
+            self.reporters.observe(sample)?,
+            sample.label("To").and_then(MemberId::from_hex),
+        );
         let limit = match latency {
             Latency::Fsync => self.limits.fsync,
             Latency::Commit => self.limits.commit,
@@ -283,6 +369,10 @@ impl Latencies {
             open: Histogram::default(),
             lines: Vec::new(),
         };
-        Some(crate::entry(&mut self.tracks, |it| (it.latency, it.reporter, it.peer) == (latency, reporter, peer), new))
+        Some(crate::entry(
+            &mut self.tracks,
+            |it| (it.latency, it.reporter, it.peer) == (latency, reporter, peer),
+            new,
+        ))
     }
 }

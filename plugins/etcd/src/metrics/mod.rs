@@ -10,6 +10,12 @@ use whydown_sdk::Sample;
 /// What a nameless query result is about. Only the name of its file can tell: lowercase, with `_` between words.
 #[must_use]
 pub fn query_name(sample: &Sample<'_>) -> String {
-    let normal = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
+    let normal = |c: char| {
+        if c.is_ascii_alphanumeric() {
+            c.to_ascii_lowercase()
+        } else {
+            '_'
+        }
+    };
     sample.source().file_name().chars().map(normal).collect()
 }

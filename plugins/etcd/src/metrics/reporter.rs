@@ -22,7 +22,10 @@ impl Reporter {
     #[must_use]
     pub fn id(&self, membership: &Membership) -> Option<MemberId> {
         let known = |name: &Option<String>| Some(membership.called(name.as_deref()?)?.id);
-        self.id.or_else(|| known(&self.name)).or_else(|| known(&self.address)).or(self.implied_id)
+        self.id
+            .or_else(|| known(&self.name))
+            .or_else(|| known(&self.address))
+            .or(self.implied_id)
     }
 
     /// How to call it in prose.
@@ -63,19 +66,30 @@ impl Reporters {
 
     /// The number of the sample's target. `None` only past [`MAX_MEMBERS`] targets.
     pub fn observe(&mut self, sample: &Sample<'_>) -> Option<usize> {
-        let (instance, pod, source) = (sample.label("instance"), sample.label("pod"), sample.source());
+        let (instance, pod, source) = (
+            sample.label("instance"),
+            sample.label("pod"),
+            sample.source(),
+        );
         let at = if let Some(key) = instance.or(pod) {
             self.find_or_add(key, || {
-                let address = instance.and_then(Endpoint::parse).map(|endpoint| endpoint.host.into());
+                let address = instance
+                    .and_then(Endpoint::parse)
+                    .map(|endpoint| endpoint.host.into());
                 // Static pods are called `etcd-NODE`, and a StatefulSet's `etcd-0`.
-                let node = pod.and_then(|pod| pod.strip_prefix("etcd-")).filter(|rest| rest.len() > "bootstrap".len());
+                let node = pod
+                    .and_then(|pod| pod.strip_prefix("etcd-"))
+                    .filter(|rest| rest.len() > "bootstrap".len());
                 (node.or(pod).map(Into::into), address)
             })?
         } else if let Some((_, at)) = self.recent.filter(|(recent, _)| *recent == source.id) {
             at
         } else {
             let key = without_timestamp(&source.path);
-            let name = source.node.as_deref().or_else(|| target_name(&key).filter(|_| !sample.name().is_empty()));
+            let name = source
+                .node
+                .as_deref()
+                .or_else(|| target_name(&key).filter(|_| !sample.name().is_empty()));
             let at = self.find_or_add(&key, || (name.map(Into::into), None))?;
             self.recent = Some((source.id, at));
             at
@@ -102,18 +116,40 @@ impl Reporters {
     pub fn alias(&self, membership: &Membership, out: &mut Conclusion) {
         for reporter in self.all.iter().take(MAX_ALIASED) {
             let id = reporter.id(membership);
-            let is_named = id.and_then(|id| membership.member(id)).is_some_and(|it| it.name.is_some());
+            let is_named = id
+                .and_then(|id| membership.member(id))
+                .is_some_and(|it| it.name.is_some());
             let is_shared = |part: fn(&Reporter) -> &Option<String>| {
-                self.all.iter().filter(|other| part(other) == part(reporter)).count() > 1
+                self.all
+                    .iter()
+                    .filter(|other| part(other) == part(reporter))
+                    .count()
+                    > 1
             };
             let id = id.map(|id| id.to_string());
             let names = [
                 ("member", id.as_deref()),
-                ("name", reporter.name.as_deref().filter(|_| !is_named && !is_shared(|it| &it.name))),
-                ("address", reporter.address.as_deref().filter(|_| !is_shared(|it| &it.address))),
+                (
+                    "name",
+                    reporter
+                        .name
+                        .as_deref()
+                        .filter(|_| !is_named && !is_shared(|it| &it.name)),
+                ),
+                (
+                    "address",
+                    reporter
+                        .address
+                        .as_deref()
+                        .filter(|_| !is_shared(|it| &it.address)),
+                ),
             ];
             if names.iter().filter(|(_, name)| name.is_some()).count() > 1 {
-                out.alias(names.into_iter().filter_map(|(kind, name)| Some((kind, name?))));
+                out.alias(
+                    names
+                        .into_iter()
+                        .filter_map(|(kind, name)| Some((kind, name?))),
+                );
             }
         }
     }
@@ -122,25 +158,35 @@ impl Reporters {
     fn imply_ids(&mut self) {
         for reporter in &mut self.all {
             let mut unmeasured = self.peers.iter().filter(|id| !reporter.peers.contains(id));
-            reporter.implied_id = unmeasured.next().filter(|_| unmeasured.next().is_none()).copied();
+            reporter.implied_id = unmeasured
+                .next()
+                .filter(|_| unmeasured.next().is_none())
+                .copied();
         }
     }
 
-    fn find_or_add(&mut self, key: &str, names: impl FnOnce() -> (Option<String>, Option<String>)) -> Option<usize> {
-        self.all.iter().position(|known| known.key == key).or_else(|| {
-            let (name, address) = names();
-            (self.all.len() < MAX_MEMBERS).then(|| {
-                self.all.push(Reporter {
-                    key: key.into(),
-                    name,
-                    address,
-                    id: None,
-                    peers: Vec::new(),
-                    implied_id: None,
-                });
-                self.all.len() - 1
+    fn find_or_add(
+        &mut self,
+        key: &str,
+        names: impl FnOnce() -> (Option<String>, Option<String>),
+    ) -> Option<usize> {
+        self.all
+            .iter()
+            .position(|known| known.key == key)
+            .or_else(|| {
+                let (name, address) = names();
+                (self.all.len() < MAX_MEMBERS).then(|| {
+                    self.all.push(Reporter {
+                        key: key.into(),
+                        name,
+                        address,
+                        id: None,
+                        peers: Vec::new(),
+                        implied_id: None,
+                    });
+                    self.all.len() - 1
+                })
             })
-        })
     }
 }
 
@@ -148,22 +194,40 @@ impl Reporters {
 fn without_timestamp(path: &str) -> String {
     let has_shape = |text: &[u8], shape: &[u8]| {
         text.len() >= shape.len()
-            && shape.iter().zip(text).all(|(want, b)| if *want == b'0' { b.is_ascii_digit() } else { want == b })
+            && shape.iter().zip(text).all(|(want, b)| {
+                if *want == b'0' {
+                    b.is_ascii_digit()
+                } else {
+                    want == b
+                }
+            })
     };
-    let starts_time =
-        |at: &usize| [&b"00000000"[..], b"0000-00-00"].iter().any(|it| has_shape(&path.as_bytes()[*at..], it));
+    let starts_time = |at: &usize| {
+        [&b"00000000"[..], b"0000-00-00"]
+            .iter()
+            .any(|it| has_shape(&path.as_bytes()[*at..], it))
+    };
     let (mut kept, mut from) = (String::new(), 0);
     while let Some(start) = (from..path.len()).find(starts_time) {
         kept.push_str(&path[from..start]);
-        from = start + path[start..].bytes().take_while(|b| b.is_ascii_digit() || b"TZ:-_".contains(b)).count();
+        from = start
+            + path[start..]
+                .bytes()
+                .take_while(|b| b.is_ascii_digit() || b"TZ:-_".contains(b))
+                .count();
     }
     kept + &path[from..]
 }
 
 /// The file's name, or its folder's, unless it only says what the file is.
 fn target_name(path: &str) -> Option<&str> {
-    const GENERIC: [&str; 7] = ["metric", "scrape", "prom", "dump", "stdin", "ticket", "input"];
-    let stems = path.rsplit('/').take(2).filter_map(|part| part.split('.').find(|stem| !stem.is_empty()));
+    const GENERIC: [&str; 7] = [
+        "metric", "scrape", "prom", "dump", "stdin", "ticket", "input",
+    ];
+    let stems = path
+        .rsplit('/')
+        .take(2)
+        .filter_map(|part| part.split('.').find(|stem| !stem.is_empty()));
     let mut names = stems.map(|stem| stem.trim_matches(['-', '_']));
     names.find(|name| {
         name.bytes().any(|b| b.is_ascii_alphabetic())
@@ -178,7 +242,10 @@ mod tests {
 
     #[test]
     fn a_targets_scrapes_share_a_key_and_a_name() {
-        for path in ["scrapes/cp-1-1700000000.prom.gz", "scrapes/cp-1-2024-05-01T10:00:00Z.prom.gz"] {
+        for path in [
+            "scrapes/cp-1-1700000000.prom.gz",
+            "scrapes/cp-1-2024-05-01T10:00:00Z.prom.gz",
+        ] {
             assert_eq!(without_timestamp(path), "scrapes/cp-1-.prom.gz");
         }
         assert_eq!(target_name("scrapes/cp-1-.prom.gz"), Some("cp-1"));

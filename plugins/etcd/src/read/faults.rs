@@ -5,36 +5,69 @@ use super::line::{Line, after, leading_duration, leading_id, split};
 use crate::{ClientError, Damage, Mismatch, Request, Signal};
 
 pub(super) const SLOW_SYNCS: &[Pattern] = &[
-    ("slow fdatasync", |line| Some(Signal::SlowSync { took: line.duration_field("took")? })),
-    ("sync duration of ", |line| Some(Signal::SlowSync { took: leading_duration(line.after)? })),
+    ("slow fdatasync", |line| {
+        Some(Signal::SlowSync {
+            took: line.duration_field("took")?,
+        })
+    }),
+    ("sync duration of ", |line| {
+        Some(Signal::SlowSync {
+            took: leading_duration(line.after)?,
+        })
+    }),
 ];
 
 pub(super) const DELAYS: &[Pattern] = &[
     ("waiting for ReadIndex response took too long", |_| {
-        Some(Signal::SlowRequest { request: Request::ReadIndex, took: None })
+        Some(Signal::SlowRequest {
+            request: Request::ReadIndex,
+            took: None,
+        })
     }),
     ("timed out waiting for read index response", |_| {
-        Some(Signal::SlowRequest { request: Request::ReadIndex, took: None })
+        Some(Signal::SlowRequest {
+            request: Request::ReadIndex,
+            took: None,
+        })
     }),
     ("apply request took too long", |line| {
-        Some(slow(line.field("prefix").unwrap_or_default(), line.duration_field("took")))
+        Some(slow(
+            line.field("prefix").unwrap_or_default(),
+            line.duration_field("took"),
+        ))
     }),
-    ("\" took too long (", |line| Some(slow(line.before, leading_duration(line.after)))),
-    ("apply entries took too long [", |line| Some(slow("", leading_duration(line.after)))),
+    ("\" took too long (", |line| {
+        Some(slow(line.before, leading_duration(line.after)))
+    }),
+    ("apply entries took too long [", |line| {
+        Some(slow("", leading_duration(line.after)))
+    }),
     ("failed to send out heartbeat on time", |line| {
-        let by = line.duration_field("exceeded-duration").or_else(|| leading_duration(after(line.after, " for ")?))?;
+        let by = line
+            .duration_field("exceeded-duration")
+            .or_else(|| leading_duration(after(line.after, " for ")?))?;
         Some(Signal::LateHeartbeat { by })
     }),
     ("prober found high clock drift", |line| {
-        Some(Signal::ClockDrift { peer: line.id_field("remote-peer-id"), drift: line.duration_field("clock-drift")? })
+        Some(Signal::ClockDrift {
+            peer: line.id_field("remote-peer-id"),
+            drift: line.duration_field("clock-drift")?,
+        })
     }),
     ("the clock difference against peer ", |line| {
-        Some(Signal::ClockDrift { peer: leading_id(line.after), drift: leading_duration(after(line.after, "[")?)? })
+        Some(Signal::ClockDrift {
+            peer: leading_id(line.after),
+            drift: leading_duration(after(line.after, "[")?)?,
+        })
     }),
 ];
 
 pub(super) const STORAGE: &[Pattern] = &[
-    ("alarm disarmed", |line| Some(Signal::Disarmed { corrupt: line.log.text().contains("CORRUPT") })),
+    ("alarm disarmed", |line| {
+        Some(Signal::Disarmed {
+            corrupt: line.log.text().contains("CORRUPT"),
+        })
+    }),
     ("alarm raised", |line| match line.field("alarm")? {
         "NOSPACE" => Some(Signal::NoSpace),
         "CORRUPT" => Some(Signal::Damage(Damage::Divergence)),
@@ -45,7 +78,9 @@ pub(super) const STORAGE: &[Pattern] = &[
     ("ALARM NOSPACE", no_space),
     ("exceeded backend quota", no_space),
     ("mvcc: database space exceeded", no_space),
-    ("etcdserver: no space", |line| no_space(line).filter(|_| !line.after.starts_with(" left"))),
+    ("etcdserver: no space", |line| {
+        no_space(line).filter(|_| !line.after.starts_with(" left"))
+    }),
     ("Active Alarm(s): NOSPACE", no_space),
     ("alarm activated: NOSPACE", no_space),
     ("Active Alarm(s): CORRUPT", divergence),
@@ -57,13 +92,21 @@ pub(super) const STORAGE: &[Pattern] = &[
     ("found data inconsistency with peers", divergence),
     ("found different hash values from remote peer", divergence),
     ("found hash mismatch", divergence),
-    ("mismatched hashes ", |line| line.after.contains(" for revision ").then_some(Signal::Damage(Damage::Divergence))),
+    ("mismatched hashes ", |line| {
+        line.after
+            .contains(" for revision ")
+            .then_some(Signal::Damage(Damage::Divergence))
+    }),
     ("same compact revision then hashes must match", divergence),
     ("failed compaction hash check", divergence),
     ("Detected compaction hash mismatch", divergence),
     ("checkInitialHashKV failed", divergence),
     ("Was the raft log corrupted, truncated, or lost", broken_log),
-    (" state.commit ", |line| line.after.contains("is out of range").then_some(Signal::Damage(Damage::Log))),
+    (" state.commit ", |line| {
+        line.after
+            .contains("is out of range")
+            .then_some(Signal::Damage(Damage::Log))
+    }),
     ("wal: crc mismatch", broken_log),
     ("walpb: crc mismatch", broken_log),
     ("wal: file not found", broken_log),
@@ -75,21 +118,30 @@ pub(super) const STORAGE: &[Pattern] = &[
     (") do not increase continuously", broken_log),
     (" conflict with committed entry [", broken_log),
     ("read wal error", broken_log),
-    (") cannot be repaired", |line| broken_log(line).filter(|_| line.before.contains("WAL error ("))),
+    (") cannot be repaired", |line| {
+        broken_log(line).filter(|_| line.before.contains("WAL error ("))
+    }),
     ("failed to repair WAL", broken_log),
     ("failed to read WAL, cannot be repaired", broken_log),
     ("snap: crc mismatch", broken_database),
     ("snap: snapshot file doesn't exist", broken_database),
     ("failed to find database snapshot file", broken_database),
     ("recovering backend from snapshot error", broken_database),
-    ("failed to recover v3 backend from snapshot", broken_database),
+    (
+        "failed to recover v3 backend from snapshot",
+        broken_database,
+    ),
     (") does not match with snapshot (index", broken_database),
     (") of the backend is missing", broken_database),
     ("range cannot find rev (", broken_database),
     ("range failed to find revision pair", broken_database),
     ("failed to unmarshal lease proto item", broken_database),
-    ("cannot open database at ", |line| unreadable(line, line.after)),
-    ("failed to open database", |line| unreadable(line, line.field("error")?)),
+    ("cannot open database at ", |line| {
+        unreadable(line, line.after)
+    }),
+    ("failed to open database", |line| {
+        unreadable(line, line.field("error")?)
+    }),
     ("cannot unmarshal event: ", broken_database),
     ("failed to unmarshal mvccpb.KeyValue", broken_database),
     ("unexpected smaller revision", broken_database),
@@ -100,7 +152,9 @@ pub(super) const STORAGE: &[Pattern] = &[
     (": has unexpected type/flags: ", broken_bolt),
     ("cannot free page 0 or 1", broken_bolt),
     (") above high water mark (", broken_bolt),
-    (" already freed", |line| broken_bolt(line).filter(|_| line.before.contains("panic: page "))),
+    (" already freed", |line| {
+        broken_bolt(line).filter(|_| line.before.contains("panic: page "))
+    }),
     // The library trusts the page numbers that it reads, so most damage ends in a bare Go crash.
     ("bolt.(*DB).page(", page_frame),
     ("bolt.(*Bucket).pageNode(", page_frame),
@@ -129,35 +183,67 @@ pub(super) const MISMATCHES: &[Pattern] = &[
         (!line.after.starts_with(", local ")).then_some(Signal::Mismatch(Mismatch::ClusterId))
     }),
     (" has already been bootstrapped", |line| {
-        line.before.contains("member ").then_some(Signal::Mismatch(Mismatch::AlreadyBootstrapped))
+        line.before
+            .contains("member ")
+            .then_some(Signal::Mismatch(Mismatch::AlreadyBootstrapped))
     }),
-    ("has previously registered with discovery service", |_| Some(Signal::Mismatch(Mismatch::AlreadyBootstrapped))),
-    ("has been permanently removed from the cluster", |_| Some(Signal::Mismatch(Mismatch::Removed))),
-    ("data-dir used by this member must be removed", |_| Some(Signal::Mismatch(Mismatch::Removed))),
+    ("has previously registered with discovery service", |_| {
+        Some(Signal::Mismatch(Mismatch::AlreadyBootstrapped))
+    }),
+    ("has been permanently removed from the cluster", |_| {
+        Some(Signal::Mismatch(Mismatch::Removed))
+    }),
+    ("data-dir used by this member must be removed", |_| {
+        Some(Signal::Mismatch(Mismatch::Removed))
+    }),
     // k3s and RKE2: `node has been removed from the cluster - please restart k3s to rejoin the cluster`.
     ("node has been removed from the cluster", |line| {
-        line.after.contains(" to rejoin the cluster").then_some(Signal::Mismatch(Mismatch::Removed))
+        line.after
+            .contains(" to rejoin the cluster")
+            .then_some(Signal::Mismatch(Mismatch::Removed))
     }),
     // k3s and RKE2, after a server's address has changed.
-    ("not a member of the etcd cluster", |_| Some(Signal::Mismatch(Mismatch::Address))),
-    (" in the initial cluster configuration", |line| {
-        line.before.contains("find local name").then_some(Signal::Mismatch(Mismatch::Roster))
+    ("not a member of the etcd cluster", |_| {
+        Some(Signal::Mismatch(Mismatch::Address))
     }),
-    ("member count is unequal", |_| Some(Signal::Mismatch(Mismatch::Roster))),
-    ("unmatched member while checking PeerURLs", |_| Some(Signal::Mismatch(Mismatch::Roster))),
-    ("PeerURLs: no match found for existing member", |_| Some(Signal::Mismatch(Mismatch::Roster))),
+    (" in the initial cluster configuration", |line| {
+        line.before
+            .contains("find local name")
+            .then_some(Signal::Mismatch(Mismatch::Roster))
+    }),
+    ("member count is unequal", |_| {
+        Some(Signal::Mismatch(Mismatch::Roster))
+    }),
+    ("unmatched member while checking PeerURLs", |_| {
+        Some(Signal::Mismatch(Mismatch::Roster))
+    }),
+    ("PeerURLs: no match found for existing member", |_| {
+        Some(Signal::Mismatch(Mismatch::Roster))
+    }),
 ];
 
 pub(super) const CLIENT_ERRORS: &[Pattern] = &[
-    ("etcdserver: request timed out", |line| client_error(line, ClientError::TimedOut)),
-    ("etcdserver: leader changed", |line| client_error(line, ClientError::LeaderChanged)),
-    ("etcdserver: no leader", |line| client_error(line, ClientError::NoLeader)),
+    ("etcdserver: request timed out", |line| {
+        client_error(line, ClientError::TimedOut)
+    }),
+    ("etcdserver: leader changed", |line| {
+        client_error(line, ClientError::LeaderChanged)
+    }),
+    ("etcdserver: no leader", |line| {
+        client_error(line, ClientError::NoLeader)
+    }),
     // The v2 client: `client: etcd member URL has no leader`.
-    (" has no leader", |line| split(line.before, "etcd member ").map(|_| Signal::ClientError(ClientError::NoLeader))),
+    (" has no leader", |line| {
+        split(line.before, "etcd member ").map(|_| Signal::ClientError(ClientError::NoLeader))
+    }),
 ];
 
 fn slow<'a>(description: &str, took: Option<std::time::Duration>) -> Signal<'a> {
-    let request = if description.contains("read-only ") { Request::Read } else { Request::Write };
+    let request = if description.contains("read-only ") {
+        Request::Read
+    } else {
+        Request::Write
+    };
     Signal::SlowRequest { request, took }
 }
 
@@ -179,22 +265,43 @@ fn broken_database<'a>(_: &Line<'a, '_>) -> Option<Signal<'a>> {
 
 /// containerd and others keep their own data in the same database library, which panics in the same words.
 fn broken_bolt<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
-    let runs_etcd = |program: &str| ["etcd", "k3s", "rke2", "k0s", "microshift"].iter().any(|it| program.contains(it));
+    let runs_etcd = |program: &str| {
+        ["etcd", "k3s", "rke2", "k0s", "microshift"]
+            .iter()
+            .any(|it| program.contains(it))
+    };
     let is_foreign = |code: &&str| line.log.message().contains(code);
-    let is_etcd = line.log.program().or(line.log.source().container.as_deref()).is_none_or(runs_etcd)
-        && !["containerd/", "docker/docker", "moby/", "containers/", "hashicorp/"].iter().any(is_foreign);
+    let is_etcd = line
+        .log
+        .program()
+        .or(line.log.source().container.as_deref())
+        .is_none_or(runs_etcd)
+        && ![
+            "containerd/",
+            "docker/docker",
+            "moby/",
+            "containers/",
+            "hashicorp/",
+        ]
+        .iter()
+        .any(is_foreign);
     broken_database(line).filter(|_| is_etcd)
 }
 
 /// Only the first goroutine of a stack is the one that crashed.
 fn page_frame<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
-    let is_bystander = after(line.before, "\ngoroutine ").is_some_and(|rest| rest.contains("\ngoroutine "));
-    broken_bolt(line).filter(|_| !is_bystander).map(|_| Signal::Damage(Damage::Page))
+    let is_bystander =
+        after(line.before, "\ngoroutine ").is_some_and(|rest| rest.contains("\ngoroutine "));
+    broken_bolt(line)
+        .filter(|_| !is_bystander)
+        .map(|_| Signal::Damage(Damage::Page))
 }
 
 /// A database also fails to open because of its permissions or a lock.
 fn unreadable<'a>(line: &Line<'a, '_>, error: &str) -> Option<Signal<'a>> {
-    let is_damage = ["invalid database", "checksum error", "file size too small"].iter().any(|it| error.contains(it));
+    let is_damage = ["invalid database", "checksum error", "file size too small"]
+        .iter()
+        .any(|it| error.contains(it));
     broken_bolt(line).filter(|_| is_damage)
 }
 
@@ -205,7 +312,10 @@ fn client_error<'a>(line: &Line<'a, '_>, error: ClientError) -> Option<Signal<'a
         && line.log.program().is_none()
         && lead_in.len() < line.before.len()
         && lead_in.ends_with(|last: char| last.is_ascii_alphabetic() || last == '-')
-        && !["rror", "err", "ERROR", "ailed"].iter().any(|word| lead_in.contains(word));
+        && !["rror", "err", "ERROR", "ailed"]
+            .iter()
+            .any(|word| lead_in.contains(word));
     // A joining member asks its peers about downgrades before it can vote. No client is involved.
-    (!is_prose && !lead_in.ends_with("failed linearized read:")).then_some(Signal::ClientError(error))
+    (!is_prose && !lead_in.ends_with("failed linearized read:"))
+        .then_some(Signal::ClientError(error))
 }

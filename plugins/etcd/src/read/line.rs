@@ -14,14 +14,18 @@ pub(super) struct Line<'a, 'log> {
 
 impl<'a, 'log> Line<'a, 'log> {
     pub(super) fn new(log: &'log Log<'a>, literal: &str) -> Option<Self> {
-        let mut parts = [log.message(), log.text()].into_iter().chain(log.fields().map(|(_, value)| value));
+        let mut parts = [log.message(), log.text()]
+            .into_iter()
+            .chain(log.fields().map(|(_, value)| value));
         let (before, after) = parts.find_map(|part| split(part, literal))?;
         Some(Self { log, before, after })
     }
 
     /// A zap field. Pagers and pastes cut lines short, and then the host has no fields to give.
     pub(super) fn field(&self, name: &str) -> Option<&'a str> {
-        self.log.field(name).or_else(|| json_value(self.after, name))
+        self.log
+            .field(name)
+            .or_else(|| json_value(self.after, name))
     }
 
     pub(super) fn id_field(&self, name: &str) -> Option<MemberId> {
@@ -37,7 +41,8 @@ impl<'a, 'log> Line<'a, 'log> {
 pub(super) fn split<'a>(text: &'a str, literal: &str) -> Option<(&'a str, &'a str)> {
     let sought = literal.as_bytes();
     let (first, last) = (sought.first()?, sought.last()?);
-    let is_it = |part: &[u8]| part.first() == Some(first) && part.last() == Some(last) && part == sought;
+    let is_it =
+        |part: &[u8]| part.first() == Some(first) && part.last() == Some(last) && part == sought;
     let at = text.as_bytes().windows(sought.len()).position(is_it)?;
     Some((text.get(..at)?, text.get(at + sought.len()..)?))
 }
@@ -48,7 +53,10 @@ pub(super) fn after<'a>(text: &'a str, literal: &str) -> Option<&'a str> {
 
 /// The text up to the first byte that ends a word in a message.
 pub(super) fn word(text: &str) -> &str {
-    &text[..text.bytes().position(|b| b" \t\n\",)]}\\".contains(&b)).unwrap_or(text.len())]
+    &text[..text
+        .bytes()
+        .position(|b| b" \t\n\",)]}\\".contains(&b))
+        .unwrap_or(text.len())]
 }
 
 /// The first string, number or list item under a key, in JSON that need not be whole.
@@ -59,7 +67,9 @@ pub(super) fn json_value<'a>(json: &'a str, key: &str) -> Option<&'a str> {
         rest = following;
         if let Some(value) = rest.strip_prefix("\":").filter(|_| before.ends_with('"')) {
             let value = value.trim_start_matches([' ', '[']);
-            return value.strip_prefix('"').map_or(Some(word(value)), |quoted| quoted.split('"').next());
+            return value
+                .strip_prefix('"')
+                .map_or(Some(word(value)), |quoted| quoted.split('"').next());
         }
     }
 }
@@ -69,11 +79,15 @@ pub(super) fn leading_id(text: &str) -> Option<MemberId> {
 }
 
 pub(super) fn trailing_id(text: &str) -> Option<MemberId> {
-    MemberId::from_hex(&text[text.len() - text.bytes().rev().take_while(u8::is_ascii_hexdigit).count()..])
+    MemberId::from_hex(
+        &text[text.len() - text.bytes().rev().take_while(u8::is_ascii_hexdigit).count()..],
+    )
 }
 
 pub(super) fn leading_number(text: &str) -> Option<u64> {
-    text[..text.bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
+    text[..text.bytes().take_while(u8::is_ascii_digit).count()]
+        .parse()
+        .ok()
 }
 
 pub(super) fn leading_duration(text: &str) -> Option<Duration> {

@@ -14,7 +14,10 @@ pub use self::faults::BAD_ACCESS;
 use self::line::Line;
 use crate::Signal;
 
-type Pattern = (&'static str, for<'a> fn(&Line<'a, '_>) -> Option<Signal<'a>>);
+type Pattern = (
+    &'static str,
+    for<'a> fn(&Line<'a, '_>) -> Option<Signal<'a>>,
+);
 
 /// A group of related lines. Every line that a plugin subscribes to costs time, so take only what is needed.
 #[derive(Clone, Copy)]
@@ -55,7 +58,9 @@ impl Reader {
     /// A line that fits several topics is read as the earliest of them.
     #[must_use]
     pub fn new(topics: &[Topic]) -> Self {
-        Self { patterns: topics.iter().flat_map(|topic| topic.0).copied().collect() }
+        Self {
+            patterns: topics.iter().flat_map(|topic| topic.0).copied().collect(),
+        }
     }
 
     /// The lines that it reads. This must be the plan's first subscription.

@@ -32,7 +32,11 @@ impl Plugin for Probe {
     const ABOUT: About = About::new("probe", "1", "");
 
     fn start(_: &Settings) -> Result<Self, String> {
-        Ok(Self { reader: Reader::new(&ALL), membership: Membership::default(), signals: Vec::new() })
+        Ok(Self {
+            reader: Reader::new(&ALL),
+            membership: Membership::default(),
+            signals: Vec::new(),
+        })
     }
 
     fn plan(&self) -> Plan {
@@ -47,14 +51,20 @@ impl Plugin for Probe {
     }
 
     fn conclude(&self, out: &mut Conclusion) {
-        self.signals.iter().for_each(|signal| out.report(Finding::new(&SEEN).title(signal)));
+        self.signals
+            .iter()
+            .for_each(|signal| out.report(Finding::new(&SEEN).title(signal)));
         self.membership.alias(out);
     }
 }
 
 fn with_ids(text: &str) -> String {
-    let decimal = text.replace("#A", &A.0.to_string()).replace("#B", &B.0.to_string());
-    decimal.replace("@A", &A.to_string()).replace("@B", &B.to_string())
+    let decimal = text
+        .replace("#A", &A.0.to_string())
+        .replace("#B", &B.0.to_string());
+    decimal
+        .replace("@A", &A.to_string())
+        .replace("@B", &B.to_string())
 }
 
 /// A message, then its zap fields as `¦name=value`.
@@ -62,40 +72,76 @@ fn input(line: &str) -> Input {
     let line = with_ids(line);
     let mut parts = line.split('¦');
     let log = Input::log(parts.next().unwrap());
-    parts.filter_map(|field| field.split_once('=')).fold(log, |log, (name, value)| log.field(name, value))
+    parts
+        .filter_map(|field| field.split_once('='))
+        .fold(log, |log, (name, value)| log.field(name, value))
 }
 
 fn run<'a>(lines: impl IntoIterator<Item = &'a str>) -> Conclusion {
     let mut harness = Harness::<Probe>::new();
-    lines.into_iter().for_each(|line| _ = harness.send(input(line)));
+    lines
+        .into_iter()
+        .for_each(|line| _ = harness.send(input(line)));
     harness.conclude()
 }
 
 fn failure(kind: Failure, is_probe: bool) -> Signal<'static> {
-    let endpoint = Some(Endpoint { host: "10.1.0.2", port: 2380 });
-    Signal::PeerFailure(PeerFailure { peer: Some(B), endpoint, kind, is_probe })
+    let endpoint = Some(Endpoint {
+        host: "10.1.0.2",
+        port: 2380,
+    });
+    Signal::PeerFailure(PeerFailure {
+        peer: Some(B),
+        endpoint,
+        kind,
+        is_probe,
+    })
 }
 
 fn readings() -> Vec<(&'static str, Signal<'static>)> {
     let seconds = Duration::from_secs_f64;
     vec![
-        ("@A is starting a new election at term 3", Signal::Campaign { member: A }),
+        (
+            "@A is starting a new election at term 3",
+            Signal::Campaign { member: A },
+        ),
         (
             "@A [logterm: 3, index: 9] sent MsgPreVote request to @B at term 3",
-            Signal::VoteRequest { member: A, voter: B },
+            Signal::VoteRequest {
+                member: A,
+                voter: B,
+            },
         ),
-        ("@A [logterm: 3, index: 9] sent vote request to @B at term 4", Signal::VoteRequest { member: A, voter: B }),
+        (
+            "@A [logterm: 3, index: 9] sent vote request to @B at term 4",
+            Signal::VoteRequest {
+                member: A,
+                voter: B,
+            },
+        ),
         (
             "@A [quorum:2] has received 1 MsgVoteResp votes and 1 vote rejections",
-            Signal::VoteCount { member: A, answers: 2 },
+            Signal::VoteCount {
+                member: A,
+                answers: 2,
+            },
         ),
         (
             "raft.node: @A changed leader from @A to @B at term 5",
-            Signal::Leader { member: A, leader: B, previous: Some(A), term: 5 },
+            Signal::Leader {
+                member: A,
+                leader: B,
+                previous: Some(A),
+                term: 5,
+            },
         ),
         (
             "@A switched to configuration voters=(#A) learners=(#B)",
-            Signal::Configuration { member: A, voters: vec![A], learners: vec![B] },
+            Signal::Configuration {
+                member: A,
+                voters: vec![A],
+                learners: vec![B],
+            },
         ),
         (
             "health check for peer @B could not connect: dial tcp 10.1.0.2:2380: i/o timeout",
@@ -109,26 +155,53 @@ fn readings() -> Vec<(&'static str, Signal<'static>)> {
             "prober detected unhealthy status¦remote-peer-id=@B¦error=dial tcp 10.1.0.2:2380: connect: connection refused",
             failure(Failure::Refused, true),
         ),
-        ("peer became active¦peer-id=@B", Signal::PeerActive { peer: B }),
-        ("sync duration of 1.5s, expected less than 1s", Signal::SlowSync { took: seconds(1.5) }),
-        (r#"{"msg":"slow fdatasync","took":"2.5s","expected-dur>"#, Signal::SlowSync { took: seconds(2.5) }),
+        (
+            "peer became active¦peer-id=@B",
+            Signal::PeerActive { peer: B },
+        ),
+        (
+            "sync duration of 1.5s, expected less than 1s",
+            Signal::SlowSync { took: seconds(1.5) },
+        ),
+        (
+            r#"{"msg":"slow fdatasync","took":"2.5s","expected-dur>"#,
+            Signal::SlowSync { took: seconds(2.5) },
+        ),
         (
             "failed to send out heartbeat on time (exceeded the 100ms timeout for 250ms)",
             Signal::LateHeartbeat { by: seconds(0.25) },
         ),
         (
             r#"read-only range request "key" with result "size:5" took too long (2s) to execute"#,
-            Signal::SlowRequest { request: Request::Read, took: Some(seconds(2.0)) },
+            Signal::SlowRequest {
+                request: Request::Read,
+                took: Some(seconds(2.0)),
+            },
         ),
         (
             "the clock difference against peer @B is too high [1m2s > 1s]",
-            Signal::ClockDrift { peer: Some(B), drift: seconds(62.0) },
+            Signal::ClockDrift {
+                peer: Some(B),
+                drift: seconds(62.0),
+            },
         ),
         ("alarm raised¦alarm=NOSPACE", Signal::NoSpace),
-        ("cp-1:2379 is unhealthy: failed to commit proposal: Active Alarm(s): NOSPACE", Signal::NoSpace),
-        ("read wal error: unexpected EOF", Signal::Damage(Damage::Log)),
-        ("database file (/var/lib/etcd/member/snap/db) of the backend is missing", Signal::Damage(Damage::Database)),
-        ("panic: pgid (912) above high water mark (640)", Signal::Damage(Damage::Database)),
+        (
+            "cp-1:2379 is unhealthy: failed to commit proposal: Active Alarm(s): NOSPACE",
+            Signal::NoSpace,
+        ),
+        (
+            "read wal error: unexpected EOF",
+            Signal::Damage(Damage::Log),
+        ),
+        (
+            "database file (/var/lib/etcd/member/snap/db) of the backend is missing",
+            Signal::Damage(Damage::Database),
+        ),
+        (
+            "panic: pgid (912) above high water mark (640)",
+            Signal::Damage(Damage::Database),
+        ),
         (
             r#"member "cp-1" has previously registered with discovery service token"#,
             Signal::Mismatch(Mismatch::AlreadyBootstrapped),
@@ -137,15 +210,25 @@ fn readings() -> Vec<(&'static str, Signal<'static>)> {
             "This node has been removed from the cluster - please restart rke2 to rejoin the cluster",
             Signal::Mismatch(Mismatch::Removed),
         ),
-        (r#"couldn't find local name "cp-4" in the initial cluster configuration"#, Signal::Mismatch(Mismatch::Roster)),
-        ("Error from server: etcdserver: leader changed", Signal::ClientError(ClientError::LeaderChanged)),
+        (
+            r#"couldn't find local name "cp-4" in the initial cluster configuration"#,
+            Signal::Mismatch(Mismatch::Roster),
+        ),
+        (
+            "Error from server: etcdserver: leader changed",
+            Signal::ClientError(ClientError::LeaderChanged),
+        ),
     ]
 }
 
 #[test]
 fn text_and_zap_lines_are_read() {
     for (line, signal) in readings() {
-        assert_eq!(run([line]).findings().first().map(|it| it.title.clone()), Some(format!("{signal:?}")), "{line}");
+        assert_eq!(
+            run([line]).findings().first().map(|it| it.title.clone()),
+            Some(format!("{signal:?}")),
+            "{line}"
+        );
     }
 }
 
@@ -168,13 +251,20 @@ fn look_alikes_are_not_signals() {
 
 #[test]
 fn cut_and_garbled_lines_do_not_upset_the_next() {
-    let lines = readings().into_iter().map(|(line, _)| line).chain(LISTINGS).map(with_ids);
+    let lines = readings()
+        .into_iter()
+        .map(|(line, _)| line)
+        .chain(LISTINGS)
+        .map(with_ids);
     for line in lines {
         let whole = run([line.as_str()]);
         for (at, _) in line.char_indices() {
             let (head, tail) = line.split_at(at);
             let found = run([head, tail, &format!("{head}é{tail}"), &line]);
-            assert_eq!(found.findings().last().map(|it| &it.title), whole.findings().first().map(|it| &it.title));
+            assert_eq!(
+                found.findings().last().map(|it| &it.title),
+                whole.findings().first().map(|it| &it.title)
+            );
         }
     }
 }
@@ -187,15 +277,24 @@ const LISTINGS: [&str; 4] = [
 ];
 
 fn aliases<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    let names =
-        |alias: &Vec<(String, String)>| alias.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>().join(" ");
+    let names = |alias: &Vec<(String, String)>| {
+        alias
+            .iter()
+            .map(|(_, name)| name.as_str())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     run(lines).aliases().iter().map(names).collect()
 }
 
 #[test]
 fn every_form_of_member_list_gives_the_same_names() {
     for listing in LISTINGS {
-        assert_eq!(aliases([listing]), [with_ids("@B cp-2 10.1.0.2")], "{listing}");
+        assert_eq!(
+            aliases([listing]),
+            [with_ids("@B cp-2 10.1.0.2")],
+            "{listing}"
+        );
     }
 }
 
@@ -222,14 +321,21 @@ fn a_start_names_the_member_and_its_peers() {
 
 #[test]
 fn members_on_one_host_are_not_joined_by_its_address() {
-    let found =
-        aliases(["@A, started, a, http://10.1.0.1:2380, , false", "@B, started, b, http://10.1.0.1:22380, , false"]);
+    let found = aliases([
+        "@A, started, a, http://10.1.0.1:2380, , false",
+        "@B, started, b, http://10.1.0.1:22380, , false",
+    ]);
     assert_eq!(found, [with_ids("@A a"), with_ids("@B b")]);
 }
 
 #[test]
 fn ever_new_members_at_one_address_stay_within_the_hosts_limit_on_names() {
-    let row = |n: u64| format!("{:x}, started, cp-{n}, http://10.1.0.1:2380, , false", A.0 + n);
+    let row = |n: u64| {
+        format!(
+            "{:x}, started, cp-{n}, http://10.1.0.1:2380, , false",
+            A.0 + n
+        )
+    };
     let rows: Vec<String> = (0..300).map(row).collect();
     assert_eq!(aliases(rows.iter().map(String::as_str)).len(), MAX_ALIASED);
 }

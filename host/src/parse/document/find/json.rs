@@ -7,8 +7,14 @@ use super::{FIRST_KEYS, Found};
 
 const FIRST_QUERY_KEYS: &[&str] = &["metric", "result", "resultType"];
 /// A document on one line has one of these. A log record that begins with `status` or `data` does not.
-const TELLING_KEYS: &[&[u8]] =
-    &[b"\"metadata\"", b"\"items\"", b"\"resultType\"", b"\"metric\"", b"\"baseDomain\"", b"\"spec\""];
+const TELLING_KEYS: &[&[u8]] = &[
+    b"\"metadata\"",
+    b"\"items\"",
+    b"\"resultType\"",
+    b"\"metric\"",
+    b"\"baseDomain\"",
+    b"\"spec\"",
+];
 
 /// Looks at the bracket at `open`, the first text of the line that ends at `line_end`.
 pub(super) fn measure(text: &[u8], open: usize, line_end: usize) -> Found {
@@ -19,15 +25,25 @@ pub(super) fn measure(text: &[u8], open: usize, line_end: usize) -> Found {
     loop {
         let close = match extent(text, next) {
             Extent::Open => return Found::Document(text.len()),
-            Extent::Broken(at) => return Found::Nothing(memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1)),
+            Extent::Broken(at) => {
+                return Found::Nothing(memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1));
+            }
             Extent::Closed(close) => close,
         };
-        next = close + text[close..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
+        next = close
+            + text[close..]
+                .iter()
+                .take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r'))
+                .count();
         if text.get(next) == Some(&b'{') {
             continue;
         }
         let end = memchr(b'\n', &text[next..]).map_or(text.len(), |newline| next + newline + 1);
-        let is_telling = || TELLING_KEYS.iter().any(|key| memmem::find(&text[open..close], key).is_some());
+        let is_telling = || {
+            TELLING_KEYS
+                .iter()
+                .any(|key| memmem::find(&text[open..close], key).is_some())
+        };
         let stands_alone = matches!(text[next..end].trim_ascii_end(), b"" | b",");
         return if stands_alone && (end > line_end || is_telling()) {
             Found::Document(end)
@@ -42,7 +58,10 @@ fn opens_like_document(text: &[u8]) -> bool {
     const AUDIT_RECORD: &[u8] = br#"{"kind":"Event","apiVersion":"audit.k8s.io/"#;
     let mut rest = text.strip_prefix(b"[").unwrap_or(text);
     for wanted in [b'{', b'"'] {
-        let blanks = rest.iter().take_while(|&&byte| byte.is_ascii_whitespace() || byte == b'>').count();
+        let blanks = rest
+            .iter()
+            .take_while(|&&byte| byte.is_ascii_whitespace() || byte == b'>')
+            .count();
         match &rest[blanks..] {
             [] => return true,
             [first, after @ ..] if *first == wanted => rest = after,
@@ -53,6 +72,10 @@ fn opens_like_document(text: &[u8]) -> bool {
         Some((written, after)) => after.first().is_none_or(|&byte| byte == b'"') && written == key,
         None => key.starts_with(rest),
     };
-    FIRST_KEYS.iter().chain(FIRST_QUERY_KEYS).map(|key| key.as_bytes()).any(is_first_key)
+    FIRST_KEYS
+        .iter()
+        .chain(FIRST_QUERY_KEYS)
+        .map(|key| key.as_bytes())
+        .any(is_first_key)
         && !text.starts_with(AUDIT_RECORD)
 }

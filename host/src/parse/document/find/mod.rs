@@ -57,7 +57,9 @@ pub(crate) fn find(text: &[u8]) -> Vec<Range<usize>> {
                 Some(b'{' | b'[') => json::measure(text, start + margin, start + line.len()),
                 Some(b'a'..=b'z' | b'-') if yaml::may_begin(&line[margin..]) => {
                     blocks.retain(|&(_, end)| start < end);
-                    if blocks.len() > MAX_ENCLOSING_BLOCKS || blocks.last().is_some_and(|block| margin <= block.0) {
+                    if blocks.len() > MAX_ENCLOSING_BLOCKS
+                        || blocks.last().is_some_and(|block| margin <= block.0)
+                    {
                         continue;
                     }
                     yaml::measure(text, start, margin)
@@ -66,7 +68,11 @@ pub(crate) fn find(text: &[u8]) -> Vec<Range<usize>> {
             };
             match found {
                 Found::Document(end) => {
-                    let end = if text[end..].trim_ascii_start().is_empty() { text.len() } else { end };
+                    let end = if text[end..].trim_ascii_start().is_empty() {
+                        text.len()
+                    } else {
+                        end
+                    };
                     let floor = documents.last().map_or(0, |previous| previous.end);
                     documents.push(floor + preamble_start(&text[floor..start])..end);
                     resume = end;
@@ -102,10 +108,17 @@ fn preamble_start(before: &[u8]) -> usize {
 
 /// A range that [`find`] gave, less the lines that it took in only because they adjoin the document.
 pub(super) fn body(document: &[u8]) -> Range<usize> {
-    let is_preamble = |line| matches!(content(line), [] | [b'#', ..]) || is_separator(content(line));
-    let Some((start, first)) = lines(document).find(|(_, line)| !is_preamble(line)) else { return 0..0 };
+    let is_preamble =
+        |line| matches!(content(line), [] | [b'#', ..]) || is_separator(content(line));
+    let Some((start, first)) = lines(document).find(|(_, line)| !is_preamble(line)) else {
+        return 0..0;
+    };
     let last = memchr::memrchr(b'\n', document).map_or(0, |newline| newline + 1);
-    let is_stub =
-        margin_length(&document[last..]) <= margin_length(first) && yaml::is_cut_key(content(&document[last..]));
-    start..if last > start && is_stub { last } else { document.len() }
+    let is_stub = margin_length(&document[last..]) <= margin_length(first)
+        && yaml::is_cut_key(content(&document[last..]));
+    start..if last > start && is_stub {
+        last
+    } else {
+        document.len()
+    }
 }

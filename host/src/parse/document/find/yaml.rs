@@ -14,9 +14,10 @@ const MAX_UNDECIDED_BYTES: usize = 64 * 1024;
 
 fn key_length(content: &[u8]) -> usize {
     match content.first() {
-        Some(b'a'..=b'z') => {
-            content.iter().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_' || b == b'-').count()
-        }
+        Some(b'a'..=b'z') => content
+            .iter()
+            .take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_' || b == b'-')
+            .count(),
         _ => 0,
     }
 }
@@ -25,7 +26,8 @@ fn key_length(content: &[u8]) -> usize {
 fn key(content: &[u8]) -> Option<&[u8]> {
     let (key, rest) = content.split_at(key_length(content));
     let is_blank = |after: &[u8]| {
-        after.first().is_none_or(u8::is_ascii_whitespace) || after.starts_with(NO_BREAK_SPACE.as_bytes())
+        after.first().is_none_or(u8::is_ascii_whitespace)
+            || after.starts_with(NO_BREAK_SPACE.as_bytes())
     };
     let has_colon = rest.strip_prefix(b":").is_some_and(is_blank);
     (has_colon && !key.is_empty() && !MESSAGE_PREFIXES.contains(&key)).then_some(key)
@@ -50,11 +52,21 @@ pub(super) fn measure(text: &[u8], start: usize, margin_length: usize) -> Found 
     let block = &text[start..];
     let (margin, first) = block.split_at(margin_length);
     let is_sequence = first.starts_with(b"- ");
-    let mut scalars = Scalars { block, margin_length, read: 0, open_at: None };
+    let mut scalars = Scalars {
+        block,
+        margin_length,
+        read: 0,
+        open_at: None,
+    };
     let mut seen = [false; TELLING_KEYS.len()];
-    let (mut end, mut after_gap, mut items_may_follow, mut stopped) = (0, false, is_sequence, false);
+    let (mut end, mut after_gap, mut items_may_follow, mut stopped) =
+        (0, false, is_sequence, false);
     for (offset, line) in lines(block) {
-        let rest = if margin.is_empty() { Some(line) } else { line.strip_prefix(margin) };
+        let rest = if margin.is_empty() {
+            Some(line)
+        } else {
+            line.strip_prefix(margin)
+        };
         let text = rest.map_or_else(|| content(line), <[u8]>::trim_ascii_start);
         if text.is_empty() {
             after_gap = true;
@@ -79,7 +91,8 @@ pub(super) fn measure(text: &[u8], start: usize, margin_length: usize) -> Found 
                 }
                 if top_key.is_some() && !is_sequence {
                     items_may_follow = matches!(value(text), [] | [b'#' | b'&', ..]);
-                    telling.is_none_or(|index| !seen[index]) && !(after_gap && is_message(value(text)))
+                    telling.is_none_or(|index| !seen[index])
+                        && !(after_gap && is_message(value(text)))
                 } else {
                     (is_item(text) && items_may_follow)
                         || (text.starts_with(NO_BREAK_SPACE.as_bytes()) && !after_gap)
@@ -115,12 +128,18 @@ pub(super) fn measure(text: &[u8], start: usize, margin_length: usize) -> Found 
 /// Whether this is unquoted text with a colon in it, as programs print and YAML forbids.
 fn is_message(value: &[u8]) -> bool {
     value.first().is_some_and(u8::is_ascii_alphanumeric)
-        && value.split(|&byte| byte == b'#').next().is_some_and(|text| text.windows(2).any(|pair| pair == b": "))
+        && value
+            .split(|&byte| byte == b'#')
+            .next()
+            .is_some_and(|text| text.windows(2).any(|pair| pair == b": "))
 }
 
 /// Whether an indented line is an item, a comment, or a key of any spelling.
 fn looks_nested(text: &[u8]) -> bool {
-    let word = text.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+    let word = text
+        .split(u8::is_ascii_whitespace)
+        .next()
+        .unwrap_or_default();
     word == b"-" || word.starts_with(b"#") || word.ends_with(b":")
 }
 
@@ -130,7 +149,11 @@ fn value(mut content: &[u8]) -> &[u8] {
         content = rest;
     }
     match content.windows(2).position(|pair| pair == b": ") {
-        _ if opens_string(content) && !content.windows(2).any(|pair| pair == [content[0], b':']) => content,
+        _ if opens_string(content)
+            && !content.windows(2).any(|pair| pair == [content[0], b':']) =>
+        {
+            content
+        }
         Some(colon) => content[colon + 2..].trim_ascii_start(),
         None if content.ends_with(b":") => &[],
         None => content,
@@ -169,7 +192,9 @@ impl Scalars<'_> {
 fn opens_string(value: &[u8]) -> bool {
     match value {
         [b'|' | b'>', ..] | [b'"' | b'\''] => true,
-        [quote @ (b'"' | b'\''), .., before, last] => quote != last || before == quote || *before == b'\\',
+        [quote @ (b'"' | b'\''), .., before, last] => {
+            quote != last || before == quote || *before == b'\\'
+        }
         [quote @ (b'"' | b'\''), last] => quote != last,
         _ => false,
     }

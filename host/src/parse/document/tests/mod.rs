@@ -89,15 +89,24 @@ struct Scan {
 
 impl Scan {
     fn messages(&self) -> Vec<&str> {
-        self.events.iter().map(|event| event.get(event.message)).collect()
+        self.events
+            .iter()
+            .map(|event| event.get(event.message))
+            .collect()
     }
 
     fn field(&self, name: &str) -> Vec<&str> {
-        self.events.iter().filter_map(|event| event.field(name)).collect()
+        self.events
+            .iter()
+            .filter_map(|event| event.field(name))
+            .collect()
     }
 
     fn error(&self) -> &str {
-        self.outcomes.iter().find_map(|outcome| outcome.as_ref().err()).expect("an error")
+        self.outcomes
+            .iter()
+            .find_map(|outcome| outcome.as_ref().err())
+            .expect("an error")
     }
 }
 
@@ -106,10 +115,17 @@ fn scan_for(wants_kind: &dyn Fn(&str) -> bool, path: &str, text: &[u8]) -> Scan 
     let mut scan = Scan::default();
     for range in find(text) {
         let first_line = 1 + memchr::memchr_iter(b'\n', &text[..range.start]).count() as u64;
-        let request =
-            Request { path, first_line, whole_file: range.len() == text.len(), wants_kind, max_alias_nodes: 500 };
+        let request = Request {
+            path,
+            first_line,
+            whole_file: range.len() == text.len(),
+            wants_kind,
+            max_alias_nodes: 500,
+        };
         let before = scan.events.len();
-        let outcome = read(&text[range], &request, &mut |event| scan.events.push(event.clone()));
+        let outcome = read(&text[range], &request, &mut |event| {
+            scan.events.push(event.clone())
+        });
         assert!(
             outcome != Ok(None) || scan.events.len() == before,
             "events from a text that is left to be read as lines"
@@ -124,5 +140,7 @@ fn scan(path: &str, text: &str) -> Scan {
 }
 
 fn with_margin(margin: &str, text: &str) -> String {
-    text.lines().map(|line| format!("{}\n", format!("{margin}{line}").trim_end())).collect()
+    text.lines()
+        .map(|line| format!("{}\n", format!("{margin}{line}").trim_end()))
+        .collect()
 }

@@ -6,8 +6,12 @@ use crate::fuzz;
 use crate::parse::Kind;
 
 fn random_text(rng: &mut Rng) -> String {
-    let pieces = ["a", "b", "\"", "\\", "\n", "\u{1}", "é", "😀", "{", "]", ": ", ">", "/", "~"];
-    (0..rng.usize(..4)).map(|_| pieces[rng.usize(..pieces.len())]).collect()
+    let pieces = [
+        "a", "b", "\"", "\\", "\n", "\u{1}", "é", "😀", "{", "]", ": ", ">", "/", "~",
+    ];
+    (0..rng.usize(..4))
+        .map(|_| pieces[rng.usize(..pieces.len())])
+        .collect()
 }
 
 fn random_value(rng: &mut Rng, depth: usize) -> Value {
@@ -16,8 +20,12 @@ fn random_value(rng: &mut Rng, depth: usize) -> Value {
         1 => json!(rng.u64(..)),
         2 => json!(f64::from(rng.i32(..)) / 8.0),
         3 => json!(random_text(rng)),
-        4 => (0..rng.usize(..4)).map(|_| random_value(rng, depth - 1)).collect(),
-        _ => (0..rng.usize(..4)).map(|_| (random_text(rng), random_value(rng, depth - 1))).collect(),
+        4 => (0..rng.usize(..4))
+            .map(|_| random_value(rng, depth - 1))
+            .collect(),
+        _ => (0..rng.usize(..4))
+            .map(|_| (random_text(rng), random_value(rng, depth - 1)))
+            .collect(),
     }
 }
 
@@ -34,7 +42,10 @@ fn any_object_reads_back_from_json_and_from_yaml() {
             assert_eq!(scan.messages(), [pod.to_string()], "{text}");
             let event = &scan.events[0];
             let line = event.line as usize + locate(event.get(event.raw), "/spec/nodeName");
-            assert!(text.lines().nth(line - 1).unwrap().contains(field), "{text}");
+            assert!(
+                text.lines().nth(line - 1).unwrap().contains(field),
+                "{text}"
+            );
         }
     }
 }
@@ -71,19 +82,29 @@ fn fuzz_documents() {
     ];
     fuzz::run(|rng| {
         let margin = ["", "", "  ", "> "][rng.usize(..4)];
-        let original: String = (0..rng.usize(1..3)).map(|_| DOCUMENTS[rng.usize(..DOCUMENTS.len())]).collect();
+        let original: String = (0..rng.usize(1..3))
+            .map(|_| DOCUMENTS[rng.usize(..DOCUMENTS.len())])
+            .collect();
         let bytes = fuzz::mutate(rng, &with_margin(margin, &original), &tokens);
         let mut floor = 0;
         for range in find(&bytes) {
             let is_boundary = |at: usize| at == 0 || at == bytes.len() || bytes[at - 1] == b'\n';
-            assert!(floor <= range.start && !range.is_empty() && is_boundary(range.start) && is_boundary(range.end));
+            assert!(
+                floor <= range.start
+                    && !range.is_empty()
+                    && is_boundary(range.start)
+                    && is_boundary(range.end)
+            );
             floor = range.end;
         }
         let text = String::from_utf8_lossy(&bytes);
         for event in scan_for(&|_| true, "nodes.yaml", &bytes).events {
             let raw = event.get(event.raw);
             let cited = text.split('\n').nth(event.line as usize - 1).unwrap();
-            assert!(cited.contains(raw.split('\n').next().unwrap()), "{raw:?} in {text:?}");
+            assert!(
+                cited.contains(raw.split('\n').next().unwrap()),
+                "{raw:?} in {text:?}"
+            );
             if event.kind == Kind::Resource {
                 let body: Value = serde_json::from_str(event.get(event.message)).unwrap();
                 assert!(body.get("kind").is_some());

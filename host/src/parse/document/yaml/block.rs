@@ -17,11 +17,22 @@ const MAX_KEY_BYTES: usize = 1000;
 pub(super) fn parse(text: &str, range: Range<usize>) -> Option<Node<'_>> {
     let text = &text[..range.end];
     // Control characters, and the first byte of a byte order mark. Without an early exit, the test is vectorized.
-    let is_odd = |byte: u8| ((byte < b' ') & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7f) | (byte == 0xef);
-    if !text.ends_with('\n') || text[range.start..].bytes().fold(false, |found, byte| found | is_odd(byte)) {
+    let is_odd = |byte: u8| {
+        ((byte < b' ') & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7f) | (byte == 0xef)
+    };
+    if !text.ends_with('\n')
+        || text[range.start..]
+            .bytes()
+            .fold(false, |found, byte| found | is_odd(byte))
+    {
         return None;
     }
-    let mut parser = Parser { text, at: 0, column: None, end: 0 };
+    let mut parser = Parser {
+        text,
+        at: 0,
+        column: None,
+        end: 0,
+    };
     parser.advance(range.start);
     let root = parser.collection(0)?;
     parser.column.is_none().then_some(root)
@@ -44,7 +55,10 @@ impl<'a> Parser<'a> {
     }
 
     fn spaces(&self, at: usize) -> usize {
-        self.from(at).iter().take_while(|&&byte| byte == b' ').count()
+        self.from(at)
+            .iter()
+            .take_while(|&&byte| byte == b' ')
+            .count()
     }
 
     /// Moves to the first text at or after the start of a line. Returns the number of blank lines passed.
@@ -65,7 +79,9 @@ impl<'a> Parser<'a> {
     /// Ends a value at `end`, which has to be the end of its line.
     fn finish(&mut self, end: usize) -> Option<usize> {
         self.end = end;
-        self.from(end).starts_with(b"\n").then(|| self.advance(end + 1))
+        self.from(end)
+            .starts_with(b"\n")
+            .then(|| self.advance(end + 1))
     }
 
     fn at_dash(&self) -> bool {
@@ -74,8 +90,15 @@ impl<'a> Parser<'a> {
 
     fn collection(&mut self, depth: usize) -> Option<Node<'a>> {
         let (start, column) = (self.at, self.column.filter(|_| depth + 1 < MAX_DEPTH)?);
-        let value = if self.at_dash() { self.sequence(column, depth + 1) } else { self.mapping(column, depth + 1) }?;
-        (self.column <= Some(column)).then_some(Node { value, place: start..self.end })
+        let value = if self.at_dash() {
+            self.sequence(column, depth + 1)
+        } else {
+            self.mapping(column, depth + 1)
+        }?;
+        (self.column <= Some(column)).then_some(Node {
+            value,
+            place: start..self.end,
+        })
     }
 
     fn sequence(&mut self, column: usize, depth: usize) -> Option<Value<'a>> {
@@ -88,7 +111,10 @@ impl<'a> Parser<'a> {
             elements.push(if nested {
                 self.collection(depth)?
             } else {
-                Node { value: self.scalar(column)?, place: start..self.end }
+                Node {
+                    value: self.scalar(column)?,
+                    place: start..self.end,
+                }
             });
         }
         Some(Value::Sequence(elements))
@@ -102,12 +128,19 @@ impl<'a> Parser<'a> {
             let value = if self.finish(self.at).is_none() {
                 self.at += 1;
                 self.scalar(column)?
-            } else if self.column > Some(column) || (self.column == Some(column) && self.at_dash()) {
+            } else if self.column > Some(column) || (self.column == Some(column) && self.at_dash())
+            {
                 self.collection(depth)?.value
             } else {
                 Value::Null
             };
-            entries.push((key, Node { value, place: start..self.end }));
+            entries.push((
+                key,
+                Node {
+                    value,
+                    place: start..self.end,
+                },
+            ));
         }
         Some(Value::mapping(entries))
     }
@@ -118,17 +151,23 @@ impl<'a> Parser<'a> {
         let (key, colon) = match self.from(start) {
             [b'"' | b'\'', ..] => self.quoted(usize::MAX)?,
             [b'-' | b'<', ..] | [b'.', b'.', ..] => return None,
-            _ => self.plain_start().and_then(|()| self.plain_end()).map(|end| (self.text[start..end].into(), end))?,
+            _ => self
+                .plain_start()
+                .and_then(|()| self.plain_end())
+                .map(|end| (self.text[start..end].into(), end))?,
         };
         self.at = colon + 1;
-        (matches!(self.from(colon), [b':', b' ' | b'\n', ..]) && colon - start <= MAX_KEY_BYTES).then_some(key)
+        (matches!(self.from(colon), [b':', b' ' | b'\n', ..]) && colon - start <= MAX_KEY_BYTES)
+            .then_some(key)
     }
 
     /// Reads a value that begins on the line of the key or dash in column `parent`.
     fn scalar(&mut self, parent: usize) -> Option<Value<'a>> {
         match self.from(self.at) {
             [b'{', b'}', ..] => self.finish(self.at + 2).map(|_| Value::Mapping(Vec::new())),
-            [b'[', b']', ..] => self.finish(self.at + 2).map(|_| Value::Sequence(Vec::new())),
+            [b'[', b']', ..] => self
+                .finish(self.at + 2)
+                .map(|_| Value::Sequence(Vec::new())),
             [b'"' | b'\'', ..] => {
                 let (text, end) = self.quoted(parent)?;
                 self.finish(end).map(|_| Value::String(text))
@@ -141,7 +180,11 @@ impl<'a> Parser<'a> {
     fn plain_start(&self) -> Option<()> {
         match self.from(self.at) {
             [b'-', next, ..] => next.is_ascii_graphic(),
-            [first, ..] => first.is_ascii_alphanumeric() || !first.is_ascii() || b"/._$(<=+^~\\".contains(first),
+            [first, ..] => {
+                first.is_ascii_alphanumeric()
+                    || !first.is_ascii()
+                    || b"/._$(<=+^~\\".contains(first)
+            }
             [] => false,
         }
         .then_some(())
@@ -155,7 +198,9 @@ impl<'a> Parser<'a> {
             end += memchr3(b'\n', b':', b'#', &bytes[end..])?;
             let after_blank = end == self.at || matches!(bytes[end - 1], b' ' | b'\t');
             match bytes[end..] {
-                [b'\n', ..] | [b':', b' ' | b'\t' | b'\n', ..] => return (!after_blank).then_some(end),
+                [b'\n', ..] | [b':', b' ' | b'\t' | b'\n', ..] => {
+                    return (!after_blank).then_some(end);
+                }
                 [b'#', ..] if after_blank => return None,
                 _ => end += 1,
             }
@@ -198,7 +243,10 @@ impl<'a> Parser<'a> {
                 }
                 [b'\\', b'\n', ..] => {
                     decoded.push_str(piece);
-                    at = self.continuation(stop + 2, parent).filter(|&(_, blank_lines)| blank_lines == 0)?.0;
+                    at = self
+                        .continuation(stop + 2, parent)
+                        .filter(|&(_, blank_lines)| blank_lines == 0)?
+                        .0;
                 }
                 [b'\\', ..] => {
                     let (character, length) = unescape(&self.text[stop + 1..])?;
@@ -220,7 +268,8 @@ impl<'a> Parser<'a> {
     fn continuation(&self, line: usize, parent: usize) -> Option<(usize, usize)> {
         let mut ahead = Parser { ..*self };
         let blank_lines = ahead.advance(line);
-        (ahead.column > Some(parent) && !self.from(ahead.at).starts_with(b"\t")).then_some((ahead.at, blank_lines))
+        (ahead.column > Some(parent) && !self.from(ahead.at).starts_with(b"\t"))
+            .then_some((ahead.at, blank_lines))
     }
 
     /// Reads a `|` block that holds some text.
@@ -228,13 +277,27 @@ impl<'a> Parser<'a> {
         let mut line = self.at + memchr(b'\n', self.from(self.at))? + 1;
         let (indent, chomping) = match &self.text.as_bytes()[self.at + 1..line - 1] {
             [digit @ b'1'..=b'9', chomping @ ..] => (parent + usize::from(digit - b'0'), chomping),
-            _ if self.from(line + self.spaces(line)).first().is_none_or(u8::is_ascii_whitespace) => return None,
-            chomping => (Some(self.spaces(line)).filter(|&spaces| spaces > parent)?, chomping),
+            _ if self
+                .from(line + self.spaces(line))
+                .first()
+                .is_none_or(u8::is_ascii_whitespace) =>
+            {
+                return None;
+            }
+            chomping => (
+                Some(self.spaces(line)).filter(|&spaces| spaces > parent)?,
+                chomping,
+            ),
         };
         let mut text = String::new();
         let mut kept = 0;
         while let Some(length) = memchr(b'\n', self.from(line)) {
-            let spaces = self.from(line).iter().take(indent).take_while(|&&byte| byte == b' ').count();
+            let spaces = self
+                .from(line)
+                .iter()
+                .take(indent)
+                .take_while(|&&byte| byte == b' ')
+                .count();
             if spaces < indent && spaces < length {
                 break;
             }
@@ -278,5 +341,8 @@ fn unescape(escape: &str) -> Option<(char, usize)> {
         _ => return None,
     };
     let hex = escape.get(1..=digits).filter(|hex| !hex.starts_with('+'))?;
-    Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, 1 + digits))
+    Some((
+        char::from_u32(u32::from_str_radix(hex, 16).ok()?)?,
+        1 + digits,
+    ))
 }

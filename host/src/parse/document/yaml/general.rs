@@ -21,16 +21,27 @@ fn events(text: &str) -> Events<'_> {
     if !text.contains(" **") {
         return Box::new(Parser::new_from_str(text));
     }
-    let hidden = text.char_indices().map(|(at, character)| if text[at..].starts_with("**") { STAR } else { character });
-    Box::new(Parser::new_from_iter(hidden).map(|result| match result? {
-        (Event::Scalar(text, style, anchor, tag), span) => {
-            Ok((Event::Scalar(text.replace(STAR, "*").into(), style, anchor, tag), span))
+    let hidden = text.char_indices().map(|(at, character)| {
+        if text[at..].starts_with("**") {
+            STAR
+        } else {
+            character
         }
+    });
+    Box::new(Parser::new_from_iter(hidden).map(|result| match result? {
+        (Event::Scalar(text, style, anchor, tag), span) => Ok((
+            Event::Scalar(text.replace(STAR, "*").into(), style, anchor, tag),
+            span,
+        )),
         other => Ok(other),
     }))
 }
 
-pub(super) fn parse<'a>(text: &'a str, range: Range<usize>, alias_budget: &mut usize) -> Result<Node<'a>, Fault> {
+pub(super) fn parse<'a>(
+    text: &'a str,
+    range: Range<usize>,
+    alias_budget: &mut usize,
+) -> Result<Node<'a>, Fault> {
     // The parser would take a NUL for the end of the text.
     if let Some(nul) = text[range.clone()].find('\0') {
         return Err(Fault::Syntax(range.start + nul));
@@ -82,21 +93,41 @@ impl<'a> Builder<'a, '_> {
             }
             Some(Err(error)) => {
                 let at = self.offset(error.marker().index());
-                Err(if error.info().contains("recursion limit") { Fault::TooDeep(at) } else { Fault::Syntax(at) })
+                Err(if error.info().contains("recursion limit") {
+                    Fault::TooDeep(at)
+                } else {
+                    Fault::Syntax(at)
+                })
             }
             None => Err(Fault::Syntax(self.text.len())),
         }
     }
 
-    fn node(&mut self, event: Event<'a>, mut place: Range<usize>, depth: usize) -> Result<Node<'a>, Fault> {
+    fn node(
+        &mut self,
+        event: Event<'a>,
+        mut place: Range<usize>,
+        depth: usize,
+    ) -> Result<Node<'a>, Fault> {
         let (value, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
                 place.end = place.start + self.text[place.clone()].trim_ascii_end().len();
-                let typed = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
-                (if typed { resolve(text) } else { Value::String(text) }, anchor)
+                let typed =
+                    style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
+                (
+                    if typed {
+                        resolve(text)
+                    } else {
+                        Value::String(text)
+                    },
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
-                let original = self.anchors.get(&anchor).ok_or(Fault::Syntax(place.start))?;
+                let original = self
+                    .anchors
+                    .get(&anchor)
+                    .ok_or(Fault::Syntax(place.start))?;
                 charge(original, depth, self.alias_budget, place.start)?;
                 (original.value.clone(), 0)
             }
@@ -150,7 +181,13 @@ impl<'a> Builder<'a, '_> {
                 Value::Sequence(parents) if key == "<<" => {
                     merged.extend(parents.iter().rev().flat_map(Node::entries).cloned());
                 }
-                value => entries.push((key, Node { value, place: entry_place })),
+                value => entries.push((
+                    key,
+                    Node {
+                        value,
+                        place: entry_place,
+                    },
+                )),
             }
         }
     }
@@ -170,7 +207,13 @@ fn charge(node: &Node<'_>, depth: usize, budget: &mut usize, at: usize) -> Resul
     }
     let key_bytes: usize = node.entries().iter().map(|(key, _)| key.len()).sum();
     let bytes = key_bytes + node.text(&[]).map_or(0, str::len);
-    *budget = budget.checked_sub(1 + bytes / BYTES_PER_NODE).ok_or(Fault::TooManyAliases(at))?;
-    let mut children = node.entries().iter().map(|(_, child)| child).chain(node.elements());
+    *budget = budget
+        .checked_sub(1 + bytes / BYTES_PER_NODE)
+        .ok_or(Fault::TooManyAliases(at))?;
+    let mut children = node
+        .entries()
+        .iter()
+        .map(|(_, child)| child)
+        .chain(node.elements());
     children.try_for_each(|child| charge(child, depth + 1, budget, at))
 }

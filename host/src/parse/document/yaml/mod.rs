@@ -12,12 +12,20 @@ use super::text::lines;
 use super::tree::{Fault, Node, Outline, Value, is_json_number};
 
 /// Parses the whole lines in `range` as one document. Copies made for aliases are taken from `alias_budget`.
-pub(super) fn parse<'a>(text: &'a str, range: Range<usize>, alias_budget: &mut usize) -> Result<Node<'a>, Fault> {
+pub(super) fn parse<'a>(
+    text: &'a str,
+    range: Range<usize>,
+    alias_budget: &mut usize,
+) -> Result<Node<'a>, Fault> {
     block::parse(text, range.clone()).map_or_else(|| general::parse(text, range, alias_budget), Ok)
 }
 
 /// Parses one `- item` of an [`outline`].
-pub(super) fn parse_item<'a>(text: &'a str, range: Range<usize>, alias_budget: &mut usize) -> Result<Node<'a>, Fault> {
+pub(super) fn parse_item<'a>(
+    text: &'a str,
+    range: Range<usize>,
+    alias_budget: &mut usize,
+) -> Result<Node<'a>, Fault> {
     match parse(text, range.clone(), alias_budget)?.value {
         Value::Sequence(mut elements) if elements.len() == 1 => Ok(elements.remove(0)),
         _ => Err(Fault::Syntax(range.start)),
@@ -30,8 +38,13 @@ pub(super) fn outline(text: &str) -> Option<Outline> {
     let (mut root, mut dash_column) = (None, None);
     let mut in_items = false;
     for (start, line) in lines(text.as_bytes()) {
-        let deepest = dash_column.or(root).filter(|_| !in_items || dash_column.is_some());
-        if deepest.is_some_and(|column| line.get(..=column).is_some_and(|head| head.iter().all(|&b| b == b' '))) {
+        let deepest = dash_column
+            .or(root)
+            .filter(|_| !in_items || dash_column.is_some());
+        if deepest.is_some_and(|column| {
+            line.get(..=column)
+                .is_some_and(|head| head.iter().all(|&b| b == b' '))
+        }) {
             continue;
         }
         let content = line.trim_ascii();
@@ -48,12 +61,20 @@ pub(super) fn outline(text: &str) -> Option<Outline> {
             last.end = start;
         }
         if in_items && is_item && *dash_column.get_or_insert(column) == column {
-            outline.items.get_or_insert_default().push(start..text.len());
+            outline
+                .items
+                .get_or_insert_default()
+                .push(start..text.len());
         } else if column != root {
             return None;
         } else if !is_item {
             let (key, value) = str::from_utf8(content).ok()?.split_once(':')?;
-            let word = || value.split_ascii_whitespace().next().map(|word| word.trim_matches(['"', '\'']).to_owned());
+            let word = || {
+                value
+                    .split_ascii_whitespace()
+                    .next()
+                    .map(|word| word.trim_matches(['"', '\'']).to_owned())
+            };
             (in_items, dash_column) = (key == "items" && value.is_empty(), None);
             match key {
                 "kind" => outline.kind = word(),
@@ -63,7 +84,10 @@ pub(super) fn outline(text: &str) -> Option<Outline> {
         }
     }
     // Keys are written in sorted order, so a whole list ends with its `kind`.
-    let kind_is_cut = outline.kind.as_ref().is_none_or(|kind| !kind.ends_with("List") && !text.ends_with('\n'));
+    let kind_is_cut = outline
+        .kind
+        .as_ref()
+        .is_none_or(|kind| !kind.ends_with("List") && !text.ends_with('\n'));
     outline.cut_short = outline.items.is_some() && outline.api_version.is_some() && kind_is_cut;
     Some(outline)
 }

@@ -32,14 +32,21 @@ fn reads_scalars_as_kubernetes_does() {
         ("***HIDDEN***:2379", r#""***HIDDEN***:2379""#),
     ];
     for (written, expected) in cases {
-        assert_eq!(json(&format!("a: {written}\n")), Ok(format!("{{\"a\":{expected}}}")), "{written}");
+        assert_eq!(
+            json(&format!("a: {written}\n")),
+            Ok(format!("{{\"a\":{expected}}}")),
+            "{written}"
+        );
     }
 }
 
 #[test]
 fn sorts_keys_and_expands_aliases() {
     assert_eq!(json("b: 1\na: 2\nb: 3\n").unwrap(), r#"{"a":2,"b":3}"#);
-    assert_eq!(json("a: &x {p: 1, q: 2}\nb:\n  q: 3\n  <<: *x\n").unwrap(), r#"{"a":{"p":1,"q":2},"b":{"p":1,"q":3}}"#);
+    assert_eq!(
+        json("a: &x {p: 1, q: 2}\nb:\n  q: 3\n  <<: *x\n").unwrap(),
+        r#"{"a":{"p":1,"q":2},"b":{"p":1,"q":3}}"#
+    );
     let long_strings = format!("a: &x {}\nb: [*x, *x, *x]\n", "x".repeat(2000));
     assert!(matches!(json(&long_strings), Err(Fault::TooManyAliases(_))));
 }
@@ -47,16 +54,27 @@ fn sorts_keys_and_expands_aliases() {
 /// The lines and the value of each node.
 fn describe(text: &str, node: &Node<'_>, out: &mut Vec<String>) {
     let line = |offset: usize| text[..offset].matches('\n').count();
-    out.push(format!("{}-{}", line(node.place.start), line(node.place.end)));
+    out.push(format!(
+        "{}-{}",
+        line(node.place.start),
+        line(node.place.end)
+    ));
     node.write_json(out.last_mut().unwrap());
-    let children = node.entries().iter().map(|(_, child)| child).chain(node.elements());
+    let children = node
+        .entries()
+        .iter()
+        .map(|(_, child)| child)
+        .chain(node.elements());
     children.for_each(|child| describe(text, child, out));
 }
 
 /// Whether the fast path took the text. If so, it has to agree with the general parser.
 fn check_fast_path(text: &str) -> bool {
-    let Some(fast) = block::parse(text, 0..text.len()) else { return false };
-    let general = general::parse(text, 0..text.len(), &mut 0).unwrap_or_else(|fault| panic!("{fault:?} in {text:?}"));
+    let Some(fast) = block::parse(text, 0..text.len()) else {
+        return false;
+    };
+    let general = general::parse(text, 0..text.len(), &mut 0)
+        .unwrap_or_else(|fault| panic!("{fault:?} in {text:?}"));
     let (mut actual, mut expected) = (Vec::new(), Vec::new());
     describe(text, &fast, &mut actual);
     describe(text, &general, &mut expected);
@@ -83,17 +101,33 @@ const SCALARS: &[&str] = &[
     "|+\ntext\n",
     "|2\n  indented\nless",
 ];
-const KEYS: &[&str] = &["name", "a.b/c", "f:spec", ".", "k:{\"x\":1}", "\"8080\"", "'y'", "two words"];
+const KEYS: &[&str] = &[
+    "name",
+    "a.b/c",
+    "f:spec",
+    ".",
+    "k:{\"x\":1}",
+    "\"8080\"",
+    "'y'",
+    "two words",
+];
 
 /// Writes a mapping or a sequence whose first line is already indented.
 fn generate(rng: &mut Rng, indent: usize, depth: usize, is_sequence: bool, out: &mut String) {
     for index in 0..rng.usize(1..4) {
         out.push_str(&" ".repeat(if index == 0 { 0 } else { indent }));
-        out.push_str(&if is_sequence { "-".into() } else { format!("{}:", KEYS[rng.usize(..KEYS.len())]) });
+        out.push_str(&if is_sequence {
+            "-".into()
+        } else {
+            format!("{}:", KEYS[rng.usize(..KEYS.len())])
+        });
         let nested_sequence = rng.bool();
         if depth == 0 || rng.bool() {
             let scalar = SCALARS[rng.usize(..SCALARS.len())];
-            out.push_str(&format!(" {}\n", scalar.replace('\n', &format!("\n{}", " ".repeat(indent + 2)))));
+            out.push_str(&format!(
+                " {}\n",
+                scalar.replace('\n', &format!("\n{}", " ".repeat(indent + 2)))
+            ));
         } else if is_sequence {
             out.push(' ');
             generate(rng, indent + 2, depth - 1, nested_sequence, out);
@@ -108,8 +142,8 @@ fn generate(rng: &mut Rng, indent: usize, depth: usize, is_sequence: bool, out: 
 #[test]
 fn fuzz_fast_path_against_general_parser() {
     let tokens = [
-        " ", "  ", "\n", "\t", ":", ": ", "- ", "-", "#", "'", "\"", "\\", "|", ">", "?", "&a", "---", "\u{feff}",
-        "\u{85}", "\u{2028}", "\u{9b}", "%", ",", "]", "\n\n", "1",
+        " ", "  ", "\n", "\t", ":", ": ", "- ", "-", "#", "'", "\"", "\\", "|", ">", "?", "&a",
+        "---", "\u{feff}", "\u{85}", "\u{2028}", "\u{9b}", "%", ",", "]", "\n\n", "1",
     ];
     fuzz::run(|rng| {
         let (mut text, is_sequence) = (String::new(), rng.bool());

@@ -4,10 +4,19 @@ use super::{parse, show, summary};
 
 /// Each line of `lines.txt` with its summary.
 pub(super) fn table() -> Vec<(String, String)> {
-    let rows = include_str!("lines.txt").lines().filter(|row| !row.is_empty() && !row.starts_with("# "));
-    let rows: Vec<_> = rows.map(|row| row.replace('⇥', "\t").replace('↵', "\n")).collect();
-    let (pairs, []) = rows.as_chunks() else { panic!("a line has no summary") };
-    pairs.iter().map(|[line, expected]| (line.clone(), expected.clone())).collect()
+    let rows = include_str!("lines.txt")
+        .lines()
+        .filter(|row| !row.is_empty() && !row.starts_with("# "));
+    let rows: Vec<_> = rows
+        .map(|row| row.replace('⇥', "\t").replace('↵', "\n"))
+        .collect();
+    let (pairs, []) = rows.as_chunks() else {
+        panic!("a line has no summary")
+    };
+    pairs
+        .iter()
+        .map(|[line, expected]| (line.clone(), expected.clone()))
+        .collect()
 }
 
 #[test]
@@ -15,7 +24,10 @@ fn every_format_and_stack() {
     for (line, expected) in table() {
         let parsed = parse(format!("{line}\nnext line\n"));
         assert_eq!(summary(&parsed), expected, "{line}");
-        assert_eq!((parsed.0.get(parsed.0.raw), parsed.1.len), (line.as_str(), line.len() + 1));
+        assert_eq!(
+            (parsed.0.get(parsed.0.raw), parsed.1.len),
+            (line.as_str(), line.len() + 1)
+        );
     }
 }
 
@@ -59,16 +71,30 @@ fn invalid_utf8_is_windows_1252() {
 #[test]
 fn text_is_what_the_innermost_program_wrote() {
     for (wrapper, written) in [
-        ("> Oct 02 02:14:14 m0 kubelet[812]: ", "E1002 02:14:14.000000 812 a.go:1] failed"),
-        ("2024-05-26T01:55:53.3Z stderr F ", r#"{"level":"info","ts":1727835254.5,"msg":"a"}"#),
-        ("2024-05-26T01:55:53.123456789Z ", "2024/05/26 01:55:53 plain"),
-        ("2020-03-28T14:29:48.6915791Z 14:29:48 INFO tool - ", "ok: [m0]"),
+        (
+            "> Oct 02 02:14:14 m0 kubelet[812]: ",
+            "E1002 02:14:14.000000 812 a.go:1] failed",
+        ),
+        (
+            "2024-05-26T01:55:53.3Z stderr F ",
+            r#"{"level":"info","ts":1727835254.5,"msg":"a"}"#,
+        ),
+        (
+            "2024-05-26T01:55:53.123456789Z ",
+            "2024/05/26 01:55:53 plain",
+        ),
+        (
+            "2020-03-28T14:29:48.6915791Z 14:29:48 INFO tool - ",
+            "ok: [m0]",
+        ),
         ("Oct 02 02:14:14 m0 sh[1]: ", "plain"),
     ] {
         let (event, _) = parse(format!("{wrapper}{written}"));
         assert_eq!(event.get(event.text), written);
     }
-    let (event, _) = parse(r#"{"log":"level=info msg=\"a\"\n","stream":"stdout","time":"2024-05-26T01:55:53Z"}"#);
+    let (event, _) = parse(
+        r#"{"log":"level=info msg=\"a\"\n","stream":"stdout","time":"2024-05-26T01:55:53Z"}"#,
+    );
     assert_eq!(event.get(event.text), r#"level=info msg="a""#);
 }
 
@@ -80,7 +106,11 @@ fn lines_reveal_the_year_and_zone() {
             "2021-01-02T08:00:00Z",
             Some(3600),
         ),
-        ("-- Journal begins at Mon 2020-12-28 10:00:00 UTC. --", "2020-12-28T10:00:00Z", Some(0)),
+        (
+            "-- Journal begins at Mon 2020-12-28 10:00:00 UTC. --",
+            "2020-12-28T10:00:00Z",
+            Some(0),
+        ),
         (
             "-- Journal begins at Mon 2020-12-28 10:00:00 IST, ends at Mon 2020-12-28 11:00:00 IST. --",
             "2020-12-28T11:00:00",
@@ -96,12 +126,24 @@ fn lines_reveal_the_year_and_zone() {
             "2023-03-01T04:00:00Z",
             Some(-28_800),
         ),
-        (r#"Mar 01 04:07:00 m0 a[1]: time="2023-03-01T04:00:00Z" level=info msg=late"#, "2023-03-01T04:00:00Z", None),
-        (r#"Mar 09 04:00:00 m0 a[1]: time="2023-03-01T04:00:00Z" level=info msg=old"#, "2023-03-01T04:00:00Z", None),
+        (
+            r#"Mar 01 04:07:00 m0 a[1]: time="2023-03-01T04:00:00Z" level=info msg=late"#,
+            "2023-03-01T04:00:00Z",
+            None,
+        ),
+        (
+            r#"Mar 09 04:00:00 m0 a[1]: time="2023-03-01T04:00:00Z" level=info msg=old"#,
+            "2023-03-01T04:00:00Z",
+            None,
+        ),
         ("Mar 01 04:00:00 m0 a[1]: nothing", "", None),
     ] {
         let (_, parsed) = parse(line);
-        assert_eq!((show(parsed.dated).as_str(), parsed.offset), (dated, offset), "{line}");
+        assert_eq!(
+            (show(parsed.dated).as_str(), parsed.offset),
+            (dated, offset),
+            "{line}"
+        );
     }
 }
 

@@ -25,7 +25,11 @@ fn records(input: impl AsRef<[u8]>) -> Vec<(Event, Parsed)> {
 
 /// An exact time ends in `Z`, and one with no year begins with its month.
 fn show(stamp: Stamp) -> String {
-    let wall = |micros| jiff::Timestamp::from_microsecond(micros).unwrap().to_string();
+    let wall = |micros| {
+        jiff::Timestamp::from_microsecond(micros)
+            .unwrap()
+            .to_string()
+    };
     match stamp {
         Stamp::None => String::new(),
         Stamp::NoYear(micros) => wall(micros).trim_start_matches("1904-").replace('Z', ""),
@@ -36,11 +40,23 @@ fn show(stamp: Stamp) -> String {
 
 /// The format, time, level, `@host` and `<program>` that a record has, then `«message»` and `name=value` fields.
 fn summary((event, parsed): &(Event, Parsed)) -> String {
-    let level = if event.level == Level::Unknown { String::new() } else { format!("{:?}", event.level) };
+    let level = if event.level == Level::Unknown {
+        String::new()
+    } else {
+        format!("{:?}", event.level)
+    };
     let mut parts = vec![parsed.format.to_owned(), show(event.stamp), level];
-    parts.extend([format!("@{}", event.get(event.host)), format!("<{}>", event.get(event.program))]);
+    parts.extend([
+        format!("@{}", event.get(event.host)),
+        format!("<{}>", event.get(event.program)),
+    ]);
     parts.push(format!("«{}»", event.get(event.message)));
-    parts.extend(event.fields.iter().map(|(name, value)| format!("{}={}", event.get(*name), event.get(*value))));
+    parts.extend(
+        event
+            .fields
+            .iter()
+            .map(|(name, value)| format!("{}={}", event.get(*name), event.get(*value))),
+    );
     parts.retain(|part| !matches!(part.as_str(), "" | "@" | "<>"));
     parts.join(" ")
 }

@@ -15,7 +15,9 @@ pub(super) fn samples() -> Vec<String> {
         format!(
             "{KLOG} Trace[42]: \"List\" (total time: 900ms):\nTrace[42]: ---\"Listed\" 899ms\nTrace[42]: [900ms] END"
         ),
-        format!("panic: nil map [recovered]\n\tpanic: again\n[signal SIGSEGV: code=0x1]\n\n{STACK}"),
+        format!(
+            "panic: nil map [recovered]\n\tpanic: again\n[signal SIGSEGV: code=0x1]\n\n{STACK}"
+        ),
         format!("F1002 02:33:37.000000 1 a.go:1] lost the lease\n{STACK}\n\n{STACK}"),
         "2024-10-02T02:14:14.676Z\tERROR\tfailed\nmain.run\n\t/src/main.go:3".to_owned(),
         "fatal: [m0]: FAILED! => {\"msg\": \"no\"}\n...ignoring".to_owned(),
@@ -35,19 +37,33 @@ pub(super) const WRAPPERS: [fn(&str) -> String; 7] = [
 ];
 
 pub(super) fn docker(log: &str) -> String {
-    format!("{{\"log\":{},\"stream\":\"stderr\",\"time\":\"2024-10-02T02:14:14Z\"}}\n", serde_json::Value::from(log))
+    format!(
+        "{{\"log\":{},\"stream\":\"stderr\",\"time\":\"2024-10-02T02:14:14Z\"}}\n",
+        serde_json::Value::from(log)
+    )
 }
 
 fn line_counts(input: &str) -> Vec<usize> {
-    records(input).iter().map(|(event, _)| event.get(event.raw).split('\n').count()).collect()
+    records(input)
+        .iter()
+        .map(|(event, _)| event.get(event.raw).split('\n').count())
+        .collect()
 }
 
 #[test]
 fn continuations_stay_with_their_record_in_any_wrapper() {
     for sample in samples() {
         for wrap in WRAPPERS {
-            let input: String = sample.lines().chain(["", "see main.go", &format!("{KLOG} next")]).map(wrap).collect();
-            assert_eq!(line_counts(&input), [sample.lines().count(), 1, 1, 1], "{input}");
+            let input: String = sample
+                .lines()
+                .chain(["", "see main.go", &format!("{KLOG} next")])
+                .map(wrap)
+                .collect();
+            assert_eq!(
+                line_counts(&input),
+                [sample.lines().count(), 1, 1, 1],
+                "{input}"
+            );
             let (event, _) = parse(&input);
             assert_eq!(event.get(event.text), sample);
         }
@@ -57,22 +73,43 @@ fn continuations_stay_with_their_record_in_any_wrapper() {
 #[test]
 fn values_of_several_lines_become_fields() {
     let (event, _) = parse(&samples()[0]);
-    assert_eq!(["err", "out", "pod"].map(|name| event.field(name)), [Some("one\n  two"), Some("three"), Some("a/b")]);
-    assert_eq!(summary(&parse(&samples()[5])), "ansible Error @m0 «no» ignored=true");
-    assert_eq!(summary(&parse(&samples()[6])), "ansible Error @m0 «no» rc=1 ignored=true");
+    assert_eq!(
+        ["err", "out", "pod"].map(|name| event.field(name)),
+        [Some("one\n  two"), Some("three"), Some("a/b")]
+    );
+    assert_eq!(
+        summary(&parse(&samples()[5])),
+        "ansible Error @m0 «no» ignored=true"
+    );
+    assert_eq!(
+        summary(&parse(&samples()[6])),
+        "ansible Error @m0 «no» rc=1 ignored=true"
+    );
 }
 
 #[test]
 fn the_journal_indents_the_rest_of_a_message() {
-    let input = format!("Oct 02 02:14:14 m0 sh[1]: one\n{0:26}two\n{0:26}\n{0:26}three\n  prose\n", "");
+    let input = format!(
+        "Oct 02 02:14:14 m0 sh[1]: one\n{0:26}two\n{0:26}\n{0:26}three\n  prose\n",
+        ""
+    );
     assert_eq!(line_counts(&input), [4, 1]);
-    assert_eq!(summary(&parse(input)), "journal 10-02T02:14:14 @m0 <sh> «one\ntwo\n\nthree» pid=1");
+    assert_eq!(
+        summary(&parse(input)),
+        "journal 10-02T02:14:14 @m0 <sh> «one\ntwo\n\nthree» pid=1"
+    );
 }
 
 #[test]
 fn a_panic_begins_a_record_of_its_own() {
     let found = records(format!("{KLOG} all is well\npanic: it is not\n\n{STACK}\n"));
-    assert_eq!(found.iter().map(|(event, _)| event.level).collect::<Vec<_>>(), [Level::Info, Level::Fatal]);
+    assert_eq!(
+        found
+            .iter()
+            .map(|(event, _)| event.level)
+            .collect::<Vec<_>>(),
+        [Level::Info, Level::Fatal]
+    );
 }
 
 #[test]
@@ -91,7 +128,12 @@ fn other_lines_stand_alone() {
 
 #[test]
 fn ordinary_log_lines_cannot_be_continuations() {
-    for line in [&format!("{KLOG} a"), "Oct 02 02:14:14 m0 sh[1]: a", r#"{"level":"info"}"#, "level=info msg=a"] {
+    for line in [
+        &format!("{KLOG} a"),
+        "Oct 02 02:14:14 m0 sh[1]: a",
+        r#"{"level":"info"}"#,
+        "level=info msg=a",
+    ] {
         for wrap in WRAPPERS {
             assert!(!may_continue(wrap(line).as_bytes()), "{}", wrap(line));
         }
@@ -100,19 +142,32 @@ fn ordinary_log_lines_cannot_be_continuations() {
 
 #[test]
 fn a_record_ends_after_500_lines() {
-    assert_eq!(line_counts(&format!("{KLOG} slow\n{}", "Trace[1]: step\n".repeat(501))), [500, 1, 1]);
+    assert_eq!(
+        line_counts(&format!("{KLOG} slow\n{}", "Trace[1]: step\n".repeat(501))),
+        [500, 1, 1]
+    );
 }
 
 #[test]
 fn runtime_lines_say_whether_they_are_whole() {
     for (line, expected) in [
-        ("2024-10-02T02:14:14Z stdout P a".to_owned(), Some((0, false))),
-        ("> 2024-10-02T02:14:14Z stderr F".to_owned(), Some((1, true))),
+        (
+            "2024-10-02T02:14:14Z stdout P a".to_owned(),
+            Some((0, false)),
+        ),
+        (
+            "> 2024-10-02T02:14:14Z stderr F".to_owned(),
+            Some((1, true)),
+        ),
         (docker("a\n"), Some((1, true))),
         (docker("a\\n"), Some((1, false))),
         ("2024-10-02T02:14:14Z stdout Pa".to_owned(), None),
     ] {
-        assert_eq!(parse(&line).1.fragment, expected.map(|(stream, last)| Fragment { stream, last }), "{line}");
+        assert_eq!(
+            parse(&line).1.fragment,
+            expected.map(|(stream, last)| Fragment { stream, last }),
+            "{line}"
+        );
     }
 }
 
@@ -125,8 +180,18 @@ fn fragments_are_joined_even_inside_a_character() {
     ];
     let mut event = Event::default();
     let parsed = join(&lines, &mut event);
-    assert_eq!(event.get(event.raw).lines().map(str::is_empty).collect::<Vec<_>>(), [false, true, false]);
-    assert_eq!(summary(&(event, parsed)), "logfmt 2024-10-02T02:14:14Z Warning «took 5µs» k=v");
+    assert_eq!(
+        event
+            .get(event.raw)
+            .lines()
+            .map(str::is_empty)
+            .collect::<Vec<_>>(),
+        [false, true, false]
+    );
+    assert_eq!(
+        summary(&(event, parsed)),
+        "logfmt 2024-10-02T02:14:14Z Warning «took 5µs» k=v"
+    );
 }
 
 pub(super) const EXPORT: &[u8] = b"__CURSOR=s=1\n__REALTIME_TIMESTAMP=1727835254000000\nMESSAGE\n\
@@ -137,30 +202,54 @@ fn export_entries_may_hold_binary_fields() {
     assert!(is_export(EXPORT) && !is_export(b"MESSAGE=hello\n"));
     let mut event = Event::default();
     let first = export_entry(EXPORT, false, &mut event).unwrap();
-    assert!(summary(&(event.clone(), first)).starts_with("journal-export 2024-10-02T02:14:14Z @m0 «one\n\nthree»"));
+    assert!(
+        summary(&(event.clone(), first))
+            .starts_with("journal-export 2024-10-02T02:14:14Z @m0 «one\n\nthree»")
+    );
     assert_eq!(event.get(event.raw).lines().count(), 8);
     for cut in 0..first.len {
-        assert_eq!(export_entry(&EXPORT[..cut], false, &mut event), None, "{cut}");
+        assert_eq!(
+            export_entry(&EXPORT[..cut], false, &mut event),
+            None,
+            "{cut}"
+        );
     }
     assert_eq!(export_entry(&EXPORT[first.len..], false, &mut event), None);
     let second = export_entry(&EXPORT[first.len..], true, &mut event).unwrap();
     assert_eq!(first.len + second.len, EXPORT.len());
-    assert_eq!(summary(&(event, second)), "logfmt Warning <crio> «two» __CURSOR=s=2 _COMM=crio");
+    assert_eq!(
+        summary(&(event, second)),
+        "logfmt Warning <crio> «two» __CURSOR=s=2 _COMM=crio"
+    );
 }
 
 #[test]
 fn a_folded_yaml_message_is_one_record() {
-    let folded = "  - message: the certificate has\n      expired: long\n      ago\n    reason: Expired\n";
+    let folded =
+        "  - message: the certificate has\n      expired: long\n      ago\n    reason: Expired\n";
     assert_eq!(line_counts(folded), [3, 1]);
     let (event, _) = &records(folded)[0];
-    assert!(event.get(event.text).ends_with("the certificate has expired: long ago"));
-    assert_eq!(line_counts("    message: one\n      two\n    type: Ready\n"), [2, 1]);
-    assert_eq!(line_counts("    message: |-\n      one\n      two\n"), [1, 1, 1]);
+    assert!(
+        event
+            .get(event.text)
+            .ends_with("the certificate has expired: long ago")
+    );
+    assert_eq!(
+        line_counts("    message: one\n      two\n    type: Ready\n"),
+        [2, 1]
+    );
+    assert_eq!(
+        line_counts("    message: |-\n      one\n      two\n"),
+        [1, 1, 1]
+    );
     assert_eq!(line_counts("    status: one\n      two\n"), [1, 1]);
 }
 
 #[test]
 fn a_host_may_be_padded() {
     let (event, _) = &records("Mar 04 14:17:36 worker-b  containerd[24]: started\n")[0];
-    assert_eq!((event.get(event.host), event.get(event.program)), ("worker-b", "containerd"));
+    assert_eq!(
+        (event.get(event.host), event.get(event.program)),
+        ("worker-b", "containerd")
+    );
 }

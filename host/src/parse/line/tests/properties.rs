@@ -44,14 +44,28 @@ const SPLINTERS: [&str; 31] = [
 
 fn random_text(random: &mut Rng) -> String {
     (0..random.usize(..12))
-        .map(|_| random.choice(["a", "word", " ", "\"", "\\", "\n", "\t", "µ", "😀", "/", "<", "}", "n"]).unwrap())
+        .map(|_| {
+            random
+                .choice([
+                    "a", "word", " ", "\"", "\\", "\n", "\t", "µ", "😀", "/", "<", "}", "n",
+                ])
+                .unwrap()
+        })
         .collect()
 }
 
 fn corpus() -> Vec<Vec<u8>> {
-    let lines = formats::table().into_iter().map(|(line, _)| line).chain(multiline::samples());
-    let wrapped = lines.flat_map(|text| multiline::WRAPPERS.map(|wrap| text.lines().map(wrap).collect::<String>()));
-    wrapped.map(String::into_bytes).chain([multiline::EXPORT.to_vec()]).collect()
+    let lines = formats::table()
+        .into_iter()
+        .map(|(line, _)| line)
+        .chain(multiline::samples());
+    let wrapped = lines.flat_map(|text| {
+        multiline::WRAPPERS.map(|wrap| text.lines().map(wrap).collect::<String>())
+    });
+    wrapped
+        .map(String::into_bytes)
+        .chain([multiline::EXPORT.to_vec()])
+        .collect()
 }
 
 fn damaged(corpus: &[Vec<u8>], random: &mut Rng) -> Vec<u8> {
@@ -64,9 +78,15 @@ fn damaged(corpus: &[Vec<u8>], random: &mut Rng) -> Vec<u8> {
             1 => (random.usize(..8), &[][..]),
             2 => (1, &[random.u8(..)][..]),
             3 => (0, &other[random.usize(..other.len())..]),
-            _ => (random.usize(..2), random.choice(SPLINTERS).unwrap().as_bytes()),
+            _ => (
+                random.usize(..2),
+                random.choice(SPLINTERS).unwrap().as_bytes(),
+            ),
         };
-        bytes.splice(at..bytes.len().min(at.saturating_add(removed)), added.iter().copied());
+        bytes.splice(
+            at..bytes.len().min(at.saturating_add(removed)),
+            added.iter().copied(),
+        );
     }
     bytes
 }
@@ -74,17 +94,35 @@ fn damaged(corpus: &[Vec<u8>], random: &mut Rng) -> Vec<u8> {
 /// Every span is text, and a search of `source` finds whatever literal the event holds.
 fn check(event: &Event, source: &[u8], random: &mut Rng) {
     let source_text = source.escape_ascii();
-    let fields = event.fields.iter().flat_map(|(name, value)| [*name, *value]);
-    for span in [event.raw, event.text, event.message, event.host, event.program].into_iter().chain(fields) {
+    let fields = event
+        .fields
+        .iter()
+        .flat_map(|(name, value)| [*name, *value]);
+    for span in [
+        event.raw,
+        event.text,
+        event.message,
+        event.host,
+        event.program,
+    ]
+    .into_iter()
+    .chain(fields)
+    {
         assert!(event.buffer.get(span.range()).is_some(), "{source_text}");
     }
-    assert!(event.raw.start == 0 && !event.buffer.contains(['\x1b', '\0']), "{source_text}");
+    assert!(
+        event.raw.start == 0 && !event.buffer.contains(['\x1b', '\0']),
+        "{source_text}"
+    );
     if has_trigger(source) {
         return;
     }
     for _ in 0..20 {
         let start = random.usize(..=event.buffer.len());
-        if let Some(literal) = event.buffer.get(start..event.buffer.len().min(start + random.usize(1..40))) {
+        if let Some(literal) = event
+            .buffer
+            .get(start..event.buffer.len().min(start + random.usize(1..40)))
+        {
             assert!(
                 memmem::find(source, plain_run(literal).as_bytes()).is_some(),
                 "{literal:?} would be missed in {source_text}"
@@ -96,7 +134,10 @@ fn check(event: &Event, source: &[u8], random: &mut Rng) {
 #[test]
 fn plain_run_is_the_longest_part_that_is_never_escaped() {
     assert_eq!(plain_run("leader changed"), "leader changed");
-    assert_eq!(plain_run("/etc/group: \"x\" took 5µs or longer"), "s or longer");
+    assert_eq!(
+        plain_run("/etc/group: \"x\" took 5µs or longer"),
+        "s or longer"
+    );
     assert_eq!(plain_run("kernel: oops"), "kernel: oops");
     assert_eq!(plain_run("kernel"), "");
 }
@@ -117,10 +158,19 @@ fn strings_decode_as_serde_json_encodes_them() {
         let quoted = serde_json::Value::from(text.as_str());
         let json = format!("{{\"level\":\"info\",\"nested\":[{quoted}],\"key\":{quoted}}}");
         let logfmt = format!("level=info nested=[{quoted}] key={quoted}");
-        for line in [multiline::docker(&json), multiline::docker(&logfmt), json, logfmt] {
+        for line in [
+            multiline::docker(&json),
+            multiline::docker(&logfmt),
+            json,
+            logfmt,
+        ] {
             let (event, _) = parse(&line);
             assert_eq!(event.field("key"), Some(text.as_str()), "{line}");
-            assert_eq!(event.field("nested"), Some(format!("[{quoted}]").as_str()), "{line}");
+            assert_eq!(
+                event.field("nested"),
+                Some(format!("[{quoted}]").as_str()),
+                "{line}"
+            );
         }
     }
 }
@@ -136,7 +186,10 @@ fn a_line_split_anywhere_joins_to_the_same_event() {
         for [first, last, whole] in [[cri("P", head), cri("F", tail), cri("F", &line)], docker] {
             assert!(has_trigger(first.as_bytes()));
             let parsed = join(&[first.as_bytes(), last.as_bytes()], &mut joined);
-            assert_eq!(super::summary(&(joined.clone(), parsed)), super::summary(&parse(whole)));
+            assert_eq!(
+                super::summary(&(joined.clone(), parsed)),
+                super::summary(&parse(whole))
+            );
         }
     }
 }
@@ -153,15 +206,32 @@ fn damaged_input_keeps_every_promise() {
             (source, rest) = rest.split_at(parsed.len);
             check(&event, source, random);
             let lines: Vec<_> = source.split_inclusive(|byte| *byte == b'\n').collect();
-            assert_eq!(event.get(event.raw).split('\n').count(), lines.len(), "{}", source.escape_ascii());
-            assert!(lines[1..].iter().all(|line| may_continue(line)), "{}", source.escape_ascii());
-            assert_eq!(parse(source), (event.clone(), parsed), "depends on what follows: {}", input.escape_ascii());
+            assert_eq!(
+                event.get(event.raw).split('\n').count(),
+                lines.len(),
+                "{}",
+                source.escape_ascii()
+            );
+            assert!(
+                lines[1..].iter().all(|line| may_continue(line)),
+                "{}",
+                source.escape_ascii()
+            );
+            assert_eq!(
+                parse(source),
+                (event.clone(), parsed),
+                "depends on what follows: {}",
+                input.escape_ascii()
+            );
             if parsed.fragment.is_some_and(|fragment| !fragment.last) {
                 assert!(has_trigger(source));
             }
         }
         // Callers parse all fragments and export entries, as if each held a trigger.
-        join(&input.split(|byte| *byte == b'\n').collect::<Vec<_>>(), &mut event);
+        join(
+            &input.split(|byte| *byte == b'\n').collect::<Vec<_>>(),
+            &mut event,
+        );
         check(&event, TRIGGERS[0], random);
         if let Some(parsed) = export_entry(&input, random.bool(), &mut event) {
             assert!((1..=input.len()).contains(&parsed.len));
