@@ -36,6 +36,8 @@ mod input;
 
 mod parse;
 
+mod spool;
+
 mod scan;
 
 mod order;

@@ -8,8 +8,8 @@ use crate::control::{Cancel, Control, Progress, Stage};
 use crate::order::{Ordered, Round, Sources};
 use crate::plugin::Run;
 use crate::report::Report;
-use crate::scan::spool::{self, Spool};
 use crate::scan::{Harvest, Output, Scan, Selection};
+use crate::spool::{self, Spool};
 use crate::{Error, Input};
 
 /// An analysis that has not run yet.

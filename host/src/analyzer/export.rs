@@ -13,7 +13,7 @@ use crate::plugin::shown;
 use crate::report::{Problem, Time};
 use crate::scan::Selection;
 use crate::scan::event_file::{Note, SourceNote};
-use crate::scan::record::Part;
+use crate::spool::packed::Part;
 use crate::{Error, Event, EventKind, Level};
 
 impl Analysis {

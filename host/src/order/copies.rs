@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::clock::UNDATED;
 use super::sources::Source;
 use crate::parse::Kind;
-use crate::scan::record::{Part, Record};
+use crate::spool::packed::{Part, Record};
 
 const KUBERNETES_EVENT: &[u8] = b"kubernetes-event";
 

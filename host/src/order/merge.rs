@@ -12,8 +12,8 @@ use super::clock::UNDATED;
 use super::sources::Clocks;
 use crate::parse::{Kind, Stamp};
 use crate::scan::Block;
-use crate::scan::record::Record;
-use crate::scan::spool::{BLOCK_BYTES, Spool, Stored};
+use crate::spool::packed::Record;
+use crate::spool::{BLOCK_BYTES, Spool, Stored};
 
 /// The memory for open blocks.
 pub(super) const OPEN_BYTES: usize = 32 << 20;

@@ -14,8 +14,8 @@ use self::copies::Copies;
 use self::merge::Merge;
 use crate::Error;
 use crate::scan::Block;
-use crate::scan::record::Record;
-use crate::scan::spool::{self, Spool};
+use crate::spool::packed::Record;
+use crate::spool::{self, Spool};
 
 /// Large enough to make calls into plugins rare, small enough to stay in the processor's cache.
 const ROUND_BYTES: usize = 1 << 20;

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wasmtime::{ResourceLimiter, Store, Trap};
 
 use super::abi::{self, debug};
-use super::compile::Prepared;
 use super::info::Trace;
+use super::load::compile::Prepared;
 use super::runtime::TICK;
 use crate::Limits;
 use crate::limits::size;
@@ -28,7 +28,7 @@ pub(crate) type OnTrace = Arc<dyn Fn(Trace<'_>) + Send + Sync>;
 
 /// A trace that is switched on for one plugin.
 #[derive(Clone)]
-pub(super) struct Tracer {
+pub(crate) struct Tracer {
     plugin: String,
     on_trace: OnTrace,
     /// Knows the secrets in the events that were sent, which the plugin may repeat out of context.
@@ -36,7 +36,7 @@ pub(super) struct Tracer {
 }
 
 impl Tracer {
-    pub(super) fn new(plugin: String, on_trace: OnTrace) -> Self {
+    pub(crate) fn new(plugin: String, on_trace: OnTrace) -> Self {
         Self {
             plugin,
             on_trace,
@@ -44,14 +44,14 @@ impl Tracer {
         }
     }
 
-    pub(super) fn learn(&self, event: &str) {
+    pub(crate) fn learn(&self, event: &str) {
         self.masker
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .learn(event);
     }
 
-    pub(super) fn say(&self, message: &str) {
+    pub(crate) fn say(&self, message: &str) {
         let masked = self
             .masker
             .lock()
@@ -75,7 +75,7 @@ enum Breach {
 }
 
 /// The host's side of a store.
-pub(super) struct Sandbox {
+pub(crate) struct Sandbox {
     memory_limit: usize,
     /// Over all its memories and tables: a limit for each could be multiplied at will.
     memory_used: usize,
@@ -165,14 +165,14 @@ impl debug::Host for Sandbox {
 }
 
 /// After any failed call it must be dropped: a trap poisons the store.
-pub(super) struct Instance {
+pub(crate) struct Instance {
     store: Store<Sandbox>,
     bindings: abi::Plugin,
     limits: Limits,
 }
 
 impl Instance {
-    pub(super) fn new(
+    pub(crate) fn new(
         prepared: &Prepared,
         limits: &Limits,
         tracer: Option<Tracer>,
@@ -208,23 +208,23 @@ impl Instance {
         })
     }
 
-    pub(super) fn describe(&mut self) -> Result<abi::Description, String> {
+    pub(crate) fn describe(&mut self) -> Result<abi::Description, String> {
         self.call("describe", |guest, store| guest.call_describe(store))
     }
 
     /// The inner error is the plugin's own refusal of the settings.
-    pub(super) fn start(
+    pub(crate) fn start(
         &mut self,
         settings: &[(String, String)],
     ) -> Result<Result<abi::Plan, String>, String> {
         self.call("start", |guest, store| guest.call_start(store, settings))
     }
 
-    pub(super) fn observe(&mut self, batch: &abi::Batch) -> Result<abi::Retention, String> {
+    pub(crate) fn observe(&mut self, batch: &abi::Batch) -> Result<abi::Retention, String> {
         self.call("observe", |guest, store| guest.call_observe(store, batch))
     }
 
-    pub(super) fn conclude(&mut self, end: Option<i64>) -> Result<abi::Conclusion, String> {
+    pub(crate) fn conclude(&mut self, end: Option<i64>) -> Result<abi::Conclusion, String> {
         self.call("conclude", |guest, store| {
             guest.call_conclude(store, end, &Vec::new())
         })

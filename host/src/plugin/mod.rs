@@ -5,31 +5,24 @@
 //! - Nothing that a plugin does can fail the analysis, or put words into a quote.
 //! - wasmtime's types and the generated bindings stay inside this module.
 
+// What all three steps use.
 mod abi;
-mod batch;
-mod bounds;
-mod builtin;
-mod cache;
-mod catalog;
-mod choice;
-mod compile;
-mod cost;
-mod files;
 mod info;
 mod instance;
-mod plan;
-mod quote;
-mod results;
-mod review;
-mod run;
 mod runtime;
-mod start;
 
-pub(crate) use cache::Cache;
-pub(crate) use catalog::Catalog;
-pub(crate) use choice::Choice;
+// The steps, in order.
+mod load;
+
+mod run;
+
+mod accept;
+
+pub(crate) use accept::quote::shown;
+pub(crate) use accept::{Check, Claim, Outcome, Results};
 pub use info::{Example, Expectation, LoadFailure, PluginInfo, RuleInfo, SettingInfo, Trace};
-pub(crate) use quote::shown;
-pub(crate) use results::{Check, Claim, Outcome, Results};
+pub(crate) use load::cache::Cache;
+pub(crate) use load::catalog::Catalog;
+pub(crate) use load::choice::Choice;
 pub(crate) use run::Run;
 pub(crate) use runtime::{THREAD_STACK_BYTES, spare_address_space};

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 
 use memchr::memchr_iter;
 
+use super::boundaries;
 use super::literals::Hit;
-use super::records;
 use super::scanner::{Context, Scanner, Scratch};
 use crate::layout::{self, Section};
 use crate::limits::size;
@@ -57,7 +57,7 @@ impl Scanner {
             } else {
                 self.records(&text[start..at], false, cx);
                 self.refuse_long_line(cx);
-                at = records::line_end(text, at);
+                at = boundaries::line_end(text, at);
                 start = at;
             }
         }
@@ -97,19 +97,19 @@ impl Scanner {
             let mut start = done;
             if is_searched && self.unsampled == 0 && target.is_none_or(|target| target < done) {
                 let Some(hit) = ahead.first() else { break };
-                (start, target) = (records::foothold(text, done, hit.start), Some(hit.start));
+                (start, target) = (boundaries::foothold(text, done, hit.start), Some(hit.start));
             }
             if joined.remove(&start) {
-                done = records::line_end(text, start);
+                done = boundaries::line_end(text, start);
                 continue;
             }
             let Some(mut parsed) = self.parse(&text[start..], cx) else {
-                done = records::line_end(text, start);
+                done = boundaries::line_end(text, start);
                 continue;
             };
             done = start + parsed.len.max(1);
             if let Some(fragment) = parsed.fragment.filter(|fragment| !fragment.last) {
-                let whole = records::join(text, start, fragment.stream, &mut cx.scratch.event);
+                let whole = boundaries::join(text, start, fragment.stream, &mut cx.scratch.event);
                 if whole.is_open
                     && more_follows
                     && joined.is_empty()
@@ -148,10 +148,10 @@ impl Scanner {
                 self.sample(&parsed, scratch.event.stamp);
             }
             if scratch.event.kind == Kind::Log && self.dialect == Dialect::None {
-                if records::is_precise(scratch.event.stamp) {
+                if boundaries::is_precise(scratch.event.stamp) {
                     (self.carried, dated) = (scratch.event.stamp, done);
                 } else if is_wanted || inner.is_some() || section.is_some() || dated == start {
-                    self.carried = records::settle(
+                    self.carried = boundaries::settle(
                         scratch.event.stamp,
                         &text[dated..start],
                         self.carried,
@@ -181,7 +181,7 @@ impl Scanner {
         let mut carried = event.stamp;
         for text in lines {
             line::record(text.as_bytes(), event);
-            carried = records::settle(event.stamp, b"", carried, &mut Event::default());
+            carried = boundaries::settle(event.stamp, b"", carried, &mut Event::default());
             (event.stamp, event.line) = (carried, number);
             if cx.selection.matches(event, None, matched) {
                 cx.output.emit(&mut self.source, event, &matched.patterns);
@@ -194,7 +194,7 @@ impl Scanner {
         let event = &mut cx.scratch.event;
         // Most lines are JSON logs, and no sample begins like one.
         if !text.starts_with(b"{\"l") {
-            let len = records::line_end(text, 0);
+            let len = boundaries::line_end(text, 0);
             let first = text[..len].strip_suffix(b"\n").unwrap_or(&text[..len]);
             if metrics::is_comment(first) {
                 return None;
@@ -237,7 +237,7 @@ impl Scanner {
         cx: &mut Context<'_>,
     ) -> usize {
         if self.dialect == Dialect::None {
-            self.carried = records::settle(
+            self.carried = boundaries::settle(
                 Stamp::None,
                 &text[dated..],
                 self.carried,

@@ -5,21 +5,19 @@
 //! - Nothing here depends on the number of threads, or on the order or packing of the files.
 //! - Line numbers match `grep -n` on the unpacked file.
 
+mod boundaries;
 pub(crate) mod event_file;
 mod lines;
 mod literals;
 mod output;
-pub(crate) mod record;
-mod records;
 mod scanner;
 mod selection;
 mod source;
-pub(crate) mod spool;
 mod stretch;
 mod workers;
 
+pub(crate) use boundaries::line_start;
 pub(crate) use output::{Block, Harvest, Output};
-pub(crate) use records::line_start;
 pub(crate) use scanner::{Context, Scanner, Scratch, WINDOW_BYTES};
 pub(crate) use selection::{Selection, SelectionBuilder};
 pub(crate) use source::{MICROS_PER_DAY, Scanned, full_date};

@@ -5,12 +5,12 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::record;
 use super::source::{Bounds, Scanned, full_date};
-use super::spool::{BLOCK_BYTES, MEMORY_BYTES, Spool, Stored};
 use crate::layout::Clues;
 use crate::parse::{Event, Kind, Stamp};
 use crate::report::{Problem, Unread};
+use crate::spool::packed;
+use crate::spool::{BLOCK_BYTES, MEMORY_BYTES, Spool, Stored};
 
 /// Consecutive records of one source.
 pub(crate) struct Block {
@@ -122,7 +122,7 @@ impl Output {
             sequences: (source.sequence, source.sequence),
             stored: Stored::Memory(Vec::new()),
         });
-        record::pack(event, source.id, source.sequence, hits, &mut self.bytes);
+        packed::pack(event, source.id, source.sequence, hits, &mut self.bytes);
         block.times.add(event.stamp);
         block.undated_kinds[usize::from(event.kind == Kind::Sample)] |= event.stamp == Stamp::None;
         block.sequences.1 = source.sequence;

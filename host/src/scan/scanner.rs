@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use memchr::{memchr_iter, memrchr};
 
+use super::boundaries;
 use super::event_file::EventFile;
 use super::literals::Hit;
 use super::output::Output;
-use super::records;
 use super::selection::{Matched, Selection};
 use super::source::{Scanned, full_date};
 use super::stretch::Helpers;
@@ -145,7 +145,7 @@ impl Scanner {
         }
         self.is_blank = self.is_blank && window.trim_ascii_start().is_empty();
         let skipped = if self.is_skipping_line {
-            records::line_end(window, 0)
+            boundaries::line_end(window, 0)
         } else {
             0
         };
@@ -233,7 +233,7 @@ impl Scanner {
             return at;
         }
         if !at_end {
-            let (last, parsed) = records::last_record(rest, &mut cx.scratch.other);
+            let (last, parsed) = boundaries::last_record(rest, &mut cx.scratch.other);
             // Only a runtime's lines can be split, with a part still to come.
             let may_be_split = parsed.fragment.is_some();
             if !may_be_split && self.share(&rest[..last], cx) {
@@ -242,8 +242,8 @@ impl Scanner {
             return at + self.lines(&rest[..last], may_be_split, cx);
         }
         let consumed = self.lines(rest, false, cx);
-        let last = records::foothold(rest, 0, rest.len() - 1);
-        let last = &rest[last..records::line_end(rest, last)];
+        let last = boundaries::foothold(rest, 0, rest.len() - 1);
+        let last = &rest[last..boundaries::line_end(rest, last)];
         if last.len() <= cx.limits.line_bytes {
             let parsed = line::record(last, &mut cx.scratch.other);
             self.note_clock(&parsed, self.line);

@@ -10,12 +10,12 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
-use super::spool;
 use super::stretch::{Helpers, Stretch};
 use super::{Context, Harvest, Output, Scanner, Scratch, Selection};
 use crate::control::{Control, Stage};
 use crate::input::{self, Entry, Input, Origin, Unpacker, Visitor};
 use crate::report::{Problem, Unread};
+use crate::spool;
 use crate::{Error, Limits};
 
 const CHUNK_BYTES: usize = 256 << 10;

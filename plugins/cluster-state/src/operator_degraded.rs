@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
-use whydown_search::{Search, after_each};
+use whydown_text::{Search, after_each};
 
 use crate::cases::{self, Judge, Standing};
 use crate::describe::{Condition, Page};

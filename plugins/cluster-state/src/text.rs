@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use whydown_sdk::parse_duration;
-use whydown_search::Search;
+use whydown_text::Search;
 
 /// A message in a finding's detail fills two lines at most. The evidence quotes the rest.
 const SUMMARY_BYTES: usize = 170;

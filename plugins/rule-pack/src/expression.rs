@@ -4,7 +4,7 @@
 use std::cell::OnceCell;
 
 use regex_lite::{Regex, RegexBuilder};
-use whydown_search::Search;
+use whydown_text::Search;
 
 use crate::fields;
 use crate::line::Line;

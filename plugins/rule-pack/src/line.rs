@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use whydown_sdk::{Json, Level, Log, Proof, Resource, Source, Time};
-use whydown_search::Search;
+use whydown_text::Search;
 
 use crate::sieve::Sieve;
 

@@ -14,8 +14,8 @@ use crate::order::{Ordered, Sources, TimeOptions};
 use crate::plugin::Run;
 use crate::report::{Problem, Report, Unread};
 use crate::scan::event_file::EventFile;
-use crate::scan::spool::{self, Spool};
 use crate::scan::{Context, Harvest, Output, Scan, Scanned, Scratch};
+use crate::spool::{self, Spool};
 use crate::{Error, Event, Input};
 
 /// An analysis into which text and events are pushed as they come. Its memory grows with the number of sources,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use whydown_sdk::parse_duration;
 use whydown_sdk::prelude::*;
-use whydown_search::Search;
+use whydown_text::Search;
 
 use super::{ESTABLISHED_RESTARTS, LONGEST_BACK_OFF, Pods, STABLE_RUN, loosen};
 use crate::describe::{Page, field};

@@ -26,7 +26,9 @@ pub(super) fn measure(text: &[u8], open: usize, line_end: usize) -> Found {
         let close = match extent(text, next) {
             Extent::Open => return Found::Document(text.len()),
             Extent::Broken(at) => {
-                return Found::Nothing(memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1));
+                return Found::Nothing(
+                    memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1),
+                );
             }
             Extent::Closed(close) => close,
         };

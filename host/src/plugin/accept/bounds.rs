@@ -1,0 +1,208 @@
+//! Bounds the work that a conclusion can cause in the host.
+//!
+//! The limit on a result's bytes is not enough: later stages compare findings in pairs, and repeat a cause's words
+//! under each symptom. `docs/sandbox.md` lists these numbers.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Outcome, Results};
+use crate::limits::size;
+use crate::names::short_host;
+use crate::plugin::abi;
+use crate::plugin::info::RuleInfo;
+use crate::report::Evidence;
+
+pub(crate) const TEXT_BYTES: usize = 4096;
+/// An alias's name is repeated for each placeholder. No host name is longer.
+pub(crate) const NAME_BYTES: usize = 256;
+const MAX_PLACEHOLDERS: usize = 50_000;
+const MAX_NAMES_OF_ONE_THING: usize = 500;
+/// All causes, each counted once for every symptom.
+const MAX_LINK_BYTES: usize = 256 << 20;
+const LINK_OVERHEAD: usize = 256;
+
+/// Cuts masked text, visibly. A plugin that copies a huge line into its prose has done nothing wrong.
+pub(crate) fn clip(mut text: String, limit: usize) -> String {
+    if text.len() > limit {
+        text.truncate(text.floor_char_boundary(limit));
+        text.push('…');
+        text.shrink_to_fit();
+    }
+    text
+}
+
+fn at_most(what: &str, count: usize, limit: usize) -> Result<(), String> {
+    if count > limit {
+        return Err(format!(
+            "it flooded the report with {count} {what}, and the limit is {limit}"
+        ));
+    }
+    Ok(())
+}
+
+/// Before any of it is masked or quoted.
+pub(crate) fn check_counts(conclusion: &abi::Conclusion) -> Result<(), String> {
+    let abi::Conclusion {
+        findings,
+        aliases,
+        checks,
+        ..
+    } = conclusion;
+    let total = |count: fn(&abi::Finding) -> usize| findings.iter().map(count).sum::<usize>();
+    let quotes_in_checks: usize = checks.iter().map(|check| check.evidence.len()).sum();
+    at_most("findings", findings.len(), 2000)?;
+    at_most("checks", checks.len(), 2000)?;
+    at_most(
+        "quotes",
+        total(|each| each.evidence.len()) + quotes_in_checks,
+        20_000,
+    )?;
+    at_most("subjects", total(|each| each.subjects.len()), 20_000)?;
+    at_most("next steps", total(|each| each.next_steps.len()), 20_000)?;
+    at_most(
+        "measurements",
+        total(|each| each.measurements.len()),
+        10_000,
+    )?;
+    at_most("periods", total(|each| each.periods.len()), 100_000)?;
+    at_most("series", total(|each| each.series.len()), 2000)?;
+    at_most(
+        "points",
+        total(|each| each.series.iter().map(|series| series.points.len()).sum()),
+        200_000,
+    )?;
+    at_most(
+        "aliases",
+        aliases.iter().map(|names| names.len().max(1)).sum(),
+        50_000,
+    )
+}
+
+/// Before it is joined with other plugins' results.
+pub(crate) fn check_joining(
+    results: &Results,
+    rules: &[RuleInfo],
+    placeholders: usize,
+) -> Result<(), String> {
+    at_most("placeholders", placeholders, MAX_PLACEHOLDERS)?;
+    at_most(
+        "names for one thing",
+        largest_thing(&results.aliases),
+        MAX_NAMES_OF_ONE_THING,
+    )?;
+    if link_bytes(results, rules) > MAX_LINK_BYTES {
+        return Err(format!(
+            "it flooded the report with causes and symptoms, whose links could take more than {}; merge its findings",
+            size(MAX_LINK_BYTES)
+        ));
+    }
+    Ok(())
+}
+
+/// How many names the largest group of overlapping aliases has, at most.
+fn largest_thing(aliases: &[Vec<(String, String)>]) -> usize {
+    let keys = |alias: usize| {
+        aliases[alias]
+            .iter()
+            .filter(|(_, name)| !name.is_empty())
+            .map(|(_, name)| short_host(name).to_lowercase())
+    };
+    let mut holders = HashMap::<String, Vec<usize>>::new();
+    for alias in 0..aliases.len() {
+        keys(alias).for_each(|key| holders.entry(key).or_default().push(alias));
+    }
+    let mut is_seen = vec![false; aliases.len()];
+    let names_around = |first: usize| {
+        let (mut names, mut pending) = (0, vec![first]);
+        while let Some(alias) = pending.pop() {
+            if !std::mem::replace(&mut is_seen[alias], true) {
+                names += aliases[alias].len();
+                pending.extend(keys(alias).filter_map(|key| holders.remove(&key)).flatten());
+            }
+        }
+        names
+    };
+    (0..aliases.len()).map(names_around).max().unwrap_or(0)
+}
+
+/// What linking would take if everything that can be a cause were one, or a rival, of every symptom.
+fn link_bytes(results: &Results, rules: &[RuleInfo]) -> usize {
+    let (mut causes, mut symptoms) = (HashSet::new(), HashSet::new());
+    for rule in rules {
+        causes.extend(
+            rule.explained_by
+                .iter()
+                .chain(rule.explains.first().map(|_| &rule.id)),
+        );
+        symptoms.extend(
+            rule.explains
+                .iter()
+                .chain(rule.explained_by.first().map(|_| &rule.id)),
+        );
+    }
+    let rival = |words: &str, quotes: &[Evidence]| {
+        let quoted = quotes
+            .iter()
+            .take(2)
+            .map(|quote| quote.text.len() + quote.gist.len() + quote.note.len());
+        LINK_OVERHEAD + words.len() + quoted.sum::<usize>()
+    };
+    let findings = || results.claims.iter().map(|claim| &claim.finding);
+    let of_rules = rules.iter().filter(|rule| causes.contains(&rule.id));
+    let of_rules = of_rules.map(|rule| LINK_OVERHEAD + rule.title.len() + rule.collect.len());
+    let of_findings = findings().filter(|finding| causes.contains(&finding.rule));
+    let of_findings = of_findings.map(|each| {
+        rival(
+            &each.title,
+            if each.is_claimed() {
+                &[]
+            } else {
+                &each.evidence
+            },
+        )
+    });
+    let of_checks = results
+        .checks
+        .iter()
+        .filter(|each| causes.contains(&each.rule) && each.outcome != Outcome::NoEvidence);
+    let of_checks = of_checks.map(|check| rival(&check.reason, &check.evidence));
+    let for_each_symptom: usize = of_rules.chain(of_findings).chain(of_checks).sum();
+    for_each_symptom.saturating_mul(
+        findings()
+            .filter(|finding| symptoms.contains(&finding.rule))
+            .count(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_cut_visibly_on_a_character_boundary() {
+        assert_eq!(
+            [clip("ééé".into(), 3), clip("ééé".into(), 6)],
+            ["é…", "ééé"]
+        );
+    }
+
+    #[test]
+    fn aliases_that_share_a_name_are_one_thing() {
+        let largest = |aliases: &[[&str; 2]]| {
+            let alias = |names: &[&str; 2]| {
+                names
+                    .map(|name| ("node".to_owned(), name.to_owned()))
+                    .to_vec()
+            };
+            largest_thing(&aliases.iter().map(alias).collect::<Vec<_>>())
+        };
+        assert_eq!(
+            largest(&[["a", "10.0.0.1"], ["b", "10.0.0.2"], ["c", ""], ["d", ""]]),
+            2
+        );
+        assert_eq!(
+            largest(&[["a", "b"], ["c", "d"], ["B.example.com", "c"], ["e", "f"]]),
+            6
+        );
+    }
+}

@@ -1,0 +1,206 @@
+//! Turns a plugin's citation into a quote. The path, line and text all come from the host's own copy.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::mask::{self, Masker};
+use crate::order::{Resolved, Source, UNDATED, has_year};
+use crate::parse::{Kind, document, line};
+use crate::plugin::abi;
+use crate::report::{Evidence, Time};
+use crate::spool::packed::{Part, Record};
+
+const TEXT_BYTES: usize = 500;
+const GIST_BYTES: usize = 220;
+/// Fields that say where a line was written, not what happened.
+const DULL_FIELDS: &[&str] = &[
+    "caller",
+    "logger",
+    "pid",
+    "unit",
+    "pod",
+    "module",
+    "stacktrace",
+    "first-time",
+    "type",
+    "stream",
+];
+
+/// An event that a plugin may cite.
+pub(crate) struct Kept {
+    record: Vec<u8>,
+    time: i64,
+    source: u32,
+}
+
+pub(crate) type KeptEvents = HashMap<u64, Arc<Kept>, rustc_hash::FxBuildHasher>;
+
+/// A time as reports show it: one in the stand-in year is no time at all.
+pub(crate) fn shown(time: i64) -> Option<Time> {
+    (time != UNDATED && has_year(time)).then(|| Time::from_micros(time))?
+}
+
+impl Kept {
+    pub(crate) fn of(event: Resolved<'_>) -> Self {
+        Self {
+            record: event.record.bytes().to_vec(),
+            time: event.time,
+            source: event.source,
+        }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.record.len() + 64
+    }
+
+    pub(crate) fn record(&self) -> Record<'_> {
+        Record::at(&self.record)
+    }
+
+    /// `masked` is its raw text after masking, which comes before cutting, or a cut could hide what marks a
+    /// secret. `literal` is one that it matched, to cut around if the plugin names no better part.
+    pub(crate) fn quote(
+        &self,
+        cited: &abi::Evidence,
+        masked: &str,
+        literal: &str,
+        sources: &[Source],
+        masker: &Masker,
+    ) -> Evidence {
+        let record = self.record();
+        let raw = record.text(Part::Raw);
+        let chosen = cited
+            .focus
+            .and_then(|span| raw.get(span.start as usize..span.end as usize))
+            .filter(|part| !part.trim().is_empty());
+        let pointer = cited.pointer.as_deref().unwrap_or_default();
+        let focus = match record.kind() {
+            Kind::Resource => pointer
+                .rsplit('/')
+                .find(|step| step.parse::<usize>().is_err())
+                .unwrap_or_default(),
+            _ => chosen.unwrap_or(literal),
+        };
+        let sought = if masked.contains(focus) {
+            focus
+        } else {
+            line::plain_run(focus)
+        };
+        let first = match record.kind() {
+            Kind::Resource => document::locate(raw, pointer),
+            _ => masked
+                .find(sought)
+                .map_or(0, |at| masked[..at].matches('\n').count()),
+        };
+        // A line that only opens a brace would quote nothing.
+        let lines = || (0..).zip(masked.split('\n'));
+        let has_words = |(_, line): &(u64, &str)| line.contains(char::is_alphanumeric);
+        let (offset, line) = lines()
+            .skip(first)
+            .chain(lines())
+            .find(has_words)
+            .unwrap_or((0, masked));
+        let text = cut(line.trim(), sought, TEXT_BYTES);
+        let gist = if record.kind() == Kind::Log {
+            gist(record, focus, masker)
+        } else {
+            String::new()
+        };
+        Evidence {
+            source: mask::sanitize(&sources[self.source as usize].path),
+            line: record.line() + offset,
+            gist: if gist.is_empty() {
+                cut(line.trim().trim_start_matches("- "), sought, GIST_BYTES)
+            } else {
+                gist
+            },
+            text,
+            note: mask::printable(&masker.text(&cited.note)).into_owned(),
+            time: shown(self.time),
+        }
+    }
+}
+
+/// The line of the message that matters, and then the fields, the telling ones first.
+fn gist(record: Record<'_>, focus: &str, masker: &Masker) -> String {
+    let message = masker.text(record.text(Part::Message));
+    let mut gist = message
+        .lines()
+        .find(|line| line.contains(focus))
+        .or_else(|| message.lines().next())
+        .unwrap_or_default()
+        .trim()
+        .to_owned();
+    let lead_holds_focus = gist.contains(focus);
+    let inside = record.span(Part::Message).range();
+    let spans = record
+        .field_spans()
+        .filter(|(name, _)| !inside.contains(&(name.start as usize)));
+    let mut fields: Vec<_> = spans
+        .map(|(name, value)| (record.slice(name), record.slice(value)))
+        .collect();
+    fields.retain(|(name, value)| {
+        !value.is_empty() && !DULL_FIELDS.contains(name) && !message.contains(&format!("{name}="))
+    });
+    let is_error = |name: &str| matches!(name, "error" | "err");
+    fields.sort_by_key(|(name, value)| {
+        (
+            lead_holds_focus || !(value.contains(focus) || *name == focus),
+            !is_error(name),
+        )
+    });
+    for (index, (name, value)) in fields.into_iter().enumerate() {
+        let value = mask::field(name, value);
+        let field = if index == 0 && is_error(name) {
+            format!(": {value}")
+        } else {
+            format!(" {name}={value}")
+        };
+        gist.push_str(&masker.text(&field));
+    }
+    cut(gist.trim(), focus, GIST_BYTES)
+}
+
+/// At most about `limit` bytes of `line`, from its start if `focus` is then still in view.
+fn cut(line: &str, focus: &str, limit: usize) -> String {
+    if line.len() <= limit {
+        return mask::printable(line).into_owned();
+    }
+    let at = line.find(focus).unwrap_or(0);
+    let start = if at + focus.len() <= limit * 3 / 4 {
+        0
+    } else {
+        at.saturating_sub(limit / 4).min(line.len() - limit)
+    };
+    let (start, end) = (
+        line.ceil_char_boundary(start),
+        line.floor_char_boundary(start + limit),
+    );
+    let mark = |is_cut: bool| if is_cut { "…" } else { "" };
+    format!(
+        "{}{}{}",
+        mark(start > 0),
+        mask::printable(&line[start..end]),
+        mark(end < line.len())
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_line_is_cut_around_the_focus_on_character_boundaries() {
+        let line = format!("{}needle{}", "é".repeat(400), "ü".repeat(400));
+        let middle = cut(&line, "needle", 101);
+        assert!(
+            middle.starts_with("…é")
+                && middle.contains("needle")
+                && middle.ends_with("ü…")
+                && middle.len() < 110
+        );
+        assert_eq!(cut(&line, "absent", 4), "éé…");
+        assert_eq!(cut("aaaaaaaaaaaaaaaa needle", "needle", 10), "…aaa needle");
+        assert_eq!(cut("short", "", 10), "short");
+    }
+}

@@ -1,0 +1,39 @@
+//! What the user said about plugins.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::builtin;
+use crate::plugin::instance::OnTrace;
+
+/// Which plugins to run, and how.
+#[derive(Clone, Default)]
+pub(crate) struct Choice {
+    pub(crate) without_builtin: bool,
+    /// Files, and folders of them.
+    pub(crate) paths: Vec<PathBuf>,
+    /// Plugin names and rule ids.
+    pub(crate) only: Vec<String>,
+    pub(crate) skip: Vec<String>,
+    /// Keys and values, by plugin.
+    pub(crate) settings: BTreeMap<String, Vec<(String, String)>>,
+    pub(crate) cache: Option<PathBuf>,
+    pub(crate) traced: Vec<(String, OnTrace)>,
+    pub(crate) parse_every_line: bool,
+}
+
+impl Choice {
+    pub(crate) fn admits(&self, plugin: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|id| plugin_of(id) == plugin)
+    }
+
+    /// Skipping a built-in plugin's name makes room for the user's own of that name.
+    pub(crate) fn skips_own(&self, plugin: &str) -> bool {
+        self.skip.iter().any(|id| id == plugin)
+            && (self.without_builtin || !builtin::names().any(|name| name == plugin))
+    }
+}
+
+pub(crate) fn plugin_of(id: &str) -> &str {
+    id.split('/').next().unwrap_or(id)
+}

@@ -1,0 +1,302 @@
+//! Picks the events that one plugin subscribed to, and packs them as the ABI wants them.
+
+use globset::{Glob, GlobBuilder, GlobSet};
+
+use crate::order::{Resolved, Round, Source};
+use crate::parse::{Kind, Span};
+use crate::plugin::abi;
+use crate::scan::SelectionBuilder;
+use crate::spool::packed::{Part, Record};
+
+const UNKNOWN_PROGRAM: &str = "unknown";
+
+/// One subscription, less its patterns.
+struct Scope {
+    kind: Kind,
+    takes_everything: bool,
+    programs: Vec<String>,
+    paths: Option<GlobSet>,
+    least_level: u8,
+}
+
+/// A plugin's subscriptions, keyed by the selection's pattern numbers.
+pub(crate) struct Routes {
+    scopes: Vec<Scope>,
+    /// For each pattern: the scopes that have it, and its number in the plugin's own count.
+    by_pattern: Vec<Vec<(usize, u32)>>,
+    takes_everything: bool,
+}
+
+fn kind_of(subscription: &abi::Subscription) -> Result<Kind, String> {
+    let known = [Kind::Log, Kind::Sample, Kind::Resource]
+        .into_iter()
+        .find(|kind| *kind as u8 == subscription.kind);
+    known.ok_or_else(|| {
+        format!(
+            "it subscribes to events of kind {}, which needs a newer whydown",
+            subscription.kind
+        )
+    })
+}
+
+/// In the ABI, `*` is the only wildcard.
+fn stars_only(glob: &str) -> Result<Glob, globset::Error> {
+    let mut escaped = glob
+        .split('*')
+        .map(globset::escape)
+        .collect::<Vec<_>>()
+        .join("*");
+    while escaped.contains("**") {
+        escaped = escaped.replace("**", "*");
+    }
+    GlobBuilder::new(&escaped).backslash_escape(false).build()
+}
+
+impl Routes {
+    /// Checks the subscriptions, and only then adds their patterns to the selection.
+    pub(crate) fn new(
+        subscriptions: &[abi::Subscription],
+        selection: &mut SelectionBuilder,
+    ) -> Result<Self, String> {
+        let mut scopes = Vec::new();
+        for subscription in subscriptions {
+            let kind = kind_of(subscription)?;
+            if let Some(bad) = subscription
+                .patterns
+                .iter()
+                .find(|text| kind == Kind::Log && (text.is_empty() || text.contains('\n')))
+            {
+                return Err(format!(
+                    "it subscribes to the literal {bad:?}; a literal is a part of one line"
+                ));
+            }
+            let globs = subscription
+                .paths
+                .iter()
+                .map(|glob| stars_only(glob))
+                .collect::<Result<Vec<_>, _>>();
+            let paths = globs
+                .and_then(|globs| (!globs.is_empty()).then(|| GlobSet::new(globs)).transpose());
+            scopes.push(Scope {
+                kind,
+                takes_everything: subscription.patterns.is_empty(),
+                programs: subscription.programs.clone(),
+                paths: paths.map_err(|error| format!("it subscribes to a bad path: {error}"))?,
+                least_level: subscription.least_level,
+            });
+        }
+        let mut by_pattern: Vec<Vec<_>> = Vec::new();
+        let mut own_number = 0;
+        for (index, (scope, subscription)) in scopes.iter().zip(subscriptions).enumerate() {
+            if scope.takes_everything {
+                selection.add_everything(scope.kind);
+            }
+            for pattern in &subscription.patterns {
+                let number = selection.add(scope.kind, pattern) as usize;
+                by_pattern.resize(by_pattern.len().max(number + 1), Vec::new());
+                by_pattern[number].push((index, own_number));
+                own_number += 1;
+            }
+        }
+        Ok(Self {
+            takes_everything: scopes.iter().any(|scope| scope.takes_everything),
+            scopes,
+            by_pattern,
+        })
+    }
+
+    /// Whether the plugin has this pattern.
+    pub(crate) fn has(&self, pattern: u32) -> bool {
+        self.by_pattern
+            .get(pattern as usize)
+            .is_some_and(|routes| !routes.is_empty())
+    }
+
+    /// Whether the plugin could want any event of this round. In a dense log most plugins want none.
+    pub(crate) fn may_want(&self, round: &Round) -> bool {
+        self.takes_everything || round.patterns().any(|pattern| self.has(pattern))
+    }
+
+    /// Whether the plugin wants this record. The plugin's numbers of the matched patterns are added to `hits`.
+    fn admit(&self, record: Record<'_>, source: &Source, hits: &mut Vec<u32>) -> bool {
+        let before = hits.len();
+        for routes in record
+            .hits()
+            .filter_map(|pattern| self.by_pattern.get(pattern as usize))
+        {
+            hits.extend(
+                routes
+                    .iter()
+                    .filter(|(scope, _)| self.scopes[*scope].admits(record, source))
+                    .map(|(_, own)| own),
+            );
+        }
+        hits[before..].sort_unstable();
+        let takes_it = |scope: &Scope| {
+            scope.takes_everything && scope.kind == record.kind() && scope.admits(record, source)
+        };
+        hits.len() > before || (self.takes_everything && self.scopes.iter().any(takes_it))
+    }
+}
+
+impl Scope {
+    fn admits(&self, record: Record<'_>, source: &Source) -> bool {
+        let in_paths = |paths: &GlobSet| {
+            paths.is_match(&source.path) || paths.is_match(format!("/{}", source.path))
+        };
+        (record.level() == 0 || record.level() >= self.least_level)
+            && (self.programs.is_empty() || self.has_program(record, source))
+            && self.paths.as_ref().is_none_or(in_paths)
+    }
+
+    fn has_program(&self, record: Record<'_>, source: &Source) -> bool {
+        let unit = source.identity.unit.as_deref().unwrap_or_default();
+        let container = source.identity.container.as_deref().unwrap_or_default();
+        let names = [
+            record.text(Part::Program),
+            container,
+            unit,
+            unit.trim_end_matches(".service"),
+        ];
+        let is_unknown = names.iter().all(|name| name.is_empty());
+        self.programs.iter().any(|program| {
+            if is_unknown {
+                program == UNKNOWN_PROGRAM
+            } else {
+                !program.is_empty() && names.contains(&program.as_str())
+            }
+        })
+    }
+}
+
+/// One plugin's next batch. Its buffers are reused.
+pub(crate) struct Packer {
+    pub(crate) batch: abi::Batch,
+    /// For each source that the plugin was told of: its last time then, and whether its node was known.
+    told: Vec<Option<(Option<i64>, bool)>>,
+}
+
+impl Packer {
+    pub(crate) fn new() -> Self {
+        let batch = abi::Batch {
+            sources: Vec::new(),
+            text: Vec::new(),
+            events: Vec::new(),
+            fields: Vec::new(),
+            hits: Vec::new(),
+        };
+        Self {
+            batch,
+            told: Vec::new(),
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        let abi::Batch {
+            sources,
+            text,
+            events,
+            fields,
+            hits,
+        } = &mut self.batch;
+        sources.clear();
+        text.clear();
+        events.clear();
+        fields.clear();
+        hits.clear();
+    }
+
+    /// Tells the plugin of the sources that have grown since it last heard of them, as followed ones do.
+    pub(crate) fn refresh_sources(&mut self, sources: &[Source]) {
+        for (id, source) in (0..).zip(sources) {
+            if self.told.get(id as usize).is_some_and(Option::is_some) {
+                self.introduce(id, source);
+            }
+        }
+    }
+
+    fn introduce(&mut self, id: u32, source: &Source) {
+        self.told.resize(self.told.len().max(id as usize + 1), None);
+        let state = (source.last, source.identity.node.is_some());
+        if self.told[id as usize].replace(state) == Some(state) {
+            return;
+        }
+        let identity = &source.identity;
+        let known = |name: &Option<String>| name.clone().unwrap_or_default();
+        let attributes = [
+            ("layout", &identity.layout),
+            ("hostname", &identity.hostname),
+        ];
+        self.batch.sources.push(abi::Source {
+            id,
+            path: source.path.clone(),
+            node: known(&identity.node),
+            namespace: known(&identity.namespace),
+            pod: known(&identity.pod),
+            container: known(&identity.container),
+            unit: known(&identity.unit),
+            first: source.first,
+            last: source.last,
+            attributes: attributes
+                .into_iter()
+                .filter_map(|(key, value)| Some((key.into(), value.clone()?)))
+                .collect(),
+        });
+    }
+
+    /// Adds the event if the plugin wants it.
+    pub(crate) fn offer(&mut self, event: Resolved<'_>, source: &Source, routes: &Routes) -> bool {
+        let record = event.record;
+        let first_hit = self.batch.hits.len() as u32;
+        if !routes.admit(record, source, &mut self.batch.hits) {
+            return false;
+        }
+        self.introduce(event.source, source);
+        let batch = &mut self.batch;
+        // A resource's own lines are only for quoting, and they come first in its buffer.
+        let raw_end = record.span(Part::Raw).end;
+        let skipped =
+            if record.kind() == Kind::Resource && record.span(Part::Message).start >= raw_end {
+                raw_end
+            } else {
+                0
+            };
+        let base = batch.text.len() as u32;
+        let place = |offset: u32| base + offset.saturating_sub(skipped);
+        let span = |part| {
+            let Span { start, end } = record.span(part);
+            abi::Span {
+                start: place(start),
+                end: place(end),
+            }
+        };
+        let first_field = batch.fields.len() as u32;
+        batch
+            .text
+            .extend_from_slice(&record.buffer()[skipped as usize..]);
+        batch.fields.extend(record.field_offsets().map(place));
+        batch.events.push(abi::Event {
+            id: event.id,
+            time: event.time,
+            value: record.value(),
+            line: record.line(),
+            source: event.source,
+            raw: span(Part::Raw),
+            text: span(Part::Text),
+            message: span(Part::Message),
+            host: span(Part::Host),
+            program: span(Part::Program),
+            fields: abi::Span {
+                start: first_field,
+                end: batch.fields.len() as u32,
+            },
+            hits: abi::Span {
+                start: first_hit,
+                end: batch.hits.len() as u32,
+            },
+            kind: record.kind() as u8,
+            level: record.level(),
+        });
+        true
+    }
+}

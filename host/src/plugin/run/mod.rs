@@ -1,0 +1,264 @@
+//! Feeds one analysis's events to all plugins, and collects their conclusions.
+
+pub(super) mod batch;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use crate::Limits;
+use crate::limits::size;
+use crate::mask::sanitize;
+use crate::order::{Resolved, Round, Source};
+use crate::plugin::abi;
+use crate::plugin::accept::quote::{Kept, KeptEvents};
+use crate::plugin::accept::{self, Results};
+use crate::plugin::instance::Instance;
+use crate::plugin::load::catalog::{Catalog, Loaded};
+use crate::report::{PluginRun, PluginStatus, Problem, ProblemKind};
+use crate::spool::packed::Part;
+use batch::Packer;
+
+/// One plugin, during one analysis.
+struct Running {
+    /// `Err` once it has failed, with the cause.
+    instance: Result<Instance, String>,
+    packer: Packer,
+    kept: KeptEvents,
+    kept_bytes: usize,
+    /// Its last conclusion, and the events that it could cite. If it fails later, this is what it found.
+    checkpoint: Option<(abi::Conclusion, KeptEvents)>,
+    events: u64,
+    batches: u64,
+    time: Duration,
+}
+
+/// The plugins' state in one analysis. Its methods must run on a thread pool whose stacks have room for guests.
+pub(crate) struct Run {
+    catalog: Arc<Catalog>,
+    limits: Limits,
+    plugins: Vec<Running>,
+}
+
+impl Run {
+    pub(crate) fn start(catalog: Arc<Catalog>, limits: &Limits) -> Self {
+        let start = |loaded: &Loaded| Running {
+            instance: loaded.instance(limits),
+            packer: Packer::new(),
+            kept: HashMap::default(),
+            kept_bytes: 0,
+            checkpoint: None,
+            events: 0,
+            batches: 0,
+            time: Duration::ZERO,
+        };
+        Self {
+            plugins: catalog.plugins.par_iter().map(start).collect(),
+            catalog,
+            limits: limits.clone(),
+        }
+    }
+
+    /// Sends each plugin its share of `round`, whose events name their source by its place in `sources`.
+    pub(crate) fn deliver(&mut self, round: &Round, sources: &[Source]) {
+        let limits = &self.limits;
+        self.plugins
+            .par_iter_mut()
+            .zip(&self.catalog.plugins)
+            .with_max_len(1)
+            .for_each(|(running, loaded)| {
+                running.attempt(|running, instance| {
+                    running.observe(instance, loaded, round, sources, limits)
+                });
+            });
+    }
+
+    /// What every plugin has found so far. More rounds may follow.
+    pub(crate) fn conclude(&mut self, end: Option<i64>, sources: &[Source]) -> Results {
+        let (catalog, limits) = (&*self.catalog, &self.limits);
+        let conclude = |(running, loaded): (&mut Running, &Loaded)| {
+            let accept = |(conclusion, kept): &(abi::Conclusion, KeptEvents)| {
+                accept::accept(conclusion, kept, loaded, catalog, sources)
+            };
+            let mut results = None;
+            running.attempt(|running, instance| {
+                running.packer.refresh_sources(sources);
+                running.observe(instance, loaded, &Round::default(), sources, limits)?;
+                let latest = (instance.conclude(end)?, running.kept.clone());
+                results = Some(accept(&latest).map_err(|cause| format!("in conclude, {cause}"))?);
+                running.checkpoint = Some(latest);
+                Ok(())
+            });
+            results.unwrap_or_else(|| {
+                // Its checks would speak for evidence that it never saw.
+                let earlier = running
+                    .checkpoint
+                    .as_ref()
+                    .and_then(|checkpoint| accept(checkpoint).ok());
+                Results {
+                    checks: Vec::new(),
+                    ..earlier.unwrap_or_default()
+                }
+            })
+        };
+        let each: Vec<Results> = self
+            .plugins
+            .par_iter_mut()
+            .zip(&catalog.plugins)
+            .with_max_len(1)
+            .map(conclude)
+            .collect();
+        each.into_iter().fold(Results::default(), Results::and)
+    }
+
+    /// How each plugin fared, the ones that never loaded included.
+    pub(crate) fn outcomes(&self) -> (Vec<PluginRun>, Vec<Problem>) {
+        let (mut runs, mut problems) = (Vec::new(), Vec::new());
+        let path = |path: &Option<std::path::PathBuf>| {
+            path.as_ref().map(|path| path.display().to_string())
+        };
+        for (running, Loaded { info, .. }) in self.plugins.iter().zip(&self.catalog.plugins) {
+            let status = if running.instance.is_ok() {
+                PluginStatus::Ok
+            } else {
+                PluginStatus::Failed
+            };
+            runs.push(PluginRun {
+                name: info.name.clone(),
+                version: info.version.clone(),
+                status,
+                events: running.events,
+            });
+            if let Err(cause) = &running.instance {
+                problems.push(Problem {
+                    kind: ProblemKind::Plugin,
+                    source: path(&info.path),
+                    message: format!("plugin {} failed: {}", info.name, sanitize(cause)),
+                });
+            }
+        }
+        for failure in &self.catalog.failures {
+            runs.push(PluginRun {
+                name: sanitize(&failure.name),
+                version: String::new(),
+                status: PluginStatus::Failed,
+                events: 0,
+            });
+            problems.push(Problem {
+                kind: ProblemKind::Plugin,
+                source: path(&failure.path),
+                message: format!("plugin {} was not loaded: {}", failure.name, failure.cause),
+            });
+        }
+        (runs, problems)
+    }
+
+    /// The time spent on each plugin.
+    pub(crate) fn times(&self) -> Vec<(String, Duration)> {
+        self.plugins
+            .iter()
+            .zip(self.catalog.infos())
+            .map(|(running, info)| (info.name.clone(), running.time))
+            .collect()
+    }
+}
+
+impl Running {
+    /// Does `work` unless the plugin has failed, and fails the plugin if it goes wrong.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self, &mut Instance) -> Result<(), String>) {
+        let began = Instant::now();
+        self.instance = std::mem::replace(&mut self.instance, Err(String::new()))
+            .and_then(|mut instance| work(self, &mut instance).map(|()| instance));
+        self.time += began.elapsed();
+    }
+
+    fn observe(
+        &mut self,
+        instance: &mut Instance,
+        loaded: &Loaded,
+        round: &Round,
+        sources: &[Source],
+        limits: &Limits,
+    ) -> Result<(), String> {
+        let offered = if loaded.routes.may_want(round) {
+            round.len()
+        } else {
+            0
+        };
+        for event in round.events().take(offered) {
+            let source = &sources[event.source as usize];
+            if self.packer.offer(event, source, &loaded.routes)
+                && let Some(tracer) = &loaded.tracer
+            {
+                tracer.learn(event.record.text(Part::Raw));
+                tracer.say(&format!(
+                    "sent {}:{}  {}",
+                    source.path,
+                    event.record.line(),
+                    summary(event)
+                ));
+                // One event at a time, so that what the plugin says of it follows it.
+                self.send(instance, round, limits)?;
+            }
+        }
+        let had_events = !self.packer.batch.events.is_empty();
+        self.send(instance, round, limits)?;
+        // Ever rarer, so that the cost is negligible and a late trap still leaves most of the findings.
+        if had_events && self.batches.is_power_of_two() && round.is_full() {
+            self.checkpoint = Some((instance.conclude(round.last_time())?, self.kept.clone()));
+        }
+        Ok(())
+    }
+
+    fn send(
+        &mut self,
+        instance: &mut Instance,
+        round: &Round,
+        limits: &Limits,
+    ) -> Result<(), String> {
+        let batch = &self.packer.batch;
+        if batch.events.is_empty() && batch.sources.is_empty() {
+            return Ok(());
+        }
+        self.events += batch.events.len() as u64;
+        self.batches += 1;
+        let retention = instance.observe(batch)?;
+        for id in retention.keep {
+            let sent = batch
+                .events
+                .binary_search_by_key(&id, |event| event.id)
+                .ok()
+                .and_then(|_| round.get(id));
+            let event = sent.ok_or_else(|| {
+                format!("in observe, it asked to keep event {id}, which it was never sent")
+            })?;
+            if let std::collections::hash_map::Entry::Vacant(place) = self.kept.entry(id) {
+                self.kept_bytes += place.insert(Arc::new(Kept::of(event))).size();
+            }
+        }
+        for id in retention.release {
+            self.kept_bytes -= self.kept.remove(&id).map_or(0, |kept| kept.size());
+        }
+        if self.kept_bytes > limits.plugin_memory_bytes {
+            let limit = size(limits.plugin_memory_bytes);
+            return Err(format!(
+                "in observe, it kept more than {limit} of events to cite; if you trust it, raise --max-plugin-memory"
+            ));
+        }
+        self.packer.clear();
+        Ok(())
+    }
+}
+
+/// An event in a few words, for a trace.
+fn summary(event: Resolved<'_>) -> String {
+    let record = event.record;
+    match record.kind() {
+        crate::parse::Kind::Resource => ["kind", "name"]
+            .map(|name| record.field(name).unwrap_or_default())
+            .join(" "),
+        _ => record.text(Part::Text).into(),
+    }
+}

@@ -1,0 +1,112 @@
+//! What was written against, or stored with, 1.0.0 still works. The files in `frozen/` are never regenerated.
+
+use crate::common::Workspace;
+
+fn frozen(name: &str) -> String {
+    crate::common::repository("host/tests/frozen")
+        .join(name)
+        .display()
+        .to_string()
+}
+
+#[test]
+fn a_compiled_plugin_a_rule_pack_and_a_config_file_still_run() {
+    let space = Workspace::new();
+    let lines = [
+        "failed to allocate: no IP addresses available in range set",
+        "nfs: server filer not responding, still trying",
+    ];
+    space.write(
+        "node.log",
+        lines
+            .map(|line| format!("Mar 04 08:15:02 worker-b kernel: {line}\n"))
+            .concat(),
+    );
+    let report = space.analyze(&["node.log", "--config", &frozen("config.toml")]);
+    assert_eq!(
+        (crate::common::alarms(&report), report.complete),
+        (vec!["ipam/pool-exhausted", "storage/nfs-timeout"], true)
+    );
+    assert_eq!(
+        space
+            .run(&["plugin", "test", &frozen("storage.yaml")])
+            .status,
+        0
+    );
+}
+
+#[test]
+fn a_saved_report_still_opens_whole() {
+    /// Later versions may add keys, but lose or change none.
+    fn holds(now: &serde_json::Value, then: &serde_json::Value) -> bool {
+        use serde_json::Value::{Array, Object};
+        match (now, then) {
+            (Object(now), Object(then)) => then
+                .iter()
+                .all(|(key, then)| now.get(key).is_some_and(|now| holds(now, then))),
+            (Array(now), Array(then)) => {
+                now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
+            }
+            _ => now == then,
+        }
+    }
+    let space = Workspace::new();
+    let saved = serde_json::from_slice(&std::fs::read(frozen("report.json")).unwrap()).unwrap();
+    let rendered = |format| {
+        space
+            .run(&["report", &frozen("report.json"), "--format", format])
+            .stdout
+    };
+    assert!(holds(
+        &serde_json::from_str(&rendered("json")).unwrap(),
+        &saved
+    ));
+    for format in ["text", "jsonl", "markdown", "html", "junit"] {
+        assert!(rendered(format).contains("slow-disk"), "{format}");
+    }
+}
+
+#[test]
+fn an_events_file_is_still_diagnosed() {
+    let report = Workspace::new().analyze(&[&frozen("events.jsonl")]);
+    assert_eq!(
+        (
+            report.roots().next().unwrap().rule.as_str(),
+            report.complete
+        ),
+        ("bootstrap-teardown/member-orphaned", true)
+    );
+}
+
+#[test]
+fn a_watch_folders_output_is_still_listed() {
+    let space = Workspace::new();
+    for entry in std::fs::read_dir(frozen("receipts"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        space.write(
+            &format!("out/.whydown/{}", entry.file_name().display()),
+            std::fs::read(entry.path()).unwrap(),
+        );
+    }
+    space
+        .write(
+            "out/old.json",
+            std::fs::read(frozen("report.json")).unwrap(),
+        )
+        .write("inbox/new", "all is well\n");
+    assert_eq!(
+        space
+            .run(&[
+                "watch", "inbox", "--out", "out", "--once", "--settle", "10ms"
+            ])
+            .status,
+        0
+    );
+    let index: serde_json::Value = serde_json::from_str(&space.read("out/index.json")).unwrap();
+    assert_eq!(
+        [&index["cases"][1]["name"], &index["cases"][1]["status"]],
+        ["old", "diagnosed"]
+    );
+}

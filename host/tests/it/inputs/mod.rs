@@ -1,0 +1,53 @@
+//! Whatever people were sent: containers, saved files, missing years, and damaged or hostile input.
+
+mod containers;
+mod damage;
+mod packing;
+mod saved_files;
+mod selection;
+mod time;
+
+use whydown::report::{Finding, Report};
+
+/// Fires `etcd-election/client-errors` wherever it stands.
+const FAULT: &str = "Error from server: etcdserver: leader changed\n";
+const RULE: &str = "etcd-election/client-errors";
+
+/// The showcase's files: an etcd log without quorum, and a single-node install-config.
+fn showcase() -> Vec<(&'static str, Vec<u8>)> {
+    let read = |name| {
+        (
+            name,
+            std::fs::read(
+                crate::common::repository("examples/evidence/single-node-etcd").join(name),
+            )
+            .unwrap(),
+        )
+    };
+    vec![read("etcd.log"), read("install-config.yaml")]
+}
+
+/// The findings, with each quote's path cut to the file's name.
+fn findings(report: &Report) -> Vec<Finding> {
+    let mut findings = report.findings.clone();
+    for finding in &mut findings {
+        let rivals = finding
+            .rivals
+            .iter_mut()
+            .flat_map(|rival| &mut rival.evidence);
+        for quote in finding.evidence.iter_mut().chain(rivals) {
+            quote.source = quote.source.rsplit('/').next().unwrap().into();
+        }
+    }
+    findings
+}
+
+/// How often [`RULE`] was counted.
+fn faults(report: &Report) -> u64 {
+    report
+        .findings
+        .iter()
+        .filter(|finding| finding.rule == RULE)
+        .map(|finding| finding.count)
+        .sum()
+}

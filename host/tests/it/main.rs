@@ -1,0 +1,20 @@
+//! The tests that go through the real binary and the real components. They are one program, because each program
+//! links wasmtime.
+
+mod common;
+
+mod authoring;
+mod cli;
+mod corpus;
+#[cfg(unix)]
+mod follow;
+mod formats;
+mod frozen;
+mod inputs;
+mod layouts;
+mod library;
+mod plugins;
+mod sandbox;
+mod secrets;
+#[cfg(unix)]
+mod watch;
