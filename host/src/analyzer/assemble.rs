@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::Shared;
 use crate::order::Sources;
+use crate::parse::Format;
 use crate::plugin::{Run, shown};
 use crate::report::{self, Period, Problem, ProblemKind, Report, Unread};
 use crate::scan::{Harvest, Scanned};
@@ -15,7 +16,7 @@ const NAMED_IN_ERROR: usize = 3;
 pub(super) fn require_text(sources: &[Scanned], harvest: &Harvest) -> Result<(), Error> {
     if sources
         .iter()
-        .any(|source| source.lines > 0 && source.format != "empty")
+        .any(|source| source.lines > 0 && source.format != Format::Empty)
     {
         return Ok(());
     }
@@ -108,7 +109,7 @@ pub(super) fn report(
         .filter(|source| source.part == 0)
         .map(|source| report::Source {
             path: sanitize(&source.path),
-            format: sanitize(&source.format),
+            format: source.format.as_str().into(),
             lines: source.lines,
             bytes: source.bytes,
             node: source.identity.node.as_deref().map(sanitize),

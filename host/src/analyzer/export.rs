@@ -84,7 +84,7 @@ fn source_note(source: &Source) -> Note {
     Note::Source(Box::new(SourceNote {
         path: sanitize(&source.path),
         part: source.part,
-        format: source.format.clone(),
+        format: source.format.as_str().into(),
         lines: source.lines,
         bytes: source.bytes,
         first: source.first.and_then(Time::from_micros),

@@ -6,7 +6,7 @@ use jiff::tz::{Offset, TimeZone};
 
 use super::clock::{Clock, TimeOptions, Year, civil, has_year};
 use crate::layout::Identity;
-use crate::parse::Stamp;
+use crate::parse::{Format, Stamp};
 use crate::scan::{MICROS_PER_DAY, Scanned, full_date};
 
 const YEAR: i64 = 366 * MICROS_PER_DAY;
@@ -14,8 +14,8 @@ const YEAR: i64 = 366 * MICROS_PER_DAY;
 const LONGEST_SPAN: i64 = 300 * MICROS_PER_DAY;
 
 /// Whether a source's dates surely say when it was written. A line that merely begins with one may be a table's.
-pub(super) fn is_a_log(format: &str, identity: &Identity) -> bool {
-    identity.container.is_some() || !matches!(format, "text" | "timestamp")
+pub(super) fn is_a_log(format: Format, identity: &Identity) -> bool {
+    identity.container.is_some() || !matches!(format, Format::Text | Format::Timestamp)
 }
 
 /// A source's first yearless time, and how much later its last one is.
@@ -95,7 +95,7 @@ impl<'a> Calendar<'a> {
         let logs = scanned
             .iter()
             .zip(identities)
-            .filter(|(source, identity)| source.events > 0 || is_a_log(&source.format, identity));
+            .filter(|(source, identity)| source.events > 0 || is_a_log(source.format, identity));
         let latest_date = logs
             .flat_map(|(source, _)| full_dates(source))
             .max()

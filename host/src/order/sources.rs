@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::calendar::{Assumed, Calendar, is_a_log};
 use super::clock::{Clock, TimeOptions, UNDATED, civil};
 use crate::layout::{Clues, Identity};
-use crate::parse::{Kind, Stamp};
+use crate::parse::{Format, Kind, Stamp};
 use crate::scan::{MICROS_PER_DAY, Scanned};
 
 /// A date this far past all others is more likely an expiry date than the end of the evidence.
@@ -16,7 +16,7 @@ const DISTANT: i64 = 180 * MICROS_PER_DAY;
 pub(crate) struct Source {
     pub(crate) path: String,
     pub(crate) part: u64,
-    pub(crate) format: String,
+    pub(crate) format: Format,
     pub(crate) lines: u64,
     pub(crate) bytes: u64,
     pub(crate) identity: Identity,
@@ -172,7 +172,7 @@ impl Sources {
 /// A list of expiry dates looks like a log, and would make every fault seem to have been silent for years.
 fn drop_distant_dates(sources: &mut [Source]) -> Vec<String> {
     let is_trusted =
-        |source: &Source| source.events > 0 || is_a_log(&source.format, &source.identity);
+        |source: &Source| source.events > 0 || is_a_log(source.format, &source.identity);
     let Some(end) = sources
         .iter()
         .filter(|source| is_trusted(source))

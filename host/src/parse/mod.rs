@@ -2,7 +2,9 @@
 
 pub(crate) mod document;
 mod event;
+mod format;
 pub(crate) mod line;
 pub(crate) mod metrics;
 
 pub(crate) use event::{Event, Kind, Level, STAND_IN_YEAR, Span, Stamp};
+pub(crate) use format::Format;

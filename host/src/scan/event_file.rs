@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Context, Output, Scanned};
 use crate::event::VERSION;
 use crate::layout::Identity;
-use crate::parse::{self, Kind, Span, Stamp};
+use crate::parse::{self, Format, Kind, Span, Stamp};
 use crate::report::{Problem, ProblemKind, Time};
 use crate::{Event, EventKind, Level};
 
@@ -137,7 +137,8 @@ impl EventFile {
                     identity,
                 } = *note;
                 let source = self.source(&path, part, cx.output);
-                (source.format, source.lines, source.bytes) = (format, lines, bytes);
+                source.format = Format::named(&format).unwrap_or(Format::Events);
+                (source.lines, source.bytes) = (lines, bytes);
                 source.stated = identity;
                 [first, last]
                     .into_iter()
@@ -151,7 +152,7 @@ impl EventFile {
     fn source(&mut self, path: &str, part: u64, output: &Output) -> &mut Scanned {
         let open = || Scanned {
             part,
-            format: "events".into(),
+            format: Format::Events,
             ..output.open_source(path.into())
         };
         self.sources.entry((path.into(), part)).or_insert_with(open)
@@ -165,7 +166,7 @@ impl EventFile {
         if given.part == 0 {
             source.lines = source.lines.max(event.line);
         }
-        if source.format == "events" {
+        if source.format == Format::Events {
             // No source line says how far its lines reach.
             source.times.add(event.stamp);
         }

@@ -16,7 +16,7 @@ use crate::limits::size;
 use crate::mask;
 use crate::parse::line::{self, Parsed};
 use crate::parse::metrics::{self, Dialect};
-use crate::parse::{Event, Kind, Stamp};
+use crate::parse::{Event, Format, Kind, Stamp};
 use crate::report::{Problem, ProblemKind};
 
 /// A place in a stretch of text whose line number is known.
@@ -38,7 +38,7 @@ impl Scanner {
     /// all only if `more_follows` and a split line is still open.
     pub(super) fn lines(&mut self, text: &[u8], more_follows: bool, cx: &mut Context<'_>) -> usize {
         if cx.selection.masks_text
-            && let Cow::Owned(masked) = mask::text(&line::decode(text))
+            && let Cow::Owned(masked) = mask::text(&String::from_utf8_lossy(text))
         {
             self.short_lines(masked.as_bytes(), false, cx);
             return text.len();
@@ -202,7 +202,7 @@ impl Scanner {
             if metrics::sample(first, self.dialect, event) {
                 return Some(Parsed {
                     len,
-                    format: "metrics",
+                    format: Format::Metrics,
                     dated: Stamp::None,
                     offset: None,
                     fragment: None,

@@ -14,7 +14,7 @@ use super::stretch::Helpers;
 use crate::limits::size;
 use crate::parse::line::{self, Parsed};
 use crate::parse::metrics::{self, Dialect};
-use crate::parse::{Event, Kind, Stamp, document};
+use crate::parse::{Event, Format, Kind, Stamp, document};
 use crate::report::{Problem, ProblemKind};
 use crate::{Limits, input, layout};
 
@@ -66,7 +66,7 @@ pub(crate) struct Scanner {
     /// How many more records are parsed whether or not they are selected.
     pub(super) unsampled: usize,
     pub(super) long_lines: u64,
-    formats: Vec<(&'static str, usize)>,
+    formats: Vec<(Format, usize)>,
     /// A container's log holds neither documents nor pasted logs.
     pub(super) may_hold_documents: bool,
     is_skipping_line: bool,
@@ -195,7 +195,7 @@ impl Scanner {
             (false, false) => SAMPLED_CONTAINER_LINES,
         };
         self.mode = if EventFile::begins(window) {
-            self.formats.push(("whydown-events", 1));
+            self.formats.push((Format::EventsFile, 1));
             Mode::Events(EventFile::default())
         } else if line::is_export(window) {
             Mode::JournalExport
@@ -329,7 +329,7 @@ impl Scanner {
     pub(super) fn sample(&mut self, parsed: &Parsed, stamp: Stamp) {
         self.source.sample_time(stamp);
         self.note_clock(parsed, self.line);
-        self.count_format(parsed.format, usize::from(parsed.format != "text"));
+        self.count_format(parsed.format, usize::from(parsed.format != Format::Text));
     }
 
     pub(super) fn note_clock(&mut self, parsed: &Parsed, line: u64) {
@@ -340,7 +340,7 @@ impl Scanner {
             .or(parsed.offset.map(|seconds| (line, seconds)));
     }
 
-    fn count_format(&mut self, format: &'static str, weight: usize) {
+    fn count_format(&mut self, format: Format, weight: usize) {
         match self.formats.iter_mut().find(|(known, _)| *known == format) {
             Some((_, count)) => *count += weight,
             None => self.formats.push((format, weight)),
@@ -359,14 +359,13 @@ impl Scanner {
         let format = if self.dialect == Dialect::None {
             commonest
         } else {
-            Some("metrics")
+            Some(Format::Metrics)
         };
         sources[0].format = if self.is_blank {
-            "empty"
+            Format::Empty
         } else {
-            format.unwrap_or("text")
-        }
-        .into();
+            format.unwrap_or_default()
+        };
         sources[0].lines = self.line - 1 + u64::from(self.ends_mid_line);
         sources[0].bytes = self.bytes;
         if let Mode::Events(file) = &self.mode {

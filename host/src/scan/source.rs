@@ -1,7 +1,7 @@
 //! What scanning learns about one source, besides its events.
 
 use crate::layout::Identity;
-use crate::parse::Stamp;
+use crate::parse::{Format, Stamp};
 
 pub(crate) const MICROS_PER_DAY: i64 = 86_400_000_000;
 /// 2000-01-01. An earlier date is a clock that was not set yet.
@@ -23,7 +23,7 @@ pub(crate) struct Scanned {
     pub(crate) path: String,
     /// The line at which this part of the file begins; 0 for the file itself.
     pub(crate) part: u64,
-    pub(crate) format: String,
+    pub(crate) format: Format,
     pub(crate) lines: u64,
     pub(crate) bytes: u64,
     /// What the content itself says of its origin. It overrides what the path says.

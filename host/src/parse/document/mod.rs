@@ -21,7 +21,7 @@ mod yaml;
 pub(crate) use find::find;
 
 use super::metrics::margin_length;
-use super::{Event, Stamp};
+use super::{Event, Format, Stamp};
 use output::Output;
 use resources::{Reader, Syntax};
 use text::Text;
@@ -40,7 +40,7 @@ pub(crate) struct Request<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Summary {
-    pub(crate) format: &'static str,
+    pub(crate) format: Format,
     /// The newest time that shows when the document was collected: of Events, Node heartbeats and samples.
     pub(crate) latest: Stamp,
 }
@@ -70,7 +70,7 @@ pub(crate) fn read(
         let outline = yaml::outline(parsable).unwrap_or_default();
         Reader::new(parsable, 0..parsable.len(), Syntax::Yaml, &mut output)
             .read(&outline)?
-            .then_some("yaml")
+            .then_some(Format::Yaml)
     };
     Ok(format.map(|format| Summary {
         format,
@@ -79,7 +79,7 @@ pub(crate) fn read(
 }
 
 /// Reads one JSON value, or several that share lines, and names the format of the first.
-fn read_json(text: &str, output: &mut Output<'_>) -> Result<Option<&'static str>, String> {
+fn read_json(text: &str, output: &mut Output<'_>) -> Result<Option<Format>, String> {
     let (mut first_format, mut rest) = (None, text.trim_ascii_start());
     while rest.starts_with(['{', '[']) {
         let start = text.len() - rest.len();
@@ -106,7 +106,7 @@ fn read_json_value(
     text: &str,
     start: usize,
     output: &mut Output<'_>,
-) -> Result<Option<(&'static str, usize)>, String> {
+) -> Result<Option<(Format, usize)>, String> {
     let Some((outline, end)) = json::outline(text, start) else {
         return Ok(None);
     };
@@ -114,11 +114,11 @@ fn read_json_value(
         && outline.api_version.is_none()
         && query::read(&text[start..end], output)
     {
-        return Ok(Some(("prometheus-query", end)));
+        return Ok(Some((Format::PrometheusQuery, end)));
     }
     Ok(Reader::new(text, start..end, Syntax::Json, output)
         .read(&outline)?
-        .then_some(("json", end)))
+        .then_some((Format::Json, end)))
 }
 
 /// The line, from 0, of the field at a JSON pointer within a resource's `raw`: that of its nearest ancestor if it is

@@ -3,9 +3,8 @@
 use super::header::{letters, name, take};
 use super::json;
 use super::layers::{Layers, Step, span_of};
-use crate::parse::{Event, Level, Span, Stamp};
+use crate::parse::{Event, Format, Level, Span, Stamp};
 
-pub(super) const FORMAT: &str = "ansible";
 /// Ends the line after a failure that does not count.
 pub(super) const IGNORING: &str = "...ignoring";
 
@@ -49,7 +48,7 @@ pub(super) fn peel(event: &mut Event, line: Span, layers: &mut Layers) -> Option
         .find("=> {")
         .map(|arrow| span_of(event, &rest[arrow + 3..]));
     event.host = span_of(event, host);
-    layers.note(FORMAT, Stamp::None, level);
+    layers.note(Format::Ansible, Stamp::None, level);
     let message = result.and_then(|result| read_result(event, result));
     if ignored {
         event.push_field("ignored", "true");

@@ -1,10 +1,10 @@
 //! Decides which lines belong to the record before them.
 
-use super::ansible::{self, IGNORING};
+use super::ansible::IGNORING;
 use super::layers::Layers;
 use super::runtime::{DOCKER_START, Envelope, Wrapping};
 use super::{clean, prefix, quoted};
-use crate::parse::Event;
+use crate::parse::{Event, Format};
 
 const MAX_LINES: usize = 500;
 /// Blank lines and function names count only if what follows them does.
@@ -113,17 +113,17 @@ impl Context<'_> {
             return Verdict::Undecided;
         }
         let by_format = match self.layers.format {
-            "klog" if self.open && payload.starts_with(" >") => {
+            Format::Klog if self.open && payload.starts_with(" >") => {
                 self.open = text.ends_with("=<");
                 true
             }
-            "klog" => (self.open && indent > 0) || text.starts_with("Trace["),
-            ansible::FORMAT if self.open && payload.trim_ascii_end() == "}" => {
+            Format::Klog => (self.open && indent > 0) || text.starts_with("Trace["),
+            Format::Ansible if self.open && payload.trim_ascii_end() == "}" => {
                 self.open = false;
                 true
             }
-            ansible::FORMAT => (self.open && indent > 0) || text.ends_with(IGNORING),
-            "go-panic" => payload.starts_with('\t') || text.starts_with("[signal "),
+            Format::Ansible => (self.open && indent > 0) || text.ends_with(IGNORING),
+            Format::GoPanic => payload.starts_with('\t') || text.starts_with("[signal "),
             _ => false,
         };
         let in_stack = is_goroutine(text.as_bytes()) || (after_function && is_location(text));
@@ -152,10 +152,10 @@ fn same_writer(first: &Envelope, next: &Envelope) -> bool {
     first.fragment == next.fragment && (first.wrapping == next.wrapping || unwrapped)
 }
 
-fn opens_value(payload: &str, format: &str) -> bool {
+fn opens_value(payload: &str, format: Format) -> bool {
     let payload = payload.trim_ascii_end();
     match format {
-        ansible::FORMAT => payload.contains("=>") && !payload.ends_with('}'),
+        Format::Ansible => payload.contains("=>") && !payload.ends_with('}'),
         _ => payload.ends_with("=<"),
     }
 }
@@ -174,7 +174,7 @@ fn payload<'a>(line: &'a str, envelope: &Envelope, scratch: &'a mut Event) -> &'
 
 /// The record that the clean line `first` begins, if lines at the start of `following` continue it.
 pub(super) fn gather(first: &str, layers: &Layers, following: &[u8]) -> Option<Longer> {
-    if layers.format.is_empty() {
+    if layers.format == Format::Text {
         return unfold(first, following);
     }
     let margin = &first[..clean::margin(first.as_bytes(), true)];

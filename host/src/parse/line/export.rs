@@ -4,7 +4,7 @@ use memchr::memchr;
 
 use super::layers::Layers;
 use super::{Parsed, clean, header, time};
-use crate::parse::{Event, Kind, Span};
+use crate::parse::{Event, Format, Kind, Span};
 
 /// Whether only a journal entry would have this field.
 pub(super) fn is_entry_key(key: &str) -> bool {
@@ -12,12 +12,7 @@ pub(super) fn is_entry_key(key: &str) -> bool {
 }
 
 /// Reads the entry whose fields are those from `first` on, and returns its message, which stops being a field.
-pub(super) fn entry(
-    event: &mut Event,
-    first: usize,
-    format: &'static str,
-    layers: &mut Layers,
-) -> Span {
+pub(super) fn entry(event: &mut Event, first: usize, format: Format, layers: &mut Layers) -> Span {
     let index = |key: &str| {
         (first..event.fields.len()).find(|index| event.get(event.fields[*index].0) == key)
     };
@@ -100,7 +95,7 @@ pub(crate) fn export_entry(bytes: &[u8], at_end: bool, event: &mut Event) -> Opt
         event.fields.push(field);
     }
     let mut layers = Layers::default();
-    let message = entry(event, 0, "journal-export", &mut layers);
+    let message = entry(event, 0, Format::JournalExport, &mut layers);
     layers.peel(event, message);
     Some(layers.parsed(len))
 }

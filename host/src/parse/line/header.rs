@@ -1,6 +1,6 @@
 //! What one layer of a line says, and the words that many formats share.
 
-use crate::parse::{Level, Stamp};
+use crate::parse::{Format, Level, Stamp};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Role {
@@ -20,7 +20,7 @@ pub(super) enum Role {
 /// Its texts are parts of the line, and empty where it says nothing.
 #[derive(Default)]
 pub(super) struct Header<'a> {
-    pub(super) format: &'static str,
+    pub(super) format: Format,
     pub(super) role: Role,
     pub(super) stamp: Stamp,
     pub(super) level: Level,
@@ -36,7 +36,7 @@ pub(super) struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    pub(super) fn new(format: &'static str, role: Role, rest: &'a str) -> Self {
+    pub(super) fn new(format: Format, role: Role, rest: &'a str) -> Self {
         Self {
             format,
             role,

@@ -1,7 +1,7 @@
 //! Whole logs that stand on one line: a command's output in an Ansible result, or a paste that lost its newlines.
 
-use super::{Parsed, ansible, record};
-use crate::parse::{Event, Stamp};
+use super::{Parsed, record};
+use crate::parse::{Event, Format, Stamp};
 
 /// Fewer records than this may be one message that quotes others.
 const LEAST_RECORDS: usize = 3;
@@ -23,7 +23,7 @@ pub(crate) fn inner_lines(
     parsed: &Parsed,
     scratch: &mut Event,
 ) -> Option<Vec<String>> {
-    if parsed.format == ansible::FORMAT {
+    if parsed.format == Format::Ansible {
         let lines = event
             .get(event.message)
             .lines()
@@ -54,7 +54,7 @@ pub(crate) fn inner_lines(
     }
     // A record of one format may well quote several of another, and a record's own lines are no paste.
     let is_run = |starts: &Vec<usize>| {
-        starts.len() >= LEAST_RECORDS && (parsed.format == "text" || starts[0] <= 2)
+        starts.len() >= LEAST_RECORDS && (parsed.format == Format::Text || starts[0] <= 2)
     };
     let starts = openings
         .into_iter()

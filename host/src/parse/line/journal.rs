@@ -3,7 +3,7 @@
 use super::header::{self, Header, Role, digits, skip_spaces, take, word};
 use super::time::{self, Iso};
 use super::{program, quoted};
-use crate::parse::Stamp;
+use crate::parse::{Format, Stamp};
 
 /// `kubelet[812]: `, with or without the pid.
 fn tag(text: &str) -> Option<Header<'_>> {
@@ -16,7 +16,7 @@ fn tag(text: &str) -> Option<Header<'_>> {
     (!program.is_empty()).then(|| Header {
         program,
         pid,
-        ..Header::new("journal", Role::Journal, rest)
+        ..Header::new(Format::Journal, Role::Journal, rest)
     })
 }
 
@@ -60,13 +60,13 @@ pub(super) fn short(text: &str) -> Option<Header<'_>> {
     if let Some(rest) = rest.strip_prefix(": ") {
         return Some(Header {
             stamp,
-            ..program::after_time("timestamp", rest)
+            ..program::after_time(Format::Timestamp, rest)
         });
     }
     let rest = rest.strip_prefix(' ')?;
     Some(Header {
         stamp,
-        ..sender(rest).unwrap_or_else(|| program::after_time("timestamp", rest))
+        ..sender(rest).unwrap_or_else(|| program::after_time(Format::Timestamp, rest))
     })
 }
 
@@ -130,9 +130,9 @@ pub(super) fn with_priority(text: &str) -> Option<Header<'_>> {
         .strip_prefix("1 ")
         .and_then(rfc5424)
         .or_else(|| short(rest));
-    let header = header.unwrap_or_else(|| Header::new("syslog", Role::Wrapper, rest));
+    let header = header.unwrap_or_else(|| Header::new(Format::Syslog, Role::Wrapper, rest));
     Some(Header {
-        format: "syslog",
+        format: Format::Syslog,
         level,
         ..header
     })
@@ -157,7 +157,7 @@ fn rfc5424(mut rest: &str) -> Option<Header<'_>> {
         host,
         program,
         pid,
-        ..Header::new("syslog", Role::Journal, rest)
+        ..Header::new(Format::Syslog, Role::Journal, rest)
     })
 }
 

@@ -4,7 +4,7 @@ use super::layers::{Layers, Step};
 use super::pairs::Common;
 use super::runtime::DOCKER_START;
 use super::{clean, export, quoted, select, time};
-use crate::parse::{Event, Level, Span};
+use crate::parse::{Event, Format, Level, Span};
 
 fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
     while bytes.get(at).is_some_and(u8::is_ascii_whitespace) {
@@ -77,9 +77,9 @@ pub(super) fn peel(event: &mut Event, object: Span, layers: &mut Layers) -> Opti
             return None;
         }
     }
-    let mut format = "json";
+    let mut format = Format::Json;
     if common.has_ts && common.level.is_some() {
-        format = "zap";
+        format = Format::Zap;
     } else if common.has_ts && common.message.is_some() && event.field("caller").is_some() {
         // klog gives a verbosity to all but errors.
         common.level = Some(if event.field("v").is_some() {
@@ -87,7 +87,7 @@ pub(super) fn peel(event: &mut Event, object: Span, layers: &mut Layers) -> Opti
         } else {
             Level::Error
         });
-        format = "klog-json";
+        format = Format::KlogJson;
     }
     Some(common.finish(format, object, layers))
 }
@@ -99,13 +99,13 @@ fn docker(event: &mut Event, object: Span, layers: &mut Layers) -> Step {
         "time" => layers.runtime_time(time::parse_time(event.get(value)).unwrap_or_default().0),
         _ => {}
     });
-    (layers.format, layers.in_log_file) = ("docker", true);
+    (layers.format, layers.in_log_file) = (Format::Docker, true);
     Step::Inner(log)
 }
 
 /// `journalctl -o json`, whose members are the fields from `first` on.
 fn journal(event: &mut Event, first: usize, layers: &mut Layers) -> Span {
-    let message = export::entry(event, first, "journal-json", layers);
+    let message = export::entry(event, first, Format::JournalJson, layers);
     let before = &event.buffer.as_bytes()[..message.range().start];
     let text = event.get(message);
     if before.ends_with(b"\"MESSAGE\":") || before.ends_with(b"\"MESSAGE\": ") {

@@ -4,7 +4,7 @@ use super::header::{Header, Role};
 use super::runtime::CI_DECIMALS;
 use super::time::{self, Iso};
 use super::{Parsed, ansible, clean, journal, json, pairs, prefix, program, runtime, system};
-use crate::parse::{Event, Level, Span, Stamp};
+use crate::parse::{Event, Format, Level, Span, Stamp};
 
 /// Real lines have up to five. What lies deeper stays in the message.
 const MAX_LAYERS: usize = 8;
@@ -21,8 +21,8 @@ pub(super) enum Step {
 /// What the layers so far have said.
 #[derive(Default)]
 pub(super) struct Layers {
-    /// Empty until something is recognised.
-    pub(super) format: &'static str,
+    /// That of the innermost layer so far.
+    pub(super) format: Format,
     pub(super) in_journal: bool,
     /// Whether a layer was that of a container runtime's log file.
     pub(super) in_log_file: bool,
@@ -58,7 +58,7 @@ fn trim(event: &Event, span: Span, quoting: bool) -> Span {
 impl Layers {
     /// Fills all of `event` but its raw text from `line`, a part of its buffer.
     pub(super) fn peel(&mut self, event: &mut Event, line: Span) {
-        let mut rest = trim(event, line, self.format.is_empty());
+        let mut rest = trim(event, line, self.format == Format::Text);
         event.text = rest;
         for _ in 0..MAX_LAYERS {
             let Some(step) = self.step(event, rest) else {
@@ -93,9 +93,9 @@ impl Layers {
             let (role, mut rest) = (header.role, trim(event, span_of(event, header.rest), false));
             (event.host, event.program) = self.absorb(event, &header);
             match self.format {
-                "cri" => self.in_log_file = true,
-                "klog" => pairs::klog_fields(event, rest),
-                "zap-console" => rest = split_zap_fields(event, rest),
+                Format::Cri => self.in_log_file = true,
+                Format::Klog => pairs::klog_fields(event, rest),
+                Format::ZapConsole => rest = split_zap_fields(event, rest),
                 _ => {}
             }
             return Some(match role {
@@ -109,7 +109,7 @@ impl Layers {
             .or_else(|| {
                 let text = event.get(span);
                 if let Some(banner) = journal::banner(text) {
-                    (self.format, self.banner) = ("journal", Some(banner));
+                    (self.format, self.banner) = (Format::Journal, Some(banner));
                     return Some(Step::Message(span));
                 }
                 // A terminal shows only what follows the last carriage return.
@@ -140,7 +140,7 @@ impl Layers {
             b'p' | b'f' => program::go_panic(text),
             _ => None,
         };
-        let outermost = matches!(self.format, "" | "prefix" | "ci");
+        let outermost = matches!(self.format, Format::Text | Format::Prefix | Format::Ci);
         by_first_byte.or_else(|| journal::short(text)).or_else(|| {
             outermost.then(|| journal::bare_tag(text).or_else(|| prefix::guess(text)))?
         })
@@ -171,7 +171,7 @@ impl Layers {
         )
     }
 
-    pub(super) fn note(&mut self, format: &'static str, stamp: Stamp, level: Level) {
+    pub(super) fn note(&mut self, format: Format, stamp: Stamp, level: Level) {
         self.format = format;
         if level != Level::Unknown {
             self.level = level;
@@ -239,11 +239,7 @@ impl Layers {
         };
         Parsed {
             len,
-            format: if self.format.is_empty() {
-                "text"
-            } else {
-                self.format
-            },
+            format: self.format,
             dated,
             offset,
             fragment: None,
@@ -263,22 +259,25 @@ fn dated(text: &str) -> Option<Header<'_>> {
                 .filter(|_| time.decimals < CI_DECIMALS || rest.starts_with('\t'))
         })
         .or_else(|| match time.decimals {
-            CI_DECIMALS if machine_written && ends => Some(Header::new("ci", Role::Wrapper, rest)),
+            CI_DECIMALS if machine_written && ends => {
+                Some(Header::new(Format::Ci, Role::Wrapper, rest))
+            }
             CI_DECIMALS.. if machine_written && ends => {
-                Some(Header::new("kubelet", Role::Runtime, rest))
+                Some(Header::new(Format::Kubelet, Role::Runtime, rest))
             }
             3 if machine_written => prefix::pebble(rest),
             _ => None,
         })
         .or_else(|| system::vlog(rest))
         .or_else(|| program::capnslog(rest.strip_prefix(' ')?))
+        .or_else(|| program::calico(rest))
         .or_else(|| system::podman(rest))
         .or_else(|| journal::after_iso(&time, text))
         .or_else(|| {
             let format = if text.as_bytes()[4] == b'/' {
-                "go-log"
+                Format::GoLog
             } else {
-                "timestamp"
+                Format::Timestamp
             };
             Some(program::after_time(
                 format,
@@ -296,7 +295,7 @@ fn bracketed_time(text: &str) -> Option<Header<'_>> {
     let (stamp, len) = time::parse_time(&text[1..])?;
     Some(Header {
         stamp,
-        ..program::after_time("timestamp", text[1 + len..].strip_prefix(']')?)
+        ..program::after_time(Format::Timestamp, text[1 + len..].strip_prefix(']')?)
     })
 }
 

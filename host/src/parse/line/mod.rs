@@ -12,6 +12,7 @@ mod inner;
 mod journal;
 mod json;
 mod layers;
+mod month;
 mod pairs;
 mod prefix;
 mod program;
@@ -23,14 +24,13 @@ mod system;
 mod tests;
 mod time;
 
-pub(crate) use clean::decode;
 pub(crate) use continuation::may_continue;
 pub(crate) use export::{export_entry, is_export};
 pub(crate) use inner::inner_lines;
 pub(crate) use select::{TRIGGERS, plain_run};
 pub(crate) use time::parse_time;
 
-use super::{Event, Kind, Span, Stamp};
+use super::{Event, Format, Kind, Span, Stamp};
 use layers::Layers;
 use runtime::Envelope;
 
@@ -39,8 +39,8 @@ use runtime::Envelope;
 pub(crate) struct Parsed {
     /// Bytes consumed, with the last newline.
     pub(crate) len: usize,
-    /// The innermost format that was recognised, or "text".
-    pub(crate) format: &'static str,
+    /// The innermost format that was recognised.
+    pub(crate) format: Format,
     /// A time with a year that the line reveals, which need not be the line's own.
     pub(crate) dated: Stamp,
     /// Seconds east of UTC of the line's zoneless outer clock.

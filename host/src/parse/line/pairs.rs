@@ -4,7 +4,7 @@ use memchr::memmem;
 
 use super::layers::{Layers, Step};
 use super::{header, quoted, time};
-use crate::parse::{Event, Level, Span, Stamp};
+use crate::parse::{Event, Format, Level, Span, Stamp};
 
 /// The keys of a structured line that are not fields.
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Common {
     }
 
     /// A line with no message key is its own message.
-    pub(super) fn finish(self, format: &'static str, line: Span, layers: &mut Layers) -> Step {
+    pub(super) fn finish(self, format: Format, line: Span, layers: &mut Layers) -> Step {
         layers.note(format, self.stamp, self.level.unwrap_or_default());
         Step::Message(self.message.unwrap_or(line))
     }
@@ -134,5 +134,5 @@ pub(super) fn logfmt(event: &mut Event, line: Span, layers: &mut Layers) -> Opti
         event.buffer.truncate(buffer);
         return None;
     }
-    Some(common.finish("logfmt", line, layers))
+    Some(common.finish(Format::Logfmt, line, layers))
 }

@@ -2,10 +2,10 @@
 
 use super::header::{self, Header, Role, digits, letters, name, skip_spaces, take};
 use super::{ansible, journal, program, runtime, system, time};
-use crate::parse::Stamp;
+use crate::parse::{Format, Stamp};
 
 fn prefix(rest: &str) -> Header<'_> {
-    Header::new("prefix", Role::Wrapper, rest)
+    Header::new(Format::Prefix, Role::Wrapper, rest)
 }
 
 /// `[pod/etcd-m0/etcd] text`, from `kubectl logs --prefix`.
@@ -25,7 +25,7 @@ pub(super) fn ci_marker(text: &str) -> Option<Header<'_>> {
     let level = header::level(marker).unwrap_or_default();
     Some(Header {
         level,
-        ..Header::new("ci", Role::Wrapper, rest.strip_prefix(']')?)
+        ..Header::new(Format::Ci, Role::Wrapper, rest.strip_prefix(']')?)
     })
 }
 
@@ -35,7 +35,7 @@ pub(super) fn pebble(text: &str) -> Option<Header<'_>> {
         name(text.strip_prefix(" [")?).filter(|(service, _)| header::level(service).is_none())?;
     Some(Header {
         program,
-        ..Header::new("pebble", Role::Wrapper, rest.strip_prefix("] ")?)
+        ..Header::new(Format::Pebble, Role::Wrapper, rest.strip_prefix("] ")?)
     })
 }
 
@@ -63,6 +63,7 @@ pub(super) fn is_log_line(text: &str) -> bool {
             || program::capnslog(next)
                 .or_else(|| program::zap_console(rest))
                 .or_else(|| system::vlog(rest))
+                .or_else(|| program::calico(rest))
                 .is_some();
     }
     STARTS.iter().any(|start| text.starts_with(start))

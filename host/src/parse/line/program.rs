@@ -3,7 +3,7 @@
 use super::clean::skip_remnants;
 use super::header::{self, Header, Role, digits, letters, name, skip_spaces, take};
 use super::time;
-use crate::parse::{Level, Stamp};
+use crate::parse::{Format, Level, Stamp};
 
 /// `E1002 02:33:37.740873    1163 kubelet.go:225] text`.
 pub(super) fn klog(text: &str) -> Option<Header<'_>> {
@@ -24,7 +24,7 @@ pub(super) fn klog(text: &str) -> Option<Header<'_>> {
         stamp,
         level,
         ..Header::new(
-            "klog",
+            Format::Klog,
             Role::Last,
             rest.strip_prefix(']').unwrap_or(after_time),
         )
@@ -47,7 +47,22 @@ pub(super) fn capnslog(text: &str) -> Option<Header<'_>> {
     Some(Header {
         level,
         module,
-        ..Header::new("capnslog", Role::Last, rest)
+        ..Header::new(Format::Capnslog, Role::Last, rest)
+    })
+}
+
+/// ` [ERROR][61] felix/daemon.go 1680: text`, which follows a time in Calico's logs.
+pub(super) fn calico(text: &str) -> Option<Header<'_>> {
+    let (level, rest) = letters(text.strip_prefix(" [")?);
+    let (pid, rest) = digits(rest.strip_prefix("][")?)?;
+    let rest = rest.strip_prefix("] ")?;
+    let after_caller = name(rest)
+        .and_then(|(_file, rest)| digits(rest.strip_prefix(' ')?))
+        .and_then(|(_line, rest)| rest.strip_prefix(':'));
+    Some(Header {
+        level: header::level(level)?,
+        pid,
+        ..Header::new(Format::Calico, Role::Last, after_caller.unwrap_or(rest))
     })
 }
 
@@ -59,7 +74,7 @@ pub(super) fn raft(text: &str) -> Option<Header<'_>> {
         stamp,
         role: Role::Last,
         module: &text[..4],
-        ..after_time("raft", &rest[len..])
+        ..after_time(Format::Raft, &rest[len..])
     })
 }
 
@@ -81,7 +96,7 @@ fn level_word(text: &str) -> Option<(Level, &str)> {
 }
 
 /// What many programs put between a time and the message: a caller, a level, a logger's name.
-pub(super) fn after_time<'a>(format: &'static str, text: &'a str) -> Header<'a> {
+pub(super) fn after_time<'a>(format: Format, text: &'a str) -> Header<'a> {
     let text = skip_spaces(text);
     // Ansible's log file has `p=812 u=root n=ansible | text`.
     if text
@@ -111,7 +126,7 @@ pub(super) fn after_time<'a>(format: &'static str, text: &'a str) -> Header<'a> 
 /// `14:29:36 INFO name - text`.
 pub(super) fn time_of_day(text: &str) -> Option<Header<'_>> {
     let (_, len) = time::clock(text.as_bytes())?;
-    Some(after_time("console", &text[len..])).filter(|header| header.level != Level::Unknown)
+    Some(after_time(Format::Console, &text[len..])).filter(|header| header.level != Level::Unknown)
 }
 
 /// The installer's `ERROR text`, and logrus on a terminal: `WARN[0012] text` or `INFO[<time>] text`.
@@ -124,14 +139,14 @@ pub(super) fn console(text: &str) -> Option<Header<'_>> {
         return Some(Header {
             level,
             stamp,
-            ..after_time("go-log", &rest[2 + len..])
+            ..after_time(Format::GoLog, &rest[2 + len..])
         });
     }
     let Some(inside) = rest.strip_prefix('[') else {
         let spaced = rest.is_empty() || rest.starts_with(' ');
         return spaced.then(|| Header {
             level,
-            ..Header::new("console", Role::Relay, rest)
+            ..Header::new(Format::Console, Role::Relay, rest)
         });
     };
     let (stamp, len) =
@@ -139,7 +154,11 @@ pub(super) fn console(text: &str) -> Option<Header<'_>> {
     Some(Header {
         level,
         stamp,
-        ..Header::new("logrus", Role::Relay, inside[len..].strip_prefix(']')?)
+        ..Header::new(
+            Format::Logrus,
+            Role::Relay,
+            inside[len..].strip_prefix(']')?,
+        )
     })
 }
 
@@ -148,7 +167,7 @@ pub(super) fn go_panic(text: &str) -> Option<Header<'_>> {
     let dying = text.starts_with("panic: ") || text.starts_with("fatal error: ");
     dying.then(|| Header {
         level: Level::Fatal,
-        ..Header::new("go-panic", Role::Last, text)
+        ..Header::new(Format::GoPanic, Role::Last, text)
     })
 }
 
@@ -172,7 +191,7 @@ pub(super) fn zap_console(text: &str) -> Option<Header<'_>> {
     Some(Header {
         level,
         module,
-        ..Header::new("zap-console", Role::Last, rest)
+        ..Header::new(Format::ZapConsole, Role::Last, rest)
     })
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::header::{Header, Role};
 use super::{Fragment, clean, quoted, time};
+use crate::parse::Format;
 
 /// GitHub Actions and Azure Pipelines write seven decimals. The kubelet writes nine, and nearly nobody else over six.
 pub(super) const CI_DECIMALS: usize = 7;
@@ -101,5 +102,5 @@ fn cri_tag(bytes: &[u8]) -> Option<(Fragment, usize)> {
 
 /// What follows the time in a CRI log file.
 pub(super) fn cri(text: &str) -> Option<Header<'_>> {
-    cri_tag(text.as_bytes()).map(|(_, len)| Header::new("cri", Role::Runtime, &text[len..]))
+    cri_tag(text.as_bytes()).map(|(_, len)| Header::new(Format::Cri, Role::Runtime, &text[len..]))
 }

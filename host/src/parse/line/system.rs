@@ -2,12 +2,12 @@
 
 use super::header::{self, Header, Role, digits, letters, skip_spaces, take, word};
 use super::{journal, time};
-use crate::parse::Stamp;
+use crate::parse::{Format, Stamp};
 
 fn kernel(rest: &str) -> Header<'_> {
     Header {
         implied_program: "kernel",
-        ..Header::new("dmesg", Role::Wrapper, rest)
+        ..Header::new(Format::Dmesg, Role::Wrapper, rest)
     }
 }
 
@@ -29,7 +29,7 @@ pub(super) fn dmesg(text: &str) -> Option<Header<'_>> {
     let sender =
         journal::certain_sender(rest).filter(|sender| !sender.rest.starts_with("segfault at "));
     Some(Header {
-        format: "dmesg",
+        format: Format::Dmesg,
         stamp,
         ..sender.unwrap_or_else(|| kernel(rest))
     })
@@ -59,7 +59,7 @@ pub(super) fn vlog(text: &str) -> Option<Header<'_>> {
     Some(Header {
         level: header::level(level)?,
         module,
-        ..Header::new("vlog", Role::Last, rest.strip_prefix('|')?)
+        ..Header::new(Format::Vlog, Role::Last, rest.strip_prefix('|')?)
     })
 }
 
@@ -68,7 +68,7 @@ pub(super) fn network_manager(text: &str) -> Option<Header<'_>> {
     let (level, rest) = letters(text.strip_prefix('<')?);
     let rest = skip_spaces(rest.strip_prefix('>')?).strip_prefix('[')?;
     let (seconds, rest) = take(rest, |byte| byte != b']');
-    let header = Header::new("networkmanager", Role::Last, rest.strip_prefix(']')?);
+    let header = Header::new(Format::NetworkManager, Role::Last, rest.strip_prefix(']')?);
     Some(Header {
         level: header::level(level)?,
         stamp: time::epoch(seconds)?,
@@ -80,5 +80,5 @@ pub(super) fn network_manager(text: &str) -> Option<Header<'_>> {
 pub(super) fn podman(text: &str) -> Option<Header<'_>> {
     let (_zone, rest) = word(text.strip_prefix(' ')?);
     let (_uptime, rest) = word(rest.strip_prefix("m=+")?);
-    (!rest.is_empty()).then(|| Header::new("podman", Role::Last, rest))
+    (!rest.is_empty()).then(|| Header::new(Format::Podman, Role::Last, rest))
 }

@@ -1,5 +1,8 @@
 //! Times as logs write them. Parsed by hand: this runs for every line, and must not consult the machine's zone.
 
+use jiff::civil::Date;
+
+use super::month;
 use crate::parse::{STAND_IN_YEAR, Stamp};
 
 pub(super) const SECOND: i64 = 1_000_000;
@@ -10,22 +13,6 @@ const QUARTER_HOUR: i64 = HOUR / 4;
 const YEARS: std::ops::RangeInclusive<i64> = 1970..=2999;
 /// How far apart two clocks on one line may be, zones aside, for the gap to be taken as a zone's offset.
 const LOGGING_DELAY: i64 = 120 * SECOND;
-
-/// How month names begin in the locales that journalctl is most often run in.
-const MONTHS: [&[&str]; 12] = [
-    &["jan", "ene", "gen", "sty", "янв"],
-    &["feb", "fév", "fev", "lut", "фев"],
-    &["mar", "mär", "mrt", "мар"],
-    &["apr", "avr", "abr", "kwi", "апр"],
-    &["may", "mai", "mag", "mei", "maj", "мая", "май"],
-    &["jun", "juin", "giu", "cze", "июн"],
-    &["jul", "juil", "lug", "lip", "июл"],
-    &["aug", "aoû", "ago", "sie", "авг"],
-    &["sep", "set", "wrz", "сен"],
-    &["oct", "okt", "ott", "out", "paź", "окт"],
-    &["nov", "lis", "ноя"],
-    &["dec", "dez", "déc", "dic", "gru", "дек"],
-];
 
 /// Minutes east of UTC. Names with several meanings, such as CST and IST, are left out.
 fn named_zone(name: &[u8]) -> Option<i64> {
@@ -70,27 +57,15 @@ fn number(bytes: &[u8], at: usize, len: usize) -> Option<i64> {
     })
 }
 
-fn is_leap(year: i64) -> bool {
-    year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
-}
-
 /// The start of a day, if the calendar has it.
 fn date(year: i64, month: i64, day: i64) -> Option<i64> {
-    let days_in_month = match month {
-        2 => 28 + i64::from(is_leap(year)),
-        4 | 6 | 9 | 11 => 30,
-        1..=12 => 31,
-        _ => return None,
-    };
-    // Years that begin in March end in their leap day.
-    let (year, month) = if month > 2 {
-        (year, month - 3)
-    } else {
-        (year - 1, month + 9)
-    };
-    let days =
-        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469;
-    (1..=days_in_month).contains(&day).then_some(days * DAY)
+    const EPOCH: Date = Date::constant(1970, 1, 1);
+    let date = Date::new(
+        year.try_into().ok()?,
+        month.try_into().ok()?,
+        day.try_into().ok()?,
+    );
+    Some(date.ok()?.duration_since(EPOCH).as_secs() * SECOND)
 }
 
 /// `hh:mm:ss` and any fraction: the time since midnight, and its length.
@@ -223,20 +198,6 @@ pub(super) fn klog(bytes: &[u8]) -> Option<(Stamp, usize)> {
     Some((Stamp::NoYear(day + time), 5 + len))
 }
 
-fn month(name: &str) -> Option<i64> {
-    if let Some(number) = name.strip_suffix(['月', '월']) {
-        return number.parse().ok();
-    }
-    let begins = |start: &&str| {
-        name.get(..start.len())
-            .is_some_and(|head| head.eq_ignore_ascii_case(start))
-    };
-    let english = MONTHS.iter().position(|names| begins(&names[0]));
-    english
-        .or_else(|| MONTHS.iter().position(|names| names.iter().any(begins)))
-        .map(|index| index as i64 + 1)
-}
-
 /// `Oct  2 02:14:14`, perhaps with a year after it, and what follows. An unknown month gives no stamp.
 pub(super) fn syslog(text: &str) -> Option<(Stamp, &str)> {
     let name_len = text
@@ -251,7 +212,7 @@ pub(super) fn syslog(text: &str) -> Option<(Stamp, &str)> {
     let rest = rest[digits..].strip_prefix(' ')?;
     let (time, len) = clock(rest.as_bytes())?;
     let rest = &rest[len..];
-    let Some(month) = month(&text[..name_len]) else {
+    let Some(month) = month::named(&text[..name_len]) else {
         return Some((Stamp::None, rest));
     };
     if let [b' ', _, _, _, _, b' ' | b']', ..] = rest.as_bytes()

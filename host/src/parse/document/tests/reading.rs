@@ -1,5 +1,5 @@
 use super::*;
-use crate::parse::{Kind, Level};
+use crate::parse::{Format, Kind, Level};
 
 /// 2023-05-06T07:08:09Z.
 const COLLECTED: Stamp = Stamp::Exact(1_683_356_889_000_000);
@@ -18,7 +18,7 @@ fn items_of_a_typed_list_get_its_kind_and_their_own_lines() {
     assert_eq!(
         nodes.outcomes,
         [Ok(Some(Summary {
-            format: "yaml",
+            format: Format::Yaml,
             latest: COLLECTED
         }))]
     );
@@ -136,7 +136,7 @@ fn an_event_is_also_a_dated_log() {
     assert_eq!(
         scan.outcomes,
         [Ok(Some(Summary {
-            format: "json",
+            format: Format::Json,
             latest: COLLECTED
         }))]
     );
@@ -217,7 +217,7 @@ fn reads_query_replies() {
     assert_eq!(
         matrix.outcomes,
         [Ok(Some(Summary {
-            format: "prometheus-query",
+            format: Format::PrometheusQuery,
             latest
         }))]
     );

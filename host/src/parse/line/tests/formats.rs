@@ -63,9 +63,12 @@ fn raw_keeps_all_but_colour_codes_and_line_ends() {
 }
 
 #[test]
-fn invalid_utf8_is_windows_1252() {
+fn bytes_that_are_not_utf8_are_replaced() {
     let (event, _) = parse(b"took 5\xb5s \x93now\x94, 6\xc2\xb5s \xc3\xa0");
-    assert_eq!(event.get(event.message), "took 5µs “now”, 6µs à");
+    assert_eq!(
+        event.get(event.message),
+        "took 5\u{fffd}s \u{fffd}now\u{fffd}, 6µs à"
+    );
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn summary((event, parsed): &(Event, Parsed)) -> String {
     } else {
         format!("{:?}", event.level)
     };
-    let mut parts = vec![parsed.format.to_owned(), show(event.stamp), level];
+    let mut parts = vec![parsed.format.as_str().to_owned(), show(event.stamp), level];
     parts.extend([
         format!("@{}", event.get(event.host)),
         format!("<{}>", event.get(event.program)),
