@@ -94,7 +94,10 @@ impl<P: Plugin> abi::Guest for Guest<P> {
                 attributes: Vec::new(),
             });
         Ok(abi::Plan {
-            description: description(&about),
+            description: abi::Description {
+                attributes: plan.attributes,
+                ..description(&about)
+            },
             rules: plan
                 .rules
                 .iter()

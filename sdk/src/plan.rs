@@ -77,6 +77,13 @@ impl Settings {
             .map_or(setting.default, |(_, value)| value)
     }
 
+    /// Every key and value, for the rule-pack interpreter, whose keys are not known in advance.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn pairs(&self) -> &[(String, String)] {
+        &self.0
+    }
+
     /// A setting as a number, or anything else that parses.
     ///
     /// # Errors
@@ -340,6 +347,7 @@ pub struct Plan {
     pub(crate) about: Option<About>,
     pub(crate) rules: Vec<Rule>,
     pub(crate) subscriptions: Vec<Subscription>,
+    pub(crate) attributes: Vec<(String, String)>,
 }
 
 impl Plan {
@@ -350,6 +358,7 @@ impl Plan {
             about: None,
             rules: rules.into_iter().collect(),
             subscriptions: Vec::new(),
+            attributes: Vec::new(),
         }
     }
 
@@ -366,6 +375,14 @@ impl Plan {
     #[must_use]
     pub fn about(mut self, about: About) -> Self {
         self.about = Some(about);
+        self
+    }
+
+    /// Adds to the `attributes` of its description. The host reads only the rule-pack interpreter's.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn attribute(mut self, key: &str, value: String) -> Self {
+        self.attributes.push((key.into(), value));
         self
     }
 

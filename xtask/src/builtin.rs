@@ -1,72 +1,53 @@
-//! Fills `host/builtin`: everything from outside the `whydown` package that the binary embeds.
+//! Fills `host/builtin`: each compiled plugin, and the digest of the sources that it was built from.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
 
+use crate::sources::{self, Component};
 use crate::{root, toolchain};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const DIGEST_FILE: &str = "host/builtin/sources.sha256";
+const FOLDER: &str = "host/builtin";
 
-/// Rebuilds the named plugins, or everything if none is named.
+/// Rebuilds the named plugins, or all if none is named.
 pub(crate) fn rebuild(names: &[String]) -> Result<()> {
-    let known = plugin_names()?;
+    let mut components = sources::components()?;
+    let known: Vec<&str> = components.iter().map(Component::name).collect();
     for name in names {
         ensure!(
-            known.contains(name),
-            "there is no plugin `{name}`; there are: {}",
+            known.contains(&name.as_str()),
+            "there is no compiled plugin `{name}`; there are: {}",
             known.join(", ")
         );
     }
-    build_components(if names.is_empty() { &known } else { names })?;
-    for pack in files("plugins/packs")?
-        .iter()
-        .filter(|path| path.extension().is_some_and(|ending| ending == "yaml"))
-    {
+    components
+        .retain(|component| names.is_empty() || names.iter().any(|name| name == component.name()));
+
+    let modules = build_modules(&components)?;
+    for component in &components {
+        let name = component.name();
+        let module = modules.join(component.package.replace('-', "_") + ".wasm");
+        let module =
+            fs::read(&module).with_context(|| format!("cannot read {}", module.display()))?;
+        let encoded = wit_component::ComponentEncoder::default()
+            .validate(true)
+            .module(&module)?
+            .encode()?;
+        eprintln!("{name}: {} KB", encoded.len() / 1000);
+        write(format!("{FOLDER}/{name}.wasm"), &encoded)?;
         write(
-            Path::new("host/builtin").join(pack.file_name().unwrap_or_default()),
-            &read(pack)?,
+            format!("{FOLDER}/{name}.sha256"),
+            component.digest.as_bytes(),
         )?;
-    }
-    write(
-        "host/builtin/analyzer.wit",
-        &read(Path::new("wit/analyzer.wit"))?,
-    )?;
-    write(
-        "host/builtin/rule-pack.schema.json",
-        &read(Path::new("schemas/rule-pack.schema.json"))?,
-    )?;
-    write("host/builtin/sdk.tar", &sdk_archive()?)?;
-    if names.is_empty() {
-        write(DIGEST_FILE, source_digest()?.as_bytes())?;
     }
     Ok(())
 }
 
-/// The folders in `plugins/` that build a WebAssembly module.
-fn plugin_names() -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for manifest in files("plugins")?
-        .iter()
-        .filter(|path| path.ends_with("Cargo.toml"))
-    {
-        if String::from_utf8(read(manifest)?)?.contains("\"cdylib\"") {
-            names.extend(
-                manifest
-                    .parent()
-                    .and_then(Path::file_name)
-                    .map(|name| name.display().to_string()),
-            );
-        }
-    }
-    Ok(names)
-}
-
-fn build_components(names: &[String]) -> Result<()> {
+/// Compiles the plugins' crates, and returns the folder that holds their modules.
+fn build_modules(components: &[Component]) -> Result<PathBuf> {
     let tools = toolchain::install()?.join("bin");
     let cargo_home = env::var_os("CARGO_HOME").map_or_else(
         || toolchain::home().map(|home| home.join(".cargo")),
@@ -104,79 +85,18 @@ fn build_components(names: &[String]) -> Result<()> {
             "--target-dir",
         ])
         .arg(&target);
-    build.args(names.iter().map(|name| format!("--package=whydown-{name}")));
+    build.args(
+        components
+            .iter()
+            .map(|component| format!("--package={}", component.package)),
+    );
     build
         .env("RUSTC", tools.join("rustc"))
         .env("CARGO_INCREMENTAL", "0")
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     crate::run(&mut build)?;
 
-    for name in names {
-        let module = read(&target.join(format!(
-            "{TARGET}/plugin/whydown_{}.wasm",
-            name.replace('-', "_")
-        )))?;
-        let component = wit_component::ComponentEncoder::default()
-            .validate(true)
-            .module(&module)?
-            .encode()?;
-        eprintln!("{name}: {} KB", component.len() / 1000);
-        write(format!("host/builtin/{name}.wasm"), &component)?;
-    }
-    Ok(())
-}
-
-/// The SDK and the WIT, which `whydown plugin new` unpacks into a new plugin.
-fn sdk_archive() -> Result<Vec<u8>> {
-    let mut archive = tar::Builder::new(Vec::new());
-    for path in [files("sdk")?, files("wit")?].concat() {
-        let content = read(&path)?;
-        let mut header = tar::Header::new_ustar();
-        header.set_size(content.len() as u64);
-        header.set_mode(0o644);
-        archive.append_data(&mut header, &path, content.as_slice())?;
-    }
-    Ok(archive.into_inner()?)
-}
-
-fn source_digest() -> Result<String> {
-    let mut digest = Sha256::new();
-    for path in [
-        files("wit")?,
-        files("sdk")?,
-        files("plugins")?,
-        vec!["schemas/rule-pack.schema.json".into()],
-    ]
-    .concat()
-    {
-        digest.update(path.to_string_lossy().replace('\\', "/"));
-        digest.update(Sha256::digest(read(&path)?));
-    }
-    Ok(format!("{:x}\n", digest.finalize()))
-}
-
-/// The files below a folder of the workspace, relative to the workspace and sorted. Editors' hidden files and
-/// build output are not sources.
-fn files(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-    let folder = folder.as_ref();
-    let mut found = Vec::new();
-    for entry in fs::read_dir(root().join(folder))
-        .with_context(|| format!("cannot list {}", folder.display()))?
-    {
-        let entry = entry?;
-        let path = folder.join(entry.file_name());
-        match entry.file_name().to_string_lossy() {
-            name if name.starts_with('.') || name == "target" => {}
-            _ if entry.file_type()?.is_dir() => found.extend(files(path)?),
-            _ => found.push(path),
-        }
-    }
-    found.sort();
-    Ok(found)
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(root().join(path)).with_context(|| format!("cannot read {}", path.display()))
+    Ok(target.join(TARGET).join("plugin"))
 }
 
 /// Leaves an unchanged file alone, so that the host is not rebuilt for nothing.
@@ -194,11 +114,27 @@ mod tests {
 
     #[test]
     fn the_built_in_plugins_are_not_older_than_their_sources() {
-        let recorded = String::from_utf8(read(Path::new(DIGEST_FILE)).unwrap()).unwrap();
+        let components = sources::components().unwrap();
+        let is_stale = |component: &&Component| {
+            let recorded = root().join(format!("{FOLDER}/{}.sha256", component.name()));
+            fs::read_to_string(recorded).ok().as_ref() != Some(&component.digest)
+        };
+        let stale: Vec<&str> = components
+            .iter()
+            .filter(is_stale)
+            .map(Component::name)
+            .collect();
+        assert!(
+            stale.is_empty(),
+            "run `cargo xtask plugins {}`",
+            stale.join(" ")
+        );
+        // The binary embeds whatever it finds there, a deleted crate's component too.
+        let files = fs::read_dir(root().join(FOLDER)).unwrap().count();
         assert_eq!(
-            recorded,
-            source_digest().unwrap(),
-            "wit/, sdk/ or plugins/ changed: run `cargo xtask plugins`"
+            files,
+            2 * components.len(),
+            "{FOLDER} holds a file that no crate builds"
         );
     }
 }

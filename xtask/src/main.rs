@@ -2,6 +2,7 @@
 
 mod bench;
 mod builtin;
+mod sources;
 mod toolchain;
 mod workload;
 
@@ -11,7 +12,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "\
-cargo xtask plugins [NAME...]   rebuild host/builtin from wit/, sdk/ and plugins/
+cargo xtask plugins [NAME...]   compile the Rust plugins into host/builtin; rule packs need no build
 cargo xtask toolchain           install the pinned wasm compiler, and print its folder
 cargo xtask bench [PATH...]     time whydown beside rg, lnav and xz, on generated input or on these paths";
 

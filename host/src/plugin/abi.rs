@@ -1,7 +1,7 @@
 //! The bindings for `whydown:analyzer@1`.
 
 wasmtime::component::bindgen!({
-    path: "builtin/analyzer.wit",
+    path: "embedded/analyzer.wit",
     world: "plugin",
     imports: { default: trappable },
 });

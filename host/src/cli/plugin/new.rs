@@ -17,7 +17,7 @@ const PACK: Template = &[
     ("__NAME__.yaml", include_str!("../templates/pack.yaml")),
     (
         "rule-pack.schema.json",
-        include_str!("../../../builtin/rule-pack.schema.json"),
+        include_str!("../../../embedded/rule-pack.schema.json"),
     ),
 ];
 
@@ -30,10 +30,18 @@ const CRATE: Template = &[
     ("README.md", include_str!("../templates/rust/README.md")),
     (".gitignore", "/target\n"),
     ("src/lib.rs", include_str!("../templates/rust/lib.rs")),
+    // The SDK and the WIT are not published, so each crate gets its own copy.
+    (
+        "vendor/sdk/Cargo.toml",
+        include_str!("../../../embedded/sdk/manifest.toml"),
+    ),
+    (
+        "vendor/wit/analyzer.wit",
+        include_str!("../../../embedded/analyzer.wit"),
+    ),
 ];
 
-/// The `sdk` and `wit` folders. They are not published, so each crate gets its own copy.
-const SDK: &[u8] = include_bytes!("../../../builtin/sdk.tar");
+const SDK_SOURCES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sdk.rs"));
 
 pub(super) fn run(name: &str, is_pack: bool) -> Outcome {
     check_name(name)?;
@@ -82,19 +90,25 @@ fn check_name(name: &str) -> Outcome<()> {
 
 fn fill(folder: &Path, name: &str, is_pack: bool) -> io::Result<()> {
     for (path, text) in if is_pack { PACK } else { CRATE } {
-        let path = folder.join(path.replace(PLACEHOLDER, name));
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(
-            path,
-            text.replace(PLACEHOLDER, name)
-                .replace("__CRATE__", &name.replace('-', "_")),
+        let text = text
+            .replace(PLACEHOLDER, name)
+            .replace("__CRATE__", &name.replace('-', "_"));
+        write(
+            &folder.join(path.replace(PLACEHOLDER, name)),
+            text.as_bytes(),
         )?;
     }
-    if is_pack {
-        return Ok(());
+    if !is_pack {
+        for (path, content) in SDK_SOURCES {
+            write(&folder.join("vendor/sdk/src").join(path), content)?;
+        }
     }
-    let mut sdk = tar::Archive::new(SDK);
-    // The archive's times are all zero, and cargo would take the files for ones that it has already built.
-    sdk.set_preserve_mtime(false);
-    sdk.unpack(folder.join("vendor"))
+    Ok(())
+}
+
+fn write(path: &Path, content: &[u8]) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    fs::write(path, content)
 }

@@ -1,28 +1,22 @@
-//! The plugins that ship inside the binary. `cargo xtask plugins` builds them.
+//! The plugins that ship inside the binary. `build.rs` lists them.
 
-macro_rules! embedded {
-    ($($file:literal),+ $(,)?) => {
-        &[$(($file, include_bytes!(concat!("../../../builtin/", $file)))),+]
-    };
-}
+/// Paths and contents.
+type Embedded = &'static [(&'static str, &'static [u8])];
 
-/// Each file is named after its plugin, so that one can be skipped without being loaded.
-pub(crate) const FILES: &[(&str, &[u8])] = embedded![
-    "bootstrap-teardown.wasm",
-    "certs.yaml",
-    "cluster-state.wasm",
-    "etcd-election.wasm",
-    "etcd-health.wasm",
-    "image-pull.yaml",
-    "install.yaml",
-    "node-health.yaml",
-    "nodeip.wasm",
-    "ovn-acl.wasm",
-    "sysusers-ovs.wasm",
-];
+/// What `cargo xtask plugins` built.
+const COMPONENTS: Embedded = include!(concat!(env!("OUT_DIR"), "/components.rs"));
+const PACKS: Embedded = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
 /// Runs every rule pack.
 pub(crate) const INTERPRETER: &[u8] = include_bytes!("../../../builtin/rule-pack.wasm");
+
+/// Each file is named after its plugin, so that one can be skipped without being loaded.
+pub(crate) fn files() -> impl Iterator<Item = &'static (&'static str, &'static [u8])> {
+    COMPONENTS
+        .iter()
+        .filter(|(file_name, _)| *file_name != "rule-pack.wasm")
+        .chain(PACKS)
+}
 
 pub(crate) fn stem(file_name: &str) -> &str {
     file_name
@@ -31,5 +25,5 @@ pub(crate) fn stem(file_name: &str) -> &str {
 }
 
 pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    FILES.iter().map(|(file_name, _)| stem(file_name))
+    files().map(|(file_name, _)| stem(file_name))
 }

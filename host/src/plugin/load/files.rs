@@ -74,9 +74,7 @@ pub(crate) fn wanted(choice: &Choice) -> Result<Vec<File>, Error> {
     let is_wanted = |name: &str| {
         !choice.without_builtin && choice.admits(name) && !choice.skip.iter().any(|id| id == name)
     };
-    let builtin = builtin::FILES
-        .iter()
-        .filter(|(file_name, _)| is_wanted(stem(file_name)));
+    let builtin = builtin::files().filter(|(file_name, _)| is_wanted(stem(file_name)));
     let mut paths = Vec::new();
     for path in &choice.paths {
         let unreadable = |source| Error::Path {
