@@ -20,14 +20,7 @@ fn main() -> Result<(), whydown::Error> {
 
 fn print(path: &str, report: &Report) {
     let Some(root) = report.roots().find(|root| root.is_alarm()) else {
-        return println!(
-            "{path}: {}",
-            if report.complete {
-                "no ongoing fault"
-            } else {
-                "incomplete"
-            }
-        );
+        return println!("{path}: {}", report.verdict());
     };
     // Titles and quotes hold text from the logs, which may hold terminal escapes.
     println!("{path}: {} [{}]", whydown::sanitize(&root.title), root.rule);

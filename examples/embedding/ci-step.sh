@@ -17,5 +17,5 @@ status=0
 if [[ $status != 2 && -n ${GITHUB_STEP_SUMMARY:-} ]]; then
     cat "$artifacts/whydown.md" >>"$GITHUB_STEP_SUMMARY"
 fi
-# An incomplete analysis (3) has not shown that the cluster is healthy, so it fails the job as an alarm (1) does.
+# An inconclusive analysis (3) has not shown that the cluster is healthy, so it fails the job as an alarm (1) does.
 exit "$status"

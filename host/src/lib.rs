@@ -28,8 +28,9 @@ mod limits;
 mod mask;
 mod names;
 pub mod report;
+mod time;
 
-// The stages, in order. None imports a later one.
+// The stages. Each imports only those above it.
 mod layout;
 
 mod input;
@@ -42,9 +43,9 @@ mod scan;
 
 mod order;
 
-mod plugin;
-
 mod chain;
+
+mod plugin;
 
 mod render;
 

@@ -32,6 +32,7 @@ pub struct Conclusion {
     pub(crate) findings: Vec<Finding>,
     pub(crate) aliases: Vec<Vec<(String, String)>>,
     pub(crate) checks: Vec<Check>,
+    pub(crate) left_out: Vec<String>,
 }
 
 impl Conclusion {
@@ -41,10 +42,12 @@ impl Conclusion {
             findings: Vec::new(),
             aliases: Vec::new(),
             checks: Vec::new(),
+            left_out: Vec::new(),
         }
     }
 
-    /// The last moment that the whole input covers. Silence and expiry are judged by it.
+    /// The last moment that the whole input covers. Expiry is judged by it, and silence by
+    /// [`Tally::state`](crate::Tally::state).
     #[must_use]
     pub fn end(&self) -> Option<Time> {
         self.end
@@ -64,6 +67,12 @@ impl Conclusion {
                 .map(|(kind, name)| (kind.into(), name.into()))
                 .collect(),
         );
+    }
+
+    /// Says that the plugin had to leave evidence out, as when one of its tables is full. The report names that as
+    /// a problem, and is never `clear`.
+    pub fn incomplete(&mut self, reason: impl Into<String>) {
+        self.left_out.push(reason.into());
     }
 
     /// Says that there was nothing to judge a rule by, in a short clause such as "no etcd metrics".
@@ -94,6 +103,12 @@ impl Conclusion {
     #[must_use]
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// The reasons that were given to [`incomplete`](Self::incomplete).
+    #[must_use]
+    pub fn left_out(&self) -> &[String] {
+        &self.left_out
     }
 
     /// The aliases so far.

@@ -140,7 +140,8 @@ impl<P: Plugin> abi::Guest for Guest<P> {
         abi::Retention { keep, release }
     }
 
-    fn conclude(end: Option<i64>, _context: Vec<(String, String)>) -> abi::Conclusion {
+    fn conclude(end: Option<i64>, context: Vec<(String, String)>) -> abi::Conclusion {
+        crate::proof::set_heard_until(context.iter().filter_map(heard_until).collect());
         with_running(|running: &mut Running<P>| {
             let mut out = Conclusion::new(end.map(Time::from_micros));
             running.plugin.conclude(&mut out);
@@ -163,10 +164,19 @@ impl<P: Plugin> abi::Guest for Guest<P> {
                     .collect(),
                 aliases: out.aliases,
                 checks: checks.collect(),
-                attributes: Vec::new(),
+                attributes: out
+                    .left_out
+                    .into_iter()
+                    .map(|reason| ("incomplete".into(), reason))
+                    .collect(),
             }
         })
     }
+}
+
+fn heard_until((key, value): &(String, String)) -> Option<(u64, Time)> {
+    let event = key.strip_prefix("heard-until/")?.parse().ok()?;
+    Some((event, Time::from_micros(value.parse().ok()?)))
 }
 
 fn description(about: &About) -> abi::Description {

@@ -30,6 +30,8 @@ struct Ledger {
 
 thread_local! {
     static LEDGER: RefCell<Ledger> = RefCell::default();
+    /// While a plugin concludes: kept events, in order, each with the end of its writer's lines.
+    static HEARD_UNTIL: RefCell<Vec<(u64, Time)>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Drop for Ticket {
@@ -76,6 +78,18 @@ impl Proof {
         self.time
     }
 
+    /// The last moment at which a repeat of this event would have been seen: the same program on the same node, or
+    /// its successor, went on writing until then. Only silence up to this moment says that a fault has ended.
+    ///
+    /// It is known only in [`conclude`](crate::Plugin::conclude), and not for text that anyone may have written.
+    #[must_use]
+    pub fn heard_until(&self) -> Option<Time> {
+        HEARD_UNTIL.with_borrow(|heard| {
+            let at = heard.binary_search_by_key(&self.event(), |(event, _)| *event);
+            at.ok().map(|at| heard[at].1)
+        })
+    }
+
     /// Dates it by something other than the event's own time, such as a condition's `lastTransitionTime`.
     #[must_use]
     pub fn at(mut self, time: Option<Time>) -> Self {
@@ -89,6 +103,11 @@ impl Proof {
         self.note = Some(note.into());
         self
     }
+}
+
+/// Sets what [`Proof::heard_until`] answers, in the order of the events.
+pub(crate) fn set_heard_until(events: Vec<(u64, Time)>) {
+    HEARD_UNTIL.set(events);
 }
 
 /// Ends a batch: the events to keep, and the earlier ones to release.

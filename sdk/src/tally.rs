@@ -141,7 +141,20 @@ impl Tally {
         self.early.iter().chain(&self.latest)
     }
 
-    /// Recovered if, by `end`, it has been silent for five minutes and for three of its own repeat intervals.
+    /// The last moment at which another repeat would have been seen, by any program that showed the latest ones.
+    #[must_use]
+    pub fn heard_until(&self) -> Option<Time> {
+        let latest = self.periods.last()?;
+        self.proofs()
+            .filter(|proof| proof.time() >= Some(latest.first))
+            .chain(self.proofs().next_back())
+            .filter_map(Proof::heard_until)
+            .max()
+    }
+
+    /// Recovered if the program that showed it went on, up to `end` at most, and did not repeat it for five minutes
+    /// and for three of its own repeat intervals. A log that simply ends leaves it ongoing.
+    ///
     /// Only for faults that repeat while they last: silence does not mend a fatal exit.
     #[must_use]
     pub fn state(&self, end: Option<Time>) -> State {
@@ -151,6 +164,7 @@ impl Tally {
     /// As [`state`](Self::state), with another floor than five minutes.
     #[must_use]
     pub fn state_after(&self, end: Option<Time>, floor: Duration) -> State {
+        let end = end.min(self.heard_until());
         let (Some(end), Some(first), Some(latest)) =
             (end, self.periods.first(), self.periods.last())
         else {
@@ -172,6 +186,7 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::proof::set_heard_until;
 
     fn at(seconds: u64) -> Option<Time> {
         Some(Time::from_micros(0) + Duration::from_secs(seconds))
@@ -186,7 +201,28 @@ mod tests {
     }
 
     #[test]
+    fn silence_counts_only_while_the_writer_goes_on() {
+        let burst = tally([0, 1, 2]);
+        for (heard, state) in [
+            (None, State::Ongoing),
+            (at(2), State::Ongoing),
+            (at(303), State::Recovered),
+        ] {
+            set_heard_until(Vec::from_iter(heard.map(|time| (2, time))));
+            assert_eq!(burst.state(at(100_000)), state);
+        }
+    }
+
+    #[test]
+    fn the_writer_of_an_earlier_burst_does_not_end_the_latest() {
+        set_heard_until(vec![(0, at(100_000).unwrap()), (50, at(50).unwrap())]);
+        assert_eq!(tally([0, 50]).state(at(100_000)), State::Ongoing);
+    }
+
+    #[test]
     fn silence_must_pass_both_the_floor_and_the_faults_own_interval() {
+        let long_after = at(100_000).unwrap();
+        set_heard_until(vec![(2, long_after), (7200, long_after)]);
         let burst = tally([0, 1, 2]);
         assert_eq!(
             [300, 303].map(|end| burst.state(at(end))),

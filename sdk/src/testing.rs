@@ -170,8 +170,16 @@ pub struct Harness<P> {
     plan: Plan,
     patterns: Vec<String>,
     paths: Vec<String>,
-    sent: u64,
+    writers: Vec<Writer>,
+    /// The place in `writers` of each event that was sent.
+    sent: Vec<usize>,
     end: Option<Time>,
+}
+
+/// One program on one host in one source, and its last time.
+struct Writer {
+    names: [String; 3],
+    last: Option<Time>,
 }
 
 impl<P: Plugin> Default for Harness<P> {
@@ -208,7 +216,8 @@ impl<P: Plugin> Harness<P> {
             patterns: plan.patterns(),
             plan,
             paths: Vec::new(),
-            sent: 0,
+            writers: Vec::new(),
+            sent: Vec::new(),
             end: None,
         })
     }
@@ -216,6 +225,7 @@ impl<P: Plugin> Harness<P> {
     /// Sends an event, if the plugin subscribed to it. Send them in time order.
     pub fn send(&mut self, mut input: Input) -> &mut Self {
         self.end = self.end.max(input.time);
+        let writer = self.hear(&input);
         let mut text = input.message.clone();
         let mut fields = Vec::new();
         for (name, value) in &input.fields {
@@ -245,11 +255,12 @@ impl<P: Plugin> Harness<P> {
             .iter()
             .take_while(|path| **path != input.source.path)
             .count() as u32;
-        self.sent += 1;
+        self.sent.push(writer);
+        let number = self.sent.len() as u64;
         let event = Event {
-            id: self.sent,
+            id: number,
             time: input.time,
-            line: self.sent,
+            line: number,
             value: input.value,
             level: input.level,
             source: &input.source,
@@ -268,18 +279,40 @@ impl<P: Plugin> Harness<P> {
         self
     }
 
-    /// Lets the evidence go on, in silence, until this time.
+    /// Notes that the input's writer went on until its time, and returns the writer's place.
+    fn hear(&mut self, input: &Input) -> usize {
+        // Any later scrape would have held a sample again.
+        let names = match input.kind {
+            event::LOG => [&input.source.path, &input.host, &input.program].map(String::clone),
+            kind => [String::new(), String::new(), kind.to_string()],
+        };
+        let known = self.writers.iter().position(|it| it.names == names);
+        let place = known.unwrap_or_else(|| {
+            self.writers.push(Writer { names, last: None });
+            self.writers.len() - 1
+        });
+        self.writers[place].last = self.writers[place].last.max(input.time);
+        place
+    }
+
+    /// Lets every program go on, in silence, until this time.
     ///
     /// # Panics
     /// If the time is not RFC 3339.
     pub fn until(&mut self, rfc_3339: &str) -> &mut Self {
         self.end = Some(time(rfc_3339));
+        for writer in &mut self.writers {
+            writer.last = self.end;
+        }
         self
     }
 
     /// What the plugin has found so far.
     #[must_use]
     pub fn conclude(&self) -> Conclusion {
+        let heard = (1..).zip(&self.sent);
+        let heard = heard.filter_map(|(event, writer)| Some((event, self.writers[*writer].last?)));
+        crate::proof::set_heard_until(heard.collect());
         let mut out = Conclusion::new(self.end);
         self.plugin.conclude(&mut out);
         out

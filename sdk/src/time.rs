@@ -77,7 +77,9 @@ impl Time {
             }
             _ => return None,
         };
-        (month > 0 && day > 0).then(|| {
+        let first_of_next = days_since_epoch(year + month / 12, month % 12 + 1, 1);
+        let exists = month > 0 && day > 0 && days_since_epoch(year, month, day) < first_of_next;
+        exists.then(|| {
             Self(
                 (days_since_epoch(year, month, day) * 86_400 + seconds - offset)
                     * MICROS_PER_SECOND
@@ -126,8 +128,7 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
         let (unit, after) = after.split_at(after.find(in_number).unwrap_or(after.len()));
         let unit_nanos: u128 = match unit {
             "ns" => 1,
-            // The last is what remains of `µs` when a tool has mangled it.
-            "us" | "µs" | "μs" | "Âµs" => 1_000,
+            "us" | "µs" | "μs" => 1_000,
             "ms" => 1_000_000,
             "s" => 1_000_000_000,
             "m" => 60_000_000_000,
@@ -188,6 +189,7 @@ mod tests {
         for bad in [
             "",
             "2024-13-01T00:00:00Z",
+            "2023-02-29T00:00:00Z",
             "2024-01-01T00:00:00",
             "2024-01-01T00:00:00+1",
             "2024-01-01T00:00:0é",

@@ -80,7 +80,7 @@ class LinkFlap(Plugin):
     def findings(self, end: int | None) -> Iterator[abi.Finding]:
         for (node, link), drops in self.bursts.items():
             title = f"The link {link} keeps going down"
-            ongoing = is_near(drops[-1].time, end)
+            ongoing = is_near(drops[-1].time, self.heard_until(drops[-1]))
             yield finding(FLAPPING, title, {"node": node, "link": link}, drops, len(drops), ongoing=ongoing)
 
 

@@ -98,6 +98,11 @@ class Plugin(ABC):
         """Lets the host forget a kept record."""
         self._retention.release.append(log.id)
 
+    def heard_until(self, log: Log) -> int | None:
+        """In `findings`: until when the writer of a kept record went on. Only that silence ends a fault."""
+        time = self._context.get(f"heard-until/{log.id}")
+        return None if time is None else int(time)
+
     def describe(self) -> abi.Description:
         return self.description
 
@@ -120,6 +125,7 @@ class Plugin(ABC):
         return self._retention
 
     def conclude(self, end: int | None, context: list[tuple[str, str]]) -> abi.Conclusion:
+        self._context = dict(context)
         with _reporting_errors():
             return abi.Conclusion(list(self.findings(end)), [], [], [])
 

@@ -93,6 +93,7 @@ impl Analysis {
             ))
         };
 
+        let inputs = self.inputs.iter().filter_map(Input::given_path).collect();
         let (spool, mut harvest, sources) = self.scan(&shared.catalog.selection)?;
         lap("read, unpack and select");
         let mut ordered = Ordered::new(
@@ -119,7 +120,7 @@ impl Analysis {
         // Freeing thousands of sources and the plugins' memories need not hold up the caller.
         shared.pool.spawn(move || drop((run, sources, harvest)));
         lap("conclude and chain");
-        Ok((report, Timings { plugins, ..timings }))
+        Ok((Report { inputs, ..report }, Timings { plugins, ..timings }))
     }
 
     /// Reads all the input.

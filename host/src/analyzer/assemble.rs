@@ -5,9 +5,10 @@ use rayon::prelude::*;
 use super::Shared;
 use crate::order::Sources;
 use crate::parse::Format;
-use crate::plugin::{Run, shown};
+use crate::plugin::Run;
 use crate::report::{self, Period, Problem, ProblemKind, Report, Unread};
 use crate::scan::{Harvest, Scanned};
+use crate::time::shown;
 use crate::{Error, chain, sanitize};
 
 const NAMED_IN_ERROR: usize = 3;
@@ -79,16 +80,7 @@ pub(super) fn report(
     harvest: &Harvest,
     span: Option<(i64, i64)>,
 ) -> Report {
-    let last = span.map(|(_, last)| last);
-    let mut results = run.conclude(shared.time.until.or(last), &sources.list);
-    let is_extended = shared
-        .time
-        .until
-        .zip(last)
-        .is_some_and(|(until, last)| until > last);
-    let extension = is_extended.then(|| {
-        "The evidence ends before --until; the time in between counts as silence.".to_owned()
-    });
+    let mut results = run.conclude(span.map(|(_, last)| last), &sources.list);
     let (plugins, mut problems) = run.outcomes();
     problems.append(&mut results.problems);
     problems.extend(harvest.problems.iter().cloned());
@@ -131,12 +123,11 @@ pub(super) fn report(
             .assumptions
             .iter()
             .chain(&harvest.assumptions)
-            .chain(&extension)
             .map(|text| sanitize(text))
             .collect(),
         plugins,
         problems,
-        ..chain::join(results, &shared.rules)
+        ..chain::join(results.conclusions, &shared.rules)
     }
 }
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Analyzer, Shared};
-use crate::chain::RuleGraph;
 use crate::control::{Control, OnProgress, Progress};
 use crate::order::TimeOptions;
 use crate::plugin::{Cache, Catalog, Choice, THREAD_STACK_BYTES, Trace, spare_address_space};
@@ -195,7 +194,7 @@ impl Builder {
             ..Control::default()
         };
         let catalog = pool.install(|| Catalog::load(&self.choice, &self.limits, &control))?;
-        let rules = RuleGraph::new(catalog.infos().flat_map(|info| &info.rules));
+        let rules = catalog.rule_graph();
         Ok(Analyzer(Arc::new(Shared {
             catalog: Arc::new(catalog),
             rules,

@@ -7,13 +7,13 @@ use super::assemble::tidy_problems;
 use crate::event::json_line;
 use crate::layout::Identity;
 use crate::mask::{self, KeyLines, Masker, sanitize};
-use crate::order::{Ordered, Resolved, Round, Source, UNDATED};
+use crate::order::{Ordered, Resolved, Round, Source};
 use crate::parse::{self, Kind};
-use crate::plugin::shown;
 use crate::report::{Problem, Time};
 use crate::scan::Selection;
 use crate::scan::event_file::{Note, SourceNote};
 use crate::spool::packed::Part;
+use crate::time::{UNDATED, shown};
 use crate::{Error, Event, EventKind, Level};
 
 impl Analysis {
@@ -89,6 +89,7 @@ fn source_note(source: &Source) -> Note {
         bytes: source.bytes,
         first: source.first.and_then(Time::from_micros),
         last: source.last.and_then(Time::from_micros),
+        objects_until: source.last_heard.objects.and_then(Time::from_micros),
         identity: Identity {
             layout: name(&identity.layout),
             node: name(&identity.node),

@@ -1,150 +1,174 @@
-//! Links causes to symptoms, and ranks the findings that nothing explains.
+//! Links causes to symptoms. Claims are named by their place in the merged list.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::aliases::Aliases;
+use super::claim::Claim;
 use super::rules::RuleGraph;
-use crate::plugin::Claim;
-use crate::report::State;
+use crate::report::{Confidence, Severity, State};
+use crate::time::{Interval, MINUTE, Micros};
 
 /// Causes are often logged after their symptoms.
-const TOLERANCE_MICROS: i64 = 60_000_000;
+const TOLERANCE: Micros = MINUTE;
 
-/// Whether `cause` could account for `symptom`, as far as rules, times and subjects go.
-pub(super) fn fits(cause: &Claim, symptom: &Claim, rules: &RuleGraph, aliases: &Aliases) -> bool {
-    rules.explains(&cause.finding.rule, &symptom.finding.rule)
-        && coincide(cause, symptom)
-        && !aliases.conflict(&cause.finding.subjects, &symptom.finding.subjects)
+/// Says whether one claim could account for another.
+#[derive(Clone, Copy)]
+pub(super) struct Judge<'a> {
+    pub(super) rules: &'a RuleGraph,
+    pub(super) aliases: &'a Aliases,
 }
 
+impl Judge<'_> {
+    /// Whether rules, times and subjects all allow it.
+    pub(super) fn fits(self, cause: &Claim, symptom: &Claim) -> bool {
+        self.rules.explains(&cause.rule, &symptom.rule)
+            && coincide(cause, symptom)
+            && !self.aliases.conflict(&cause.subjects, &symptom.subjects)
+    }
+}
+
+/// Whether the symptom showed while the cause did. An undated claim fits any time.
 fn coincide(cause: &Claim, symptom: &Claim) -> bool {
     let Some(latest) = cause.periods.last().filter(|_| !symptom.periods.is_empty()) else {
         return true;
     };
     // A fault that has not ended goes on causing, although it may have been logged only once.
-    let lasting = (cause.finding.state == State::Ongoing).then_some((latest.0, i64::MAX));
-    cause
+    let lasting = (cause.state == State::Ongoing).then_some(Interval {
+        first: latest.first,
+        last: Micros::MAX,
+    });
+    let mut periods = cause.periods.iter().copied().chain(lasting);
+    periods.any(|period| showed_near(symptom, period))
+}
+
+fn showed_near(claim: &Claim, period: Interval) -> bool {
+    let from = period.first.saturating_sub(TOLERANCE);
+    let until = period.last.saturating_add(TOLERANCE);
+    let next = claim.periods.partition_point(|own| own.last < from);
+    claim
         .periods
-        .iter()
-        .copied()
-        .chain(lasting)
-        .any(|(first, last)| {
-            let next = symptom
-                .periods
-                .partition_point(|(_, end)| *end < first.saturating_sub(TOLERANCE_MICROS));
-            symptom
-                .periods
-                .get(next)
-                .is_some_and(|(start, _)| *start <= last.saturating_add(TOLERANCE_MICROS))
-        })
+        .get(next)
+        .is_some_and(|own| own.first <= until)
 }
 
-/// Sets each finding's `caused_by`, and returns the root causes, most important first.
-pub(super) fn link(claims: &mut [Claim], rules: &RuleGraph, aliases: &Aliases) -> Vec<usize> {
-    let began = |claim: &Claim| claim.periods.first().map_or(i64::MAX, |(first, _)| *first);
-    // Where rules explain each other, the earlier and surer finding is taken for the cause.
-    let mut causes: Vec<usize> = (0..claims.len())
-        .filter(|at| claims[*at].finding.is_claimed())
-        .collect();
-    causes.sort_by_key(|at| {
-        let Claim { finding, .. } = &claims[*at];
-        (
-            finding.state,
-            finding.symptom_only,
-            began(&claims[*at]),
-            Reverse(finding.confidence),
-            Reverse(finding.severity),
-        )
-    });
-    let mut precedence = vec![usize::MAX; claims.len()];
-    causes
-        .iter()
-        .enumerate()
-        .for_each(|(rank, at)| precedence[*at] = rank);
-    let is_link = |cause: usize, symptom: usize| {
-        let is_mutual = rules.explains(&claims[symptom].finding.rule, &claims[cause].finding.rule);
-        (!is_mutual || precedence[cause] < precedence[symptom])
-            && fits(&claims[cause], &claims[symptom], rules, aliases)
-    };
-    let all: Vec<BTreeSet<usize>> = (0..claims.len())
-        .map(|symptom| {
-            causes
-                .iter()
-                .copied()
-                .filter(|cause| is_link(*cause, symptom))
-                .collect()
-        })
-        .collect();
+/// Whether a cause takes its symptom off the list of root causes. One that has ended never hides one that goes on.
+fn hides(cause: &Claim, symptom: &Claim) -> bool {
+    cause.state == State::Ongoing || symptom.state == State::Recovered
+}
 
-    // A cause that has ended never hides a symptom that goes on.
-    let hides =
-        |cause: usize, symptom: usize| claims[cause].finding.state <= claims[symptom].finding.state;
-    let nearest = |symptom: usize| -> Vec<usize> {
-        let between = all[symptom]
-            .iter()
-            .filter(|middle| hides(**middle, symptom));
-        let farther: BTreeSet<usize> = between.flat_map(|middle| &all[*middle]).copied().collect();
-        let mut nearest: Vec<usize> = all[symptom].difference(&farther).copied().collect();
-        // Of several causes, the one that began when the symptom did is the likeliest.
-        nearest.sort_by_key(|cause| {
-            (
-                !hides(*cause, symptom),
-                began(&claims[*cause]).abs_diff(began(&claims[symptom])),
-            )
-        });
-        nearest
-    };
-    let direct: Vec<Vec<usize>> = (0..claims.len()).map(nearest).collect();
+/// Where two rules explain each other, the claim that sorts first is taken for the cause.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Precedence {
+    state: State,
+    is_only_a_symptom: bool,
+    began: Micros,
+    confidence: Reverse<Confidence>,
+    severity: Reverse<Severity>,
+    /// No two are equal, so links never form a cycle.
+    place: usize,
+}
 
-    let mut effects = vec![Vec::new(); claims.len()];
-    let mut likeliest_effects = effects.clone();
-    for symptom in &causes {
-        direct[*symptom]
-            .iter()
-            .for_each(|cause| effects[*cause].push(*symptom));
-        direct[*symptom]
-            .iter()
-            .take(1)
-            .for_each(|cause| likeliest_effects[*cause].push(*symptom));
+impl Precedence {
+    fn of(claims: &[Claim], place: usize) -> Self {
+        let claim = &claims[place];
+        Self {
+            state: claim.state,
+            is_only_a_symptom: claim.symptom_only,
+            began: claim.began(),
+            confidence: Reverse(claim.confidence),
+            severity: Reverse(claim.severity),
+            place,
+        }
     }
-    let mut roots: Vec<usize> = causes
-        .iter()
-        .copied()
-        .filter(|at| !all[*at].iter().any(|cause| hides(*cause, *at)))
-        .collect();
-    roots.sort_by_cached_key(|root| {
-        let finding = &claims[*root].finding;
-        // Rules, not findings: fifty crashing pods are one consequence.
-        let rules = |effects| {
-            reachable(*root, effects)
-                .into_iter()
-                .map(|at| &claims[at].finding.rule)
-                .collect::<BTreeSet<_>>()
-                .len()
-        };
-        (
-            finding.state,
-            finding.symptom_only,
-            Reverse((rules(&effects), rules(&likeliest_effects))),
-            Reverse(finding.severity),
-            Reverse(finding.confidence),
-            began(&claims[*root]),
-        )
-    });
-    for (symptom, causes) in direct.into_iter().enumerate() {
-        claims[symptom].finding.caused_by = causes
-            .into_iter()
-            .map(|cause| claims[cause].finding.id.clone())
+}
+
+/// Of a symptom's several causes, the one that sorts first is the likeliest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likelihood {
+    has_ended_before_it: bool,
+    between_onsets: u64,
+}
+
+/// What explains each claim.
+pub(super) struct Links {
+    /// The claims that may be causes, in their order of precedence.
+    claimed: Vec<usize>,
+    nearest: Vec<Vec<usize>>,
+    is_hidden: Vec<bool>,
+}
+
+impl Links {
+    pub(super) fn find(claims: &[Claim], judge: Judge<'_>) -> Self {
+        let places = 0..claims.len();
+        let mut claimed = Vec::from_iter(places.clone().filter(|at| claims[*at].is_claimed()));
+        claimed.sort_by_key(|at| Precedence::of(claims, *at));
+        let causes: Vec<BTreeSet<usize>> = places
+            .clone()
+            .map(|symptom| all_causes(symptom, &claimed, claims, judge))
             .collect();
+        let is_hidden = claims
+            .iter()
+            .zip(&causes)
+            .map(|(symptom, causes)| causes.iter().any(|at| hides(&claims[*at], symptom)));
+        Self {
+            claimed,
+            is_hidden: is_hidden.collect(),
+            nearest: places
+                .map(|symptom| nearest_causes(symptom, &causes, claims))
+                .collect(),
+        }
     }
-    roots
+
+    /// The claims that are at least likely and at least a warning.
+    pub(super) fn claimed(&self) -> impl Iterator<Item = usize> {
+        self.claimed.iter().copied()
+    }
+
+    /// The direct causes of a claim, the likeliest first.
+    pub(super) fn nearest(&self, symptom: usize) -> &[usize] {
+        &self.nearest[symptom]
+    }
+
+    /// Whether another claim explains it, and so it is no root cause.
+    pub(super) fn is_hidden(&self, symptom: usize) -> bool {
+        self.is_hidden[symptom]
+    }
 }
 
-fn reachable(from: usize, effects: &[Vec<usize>]) -> BTreeSet<usize> {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![from]);
-    while let Some(at) = pending.pop() {
-        pending.extend(effects[at].iter().filter(|effect| seen.insert(**effect)));
+/// Every claim that could account for the symptom, directly or by way of others.
+fn all_causes(
+    symptom: usize,
+    claimed: &[usize],
+    claims: &[Claim],
+    judge: Judge<'_>,
+) -> BTreeSet<usize> {
+    let effect = &claims[symptom];
+    let mut causes = BTreeSet::new();
+    for &cause in claimed {
+        let is_the_other_way_round = effect.is_claimed()
+            && judge.rules.explains(&effect.rule, &claims[cause].rule)
+            && Precedence::of(claims, symptom) <= Precedence::of(claims, cause);
+        if !is_the_other_way_round && judge.fits(&claims[cause], effect) {
+            causes.insert(cause);
+        }
     }
-    seen
+    causes
+}
+
+/// The symptom's causes, less those that explain it by way of another of them.
+fn nearest_causes(symptom: usize, causes: &[BTreeSet<usize>], claims: &[Claim]) -> Vec<usize> {
+    let effect = &claims[symptom];
+    let farther: BTreeSet<usize> = causes[symptom]
+        .iter()
+        .filter(|middle| hides(&claims[**middle], effect))
+        .flat_map(|middle| &causes[*middle])
+        .copied()
+        .collect();
+    let mut nearest: Vec<usize> = causes[symptom].difference(&farther).copied().collect();
+    nearest.sort_by_key(|cause| Likelihood {
+        has_ended_before_it: !hides(&claims[*cause], effect),
+        between_onsets: claims[*cause].began().abs_diff(effect.began()),
+    });
+    nearest
 }

@@ -2,73 +2,50 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::plugin::RuleInfo;
+/// What linking needs to know of a rule.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rule {
+    pub(crate) id: String,
+    pub(crate) title: String,
+    pub(crate) collect: String,
+    pub(crate) explains: Vec<String>,
+    pub(crate) explained_by: Vec<String>,
+    pub(crate) symptom_only: bool,
+}
+
+/// For each rule, the rules that directly cause it. A link may be declared at either end.
+type DirectCauses<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
 pub(crate) struct RuleGraph {
-    rules: BTreeMap<String, RuleInfo>,
+    rules: BTreeMap<String, Rule>,
     /// For each rule, all that can cause it, with the number of links between them.
     causes: BTreeMap<String, BTreeMap<String, u32>>,
 }
 
 impl RuleGraph {
-    pub(crate) fn new<'a>(rules: impl Iterator<Item = &'a RuleInfo>) -> Self {
-        let rules: BTreeMap<String, RuleInfo> = rules
-            .map(|rule| {
-                (
-                    rule.id.clone(),
-                    RuleInfo {
-                        examples: Vec::new(),
-                        ..rule.clone()
-                    },
-                )
-            })
-            .collect();
-        let mut direct = BTreeMap::<&str, BTreeSet<&str>>::new();
+    pub(crate) fn new(rules: impl Iterator<Item = Rule>) -> Self {
+        let rules: BTreeMap<String, Rule> = rules.map(|rule| (rule.id.clone(), rule)).collect();
+        let mut direct = DirectCauses::new();
         for rule in rules.values() {
             for effect in &rule.explains {
                 direct.entry(effect).or_default().insert(&rule.id);
             }
-            direct
-                .entry(&rule.id)
-                .or_default()
-                .extend(rule.explained_by.iter().map(String::as_str));
+            let named = rule.explained_by.iter().map(String::as_str);
+            direct.entry(&rule.id).or_default().extend(named);
         }
-        let causes_of = |effect: &String| {
-            let mut distances = BTreeMap::new();
-            let mut frontier = vec![effect.as_str()];
-            // Each rule joins the frontier once, so cycles end.
-            for distance in 1.. {
-                let next = frontier
-                    .iter()
-                    .filter_map(|rule| direct.get(rule))
-                    .flatten()
-                    .copied();
-                frontier = next
-                    .filter(|cause| {
-                        cause != effect
-                            && *distances.entry((*cause).to_owned()).or_insert(distance) == distance
-                    })
-                    .collect::<BTreeSet<_>>()
-                    .into_iter()
-                    .collect();
-                if frontier.is_empty() {
-                    break;
-                }
-            }
-            (effect.clone(), distances)
-        };
-        Self {
-            causes: rules.keys().map(causes_of).collect(),
-            rules,
-        }
+        let causes = rules
+            .keys()
+            .map(|effect| (effect.clone(), distances_to(effect, &direct)))
+            .collect();
+        Self { rules, causes }
     }
 
-    pub(crate) fn rule(&self, id: &str) -> Option<&RuleInfo> {
+    pub(super) fn rule(&self, id: &str) -> Option<&Rule> {
         self.rules.get(id)
     }
 
     /// The rules that can cause `effect`, with the number of links to each.
-    pub(super) fn causes(&self, effect: &str) -> impl Iterator<Item = (&RuleInfo, u32)> {
+    pub(super) fn causes(&self, effect: &str) -> impl Iterator<Item = (&Rule, u32)> {
         self.causes
             .get(effect)
             .into_iter()
@@ -81,4 +58,24 @@ impl RuleGraph {
             .get(effect)
             .is_some_and(|causes| causes.contains_key(cause))
     }
+}
+
+/// Every other rule from which links lead to `effect`, by the shortest way.
+fn distances_to(effect: &str, direct: &DirectCauses<'_>) -> BTreeMap<String, u32> {
+    let mut distances = BTreeMap::new();
+    let mut frontier = vec![effect];
+    let mut distance = 0;
+    // Each rule joins the frontier once, so cycles end.
+    while !frontier.is_empty() {
+        distance += 1;
+        for rule in std::mem::take(&mut frontier) {
+            for &cause in direct.get(rule).into_iter().flatten() {
+                if cause != effect && !distances.contains_key(cause) {
+                    distances.insert(cause.to_owned(), distance);
+                    frontier.push(cause);
+                }
+            }
+        }
+    }
+    distances
 }

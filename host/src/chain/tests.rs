@@ -1,8 +1,7 @@
 use super::*;
-use crate::plugin::{Check, Claim, RuleInfo};
-use crate::report::{Confidence, Finding, Severity, Standing};
+use crate::report::{Confidence, Severity, Standing};
 
-const MINUTE: i64 = 60_000_000;
+use crate::time::MINUTE;
 
 /// Rules written as `cause>effect`. One named `symptom` is symptom-only.
 fn rules(links: &[&str]) -> RuleGraph {
@@ -10,7 +9,7 @@ fn rules(links: &[&str]) -> RuleGraph {
         .iter()
         .filter_map(|link| link.split_once('>'))
         .collect();
-    let rule = |id: &str| RuleInfo {
+    let rule = |id: &str| Rule {
         id: id.into(),
         explains: links
             .iter()
@@ -18,45 +17,42 @@ fn rules(links: &[&str]) -> RuleGraph {
             .map(|(_, effect)| (*effect).into())
             .collect(),
         symptom_only: id == "symptom",
-        ..RuleInfo::default()
+        ..Rule::default()
     };
-    let rules: Vec<RuleInfo> = links
+    let rules: Vec<Rule> = links
         .iter()
         .flat_map(|(cause, effect)| [rule(cause), rule(effect)])
         .collect();
-    RuleGraph::new(rules.iter())
+    RuleGraph::new(rules.into_iter())
 }
 
 fn claim(rule: &str, minutes: &[(i64, i64)]) -> Claim {
-    let finding = Finding {
+    let period = |(first, last): &(i64, i64)| Interval {
+        first: first * MINUTE,
+        last: last * MINUTE,
+    };
+    Claim {
         rule: rule.into(),
         title: rule.into(),
         severity: Severity::Error,
         confidence: Confidence::Confirmed,
         symptom_only: rule == "symptom",
         count: 1,
-        ..Finding::default()
-    };
-    Claim {
-        finding,
-        key: String::new(),
-        periods: minutes
-            .iter()
-            .map(|(first, last)| (first * MINUTE, last * MINUTE))
-            .collect(),
+        periods: minutes.iter().map(period).collect(),
+        ..Claim::default()
     }
 }
 
 impl Claim {
     fn recovered(mut self) -> Self {
-        self.finding.state = State::Recovered;
+        self.state = State::Recovered;
         self
     }
 
     fn about(mut self, kind: &str, name: &str) -> Self {
         self.key = format!("{{{{{kind}:{name}}}}}");
-        self.finding.title = format!("{} on {}", self.finding.rule, self.key);
-        self.finding.subjects.insert(kind.into(), name.into());
+        self.title = format!("{} on {}", self.rule, self.key);
+        self.subjects.insert(kind.into(), name.into());
         self
     }
 }
@@ -68,10 +64,10 @@ fn joined(links: &[&str], claims: Vec<Claim>, aliases: &[&[(&str, &str)]]) -> Re
             .collect()
     });
     join(
-        Results {
+        Conclusions {
             claims,
             aliases: aliases.collect(),
-            ..Results::default()
+            ..Conclusions::default()
         },
         &rules(links),
     )
@@ -252,17 +248,17 @@ fn roots_rank_by_state_then_by_what_they_explain_with_symptoms_last() {
 #[test]
 fn a_lead_is_a_rival_and_never_a_root() {
     let mut lead = claim("network", &[]);
-    lead.finding.confidence = Confidence::Possible;
+    lead.confidence = Confidence::Possible;
     let check = Check {
         rule: "disk".into(),
         outcome: Outcome::RuledOut,
         reason: "fast".into(),
         evidence: Vec::new(),
     };
-    let results = Results {
+    let results = Conclusions {
         claims: vec![lead, claim("symptom", &[])],
         checks: vec![check],
-        ..Results::default()
+        ..Conclusions::default()
     };
     let report = join(
         results,

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use whydown::report::Report;
+use whydown::report::{Finding, Report, State, Verdict};
 use whydown::{Analysis, Analyzer, Input, Timings};
 
 use crate::args::{Analyze, Events, FailOn, PluginLimits, SavedReport};
@@ -64,15 +64,18 @@ fn with_progress(analysis: Analysis, bar: &Bar) -> Analysis {
 }
 
 pub(crate) fn exit_for(report: &Report, fail_on: FailOn) -> Exit {
-    if report
-        .alarms()
-        .any(|alarm| fail_on.is_reached_by(alarm.severity))
-    {
-        Exit::Alarm
-    } else if report.complete {
-        Exit::Clear
-    } else {
+    let mut weighty = report.findings.iter().filter(|finding| {
+        finding.state == State::Ongoing && fail_on.is_reached_by(finding.severity)
+    });
+    if weighty.clone().any(Finding::is_claimed) {
+        return Exit::Alarm;
+    }
+    // A lead counts only if it would as an alarm. What was not read or not recognised could be anything.
+    let is_unknown = report.findings.is_empty() && report.verdict() == Verdict::Inconclusive;
+    if weighty.next().is_some() || is_unknown || !report.complete {
         Exit::Incomplete
+    } else {
+        Exit::Clear
     }
 }
 

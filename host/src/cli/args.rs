@@ -21,7 +21,7 @@ Exit status:
   0  the evidence was read and there is no alarm
   1  at least one alarm
   2  could not run: bad usage, a missing path, nothing readable
-  3  no alarm, but the analysis is incomplete";
+  3  inconclusive: no alarm, but evidence was not read or not recognised, or a lead is open";
 
 const ANALYZE_EXAMPLES: &str = "\
 Examples:

@@ -36,6 +36,14 @@ impl Input {
         Self(Given::Path(path.into()))
     }
 
+    /// As a report shows it.
+    pub(crate) fn given_path(&self) -> Option<String> {
+        match &self.0 {
+            Given::Path(path) => Some(crate::sanitize(&path.to_string_lossy())),
+            Given::Stream(..) => None,
+        }
+    }
+
     /// A file or an archive that is read as a stream. The report cites it by `name`.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
         Self(Given::Stream(name.into(), Box::new(reader)))

@@ -7,18 +7,20 @@ pub(super) const REASON: &str = "a report of whydown's own";
 
 /// No text or Markdown report is this long.
 const LONGEST: u64 = 16 << 20;
-const VERDICTS: [&str; 4] = [
+const VERDICTS: [&str; 5] = [
     "Root cause (",
     "Cause not determined",
     "No ongoing fault found",
     "Analysis incomplete:",
+    "Inconclusive: ",
 ];
 /// How the lines begin that end a text report, after `Read`.
-const LAST_LINES: [&str; 6] = [
+const LAST_LINES: [&str; 7] = [
     "             ",
     "Not read  ",
     "Assumed  ",
     "Plugins  ",
+    "Skipped  ",
     "Not checked  ",
     "Abridged: ",
 ];

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::tz::{Offset, TimeZone};
 
-use super::clock::{Clock, TimeOptions, Year, civil, has_year};
+use super::clock::{Clock, TimeOptions, Year, civil};
 use crate::layout::Identity;
 use crate::parse::{Format, Stamp};
-use crate::scan::{MICROS_PER_DAY, Scanned, full_date};
+use crate::scan::{Scanned, full_date};
+use crate::time::{DAY, has_year};
 
-const YEAR: i64 = 366 * MICROS_PER_DAY;
+const YEAR: i64 = 366 * DAY;
 /// A file that seems to span more than this runs backwards instead, as `journalctl -r` writes it.
-const LONGEST_SPAN: i64 = 300 * MICROS_PER_DAY;
+const LONGEST_SPAN: i64 = 300 * DAY;
 
 /// Whether a source's dates surely say when it was written. A line that merely begins with one may be a table's.
 pub(super) fn is_a_log(format: Format, identity: &Identity) -> bool {

@@ -6,16 +6,7 @@ use jiff::tz::{Offset, TimeZone};
 
 use crate::Error;
 use crate::parse::{STAND_IN_YEAR, Stamp, line};
-use crate::scan::MICROS_PER_DAY;
-
-/// The time of an event that has none. It sorts first, and the plugin ABI uses the same value.
-pub(crate) const UNDATED: i64 = i64::MIN;
-/// 1950-01-01. Earlier times are in the stand-in year.
-const FIRST_REAL_TIME: i64 = -631_152_000_000_000;
-
-pub(crate) fn has_year(time: i64) -> bool {
-    time >= FIRST_REAL_TIME
-}
+use crate::time::{DAY, SECOND, UNDATED, has_year};
 
 /// What the user said about time.
 #[derive(Clone, Debug, Default)]
@@ -136,7 +127,7 @@ pub(crate) fn civil(micros: i64) -> DateTime {
 impl Year {
     /// The start of `day`, which is counted in the stand-in year, in the year that it belongs to.
     fn place(self, day: i64) -> i64 {
-        let date = civil(day * MICROS_PER_DAY).date();
+        let date = civil(day * DAY).date();
         let start_in = |year: i16| {
             let date = Date::new(year, date.month(), date.day()).ok()?;
             Offset::UTC
@@ -150,9 +141,7 @@ impl Year {
         let fixed = |year: i16, wraps: bool| {
             let year = year - i16::from(wraps && date.month() > 6);
             // A 29 February that the year does not have falls on the day after the 28th.
-            start_in(year).or_else(|| {
-                Some(Self::Given { year, wraps: false }.place(day - 1) + MICROS_PER_DAY)
-            })
+            start_in(year).or_else(|| Some(Self::Given { year, wraps: false }.place(day - 1) + DAY))
         };
         let placed = match self {
             Self::Given { year, wraps } => fixed(year, wraps),
@@ -161,10 +150,10 @@ impl Year {
                 around(civil(moment).year()).min_by_key(|start| start.abs_diff(moment))
             }
             Self::NotAfter(moment) => {
-                around(civil(moment).year()).rfind(|start| *start <= moment + MICROS_PER_DAY)
+                around(civil(moment).year()).rfind(|start| *start <= moment + DAY)
             }
         };
-        placed.unwrap_or(day * MICROS_PER_DAY)
+        placed.unwrap_or(day * DAY)
     }
 }
 
@@ -197,13 +186,13 @@ impl Clock {
             Stamp::Exact(time) => time,
             Stamp::NoZone(wall) => self.in_zone(wall),
             Stamp::NoYear(wall) => {
-                let day = wall.div_euclid(MICROS_PER_DAY);
+                let day = wall.div_euclid(DAY);
                 let start = self
                     .placed
                     .filter(|(known, _)| *known == day)
                     .map_or_else(|| self.year.place(day), |(_, start)| start);
                 self.placed = Some((day, start));
-                self.in_zone(start + wall.rem_euclid(MICROS_PER_DAY))
+                self.in_zone(start + wall.rem_euclid(DAY))
             }
         }
     }
@@ -221,7 +210,7 @@ impl Clock {
                     .as_secs()
             })
         });
-        wall - seconds * 1_000_000
+        wall - seconds * SECOND
     }
 }
 

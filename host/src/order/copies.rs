@@ -5,12 +5,10 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::clock::UNDATED;
 use super::sources::Source;
-use crate::parse::Kind;
+use crate::parse::{KUBERNETES_EVENT, Kind};
 use crate::spool::packed::{Part, Record};
-
-const KUBERNETES_EVENT: &[u8] = b"kubernetes-event";
+use crate::time::{MILLISECOND, SECOND, UNDATED};
 
 /// Sees records in the order of delivery.
 #[derive(Default)]
@@ -45,7 +43,7 @@ impl Copies {
 
     /// A line that one source holds three times and another twice happened three times.
     fn is_repeat(&mut self, line: u64, time: i64, place: u32) -> bool {
-        let second = time.div_euclid(1_000_000);
+        let second = time.div_euclid(SECOND);
         if std::mem::replace(&mut self.second, second) != second {
             self.delivered.clear();
             self.held.clear();
@@ -65,7 +63,7 @@ fn fingerprint(record: Record<'_>, time: i64, source: &Source) -> Option<u64> {
         return None;
     }
     let text = xxh3_64(record.part(Part::Text));
-    if record.part(Part::Program) == KUBERNETES_EVENT {
+    if record.part(Part::Program) == KUBERNETES_EVENT.as_bytes() {
         let mut hasher = Xxh3::with_seed(text);
         record.fields().for_each(|field| field.hash(&mut hasher));
         return Some(hasher.finish());
@@ -79,5 +77,6 @@ fn fingerprint(record: Record<'_>, time: i64, source: &Source) -> Option<u64> {
         return Some(text ^ xxh3_64(crate::names::short_host(node).as_bytes()).rotate_left(1));
     }
     // No two machines write the same line in the same microsecond.
-    (time % 1000 != 0).then_some(text ^ time.cast_unsigned().wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    (time % MILLISECOND != 0)
+        .then_some(text ^ time.cast_unsigned().wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }

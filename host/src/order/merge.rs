@@ -8,12 +8,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::io;
 
-use super::clock::UNDATED;
 use super::sources::Clocks;
 use crate::parse::{Kind, Stamp};
 use crate::scan::Block;
 use crate::spool::packed::Record;
 use crate::spool::{BLOCK_BYTES, Spool, Stored};
+use crate::time::UNDATED;
 
 /// The memory for open blocks.
 pub(super) const OPEN_BYTES: usize = 32 << 20;
@@ -197,32 +197,29 @@ impl<'a> Merge<'a> {
 fn bound(block: Block, clocks: &mut Clocks<'_>) -> Waiting {
     let place = clocks.sources.place_of(block.source);
     let (mut least, mut greatest) = (i64::MAX, UNDATED);
-    for stamp in block.times.stamps() {
-        let undated_kinds = if stamp == Stamp::None {
-            block.undated_kinds
-        } else {
-            [true, false]
-        };
-        for (kind, _) in [Kind::Log, Kind::Sample]
-            .into_iter()
-            .zip(undated_kinds)
-            .filter(|(_, is_there)| *is_there)
-        {
-            let time = clocks.time_of(place, stamp, kind);
-            (least, greatest) = (least.min(time), greatest.max(time));
-        }
+    let dated = block.times.stamps().filter(|stamp| *stamp != Stamp::None);
+    let undated = [
+        block.has_other_undated_events.then_some(Kind::Log),
+        block.has_undated_samples.then_some(Kind::Sample),
+    ];
+    let undated = undated
+        .into_iter()
+        .flatten()
+        .map(|kind| (Stamp::None, kind));
+    for (stamp, kind) in dated.map(|stamp| (stamp, Kind::Log)).chain(undated) {
+        let time = clocks.time_of(place, stamp, kind);
+        (least, greatest) = (least.min(time), greatest.max(time));
     }
-    let (first, last) = block.sequences;
     Waiting {
         least: Key {
             time: least,
             source: place,
-            sequence: first,
+            sequence: block.least_sequence,
         },
         greatest: Key {
             time: greatest,
             source: place,
-            sequence: last,
+            sequence: block.greatest_sequence,
         },
         stored: block.stored,
     }
@@ -304,5 +301,33 @@ mod tests {
             }
             assert_eq!(merged, expected);
         }
+    }
+
+    #[test]
+    fn a_stretch_that_was_scanned_after_a_later_one_keeps_its_place() {
+        let spool = Arc::new(Spool::new(usize::MAX));
+        let mut reader = Output::new(Arc::clone(&spool));
+        let mut helper = reader.sibling();
+        let mut source = reader.open_source("journal".into());
+        for (line, is_helpers) in [(2, true), (3, false), (1, false)] {
+            let event = Event {
+                line,
+                stamp: Stamp::Exact(0),
+                ..Event::default()
+            };
+            source.sequence = line;
+            let output = if is_helpers { &mut helper } else { &mut reader };
+            output.emit(&mut source, &event, &[]);
+        }
+        let mut harvest = reader.take();
+        harvest.merge(helper.take());
+        let sources = Sources::resolve(vec![source], &Clues::default(), &TimeOptions::default());
+        let mut clocks = Clocks::of(&sources);
+        let mut merge = Merge::new(harvest.blocks, &mut clocks, &spool, OPEN_BYTES).unwrap();
+        let mut lines = Vec::new();
+        while let Some((_, record)) = merge.next(&mut clocks).unwrap() {
+            lines.push(record.line());
+        }
+        assert_eq!(lines, [1, 2, 3]);
     }
 }

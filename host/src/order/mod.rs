@@ -4,9 +4,11 @@ mod calendar;
 mod clock;
 mod copies;
 mod merge;
+mod silence;
 mod sources;
 
-pub(crate) use clock::{TimeOptions, UNDATED, has_year};
+pub(crate) use clock::TimeOptions;
+pub(crate) use silence::Silence;
 use sources::Clocks;
 pub(crate) use sources::{Source, Sources};
 
@@ -16,6 +18,7 @@ use crate::Error;
 use crate::scan::Block;
 use crate::spool::packed::Record;
 use crate::spool::{self, Spool};
+use crate::time::UNDATED;
 
 /// Large enough to make calls into plugins rare, small enough to stay in the processor's cache.
 const ROUND_BYTES: usize = 1 << 20;

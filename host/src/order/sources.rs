@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 
 use super::calendar::{Assumed, Calendar, is_a_log};
-use super::clock::{Clock, TimeOptions, UNDATED, civil};
+use super::clock::{Clock, TimeOptions, civil};
+use super::silence::LastHeard;
 use crate::layout::{Clues, Identity};
 use crate::parse::{Format, Kind, Stamp};
-use crate::scan::{MICROS_PER_DAY, Scanned};
+use crate::scan::{MAX_VOICES, Scanned};
+use crate::time::{DAY, UNDATED};
 
 /// A date this far past all others is more likely an expiry date than the end of the evidence.
-const DISTANT: i64 = 180 * MICROS_PER_DAY;
+const DISTANT: i64 = 180 * DAY;
 
 /// A source as plugins and the report know it.
 #[derive(Clone, Debug)]
@@ -22,6 +24,7 @@ pub(crate) struct Source {
     pub(crate) identity: Identity,
     pub(crate) first: Option<i64>,
     pub(crate) last: Option<i64>,
+    pub(crate) last_heard: LastHeard,
     pub(crate) events: u64,
     /// Its log records are those of an earlier source, line for line.
     pub(super) is_copy: bool,
@@ -126,7 +129,14 @@ impl Sources {
                 identity.container.clone(),
             );
             places[source.id as usize] = list.len() as u32;
+            if source.voices.is_full() {
+                strays.push(format!(
+                    "{} names over {MAX_VOICES} programs: the faults of the others never end by silence.",
+                    source.path
+                ));
+            }
             list.push(Source {
+                last_heard: LastHeard::resolve(source.voices, scraped, &mut clock),
                 is_copy: source.digest != 0 && !digests.insert((source.digest, origin)),
                 path: source.path,
                 part: source.part,

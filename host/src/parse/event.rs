@@ -43,6 +43,9 @@ pub(crate) enum Level {
     Fatal = 50,
 }
 
+/// The program of the log records that Kubernetes Events are also read as.
+pub(crate) const KUBERNETES_EVENT: &str = "kubernetes-event";
+
 /// The year in which times without one are counted until it is known. A leap year, so that 29 February exists.
 pub(crate) const STAND_IN_YEAR: i16 = 1904;
 

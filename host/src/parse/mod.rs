@@ -6,5 +6,5 @@ mod format;
 pub(crate) mod line;
 pub(crate) mod metrics;
 
-pub(crate) use event::{Event, Kind, Level, STAND_IN_YEAR, Span, Stamp};
+pub(crate) use event::{Event, KUBERNETES_EVENT, Kind, Level, STAND_IN_YEAR, Span, Stamp};
 pub(crate) use format::Format;

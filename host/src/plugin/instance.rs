@@ -224,9 +224,13 @@ impl Instance {
         self.call("observe", |guest, store| guest.call_observe(store, batch))
     }
 
-    pub(crate) fn conclude(&mut self, end: Option<i64>) -> Result<abi::Conclusion, String> {
+    pub(crate) fn conclude(
+        &mut self,
+        end: Option<i64>,
+        context: &abi::Attributes,
+    ) -> Result<abi::Conclusion, String> {
         self.call("conclude", |guest, store| {
-            guest.call_conclude(store, end, &Vec::new())
+            guest.call_conclude(store, end, context)
         })
     }
 }

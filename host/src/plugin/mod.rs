@@ -18,8 +18,6 @@ mod run;
 
 mod accept;
 
-pub(crate) use accept::quote::shown;
-pub(crate) use accept::{Check, Claim, Outcome, Results};
 pub use info::{Example, Expectation, LoadFailure, PluginInfo, RuleInfo, SettingInfo, Trace};
 pub(crate) use load::cache::Cache;
 pub(crate) use load::catalog::Catalog;

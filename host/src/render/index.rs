@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use super::outline::{self, Outline};
-use super::{html, json, strings};
+use super::{html, json};
 use crate::mask::sanitize;
 use crate::report::{Confidence, Period, Report, SCHEMA};
 
@@ -92,7 +92,7 @@ impl CaseIndex {
     pub fn insert(&mut self, name: &str, report: &Report) -> &Case {
         let outline = Outline::new(report);
         let root = outline.chains.first().map(|chain| chain.root);
-        let complete = !strings::is_incomplete(report);
+        let complete = !report.is_incomplete();
         let problem = report
             .problems
             .first()

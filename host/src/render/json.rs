@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::report::{
-    Finding, NotChecked, Period, PluginRun, Problem, Report, SCHEMA, Source, Unread,
+    Finding, NotChecked, Period, PluginRun, Problem, Report, SCHEMA, Source, Unread, Verdict,
 };
 
 /// One line of JSON Lines.
@@ -13,11 +13,14 @@ enum Record<'a> {
     Summary {
         schema: u32,
         version: &'a str,
+        verdict: Verdict,
         complete: bool,
         alarms: usize,
         root_causes: &'a [String],
         period: Option<Period>,
+        inputs: &'a [String],
         assumptions: &'a [String],
+        skipped: &'a [String],
     },
     Finding(&'a Finding),
     Problem(&'a Problem),
@@ -35,11 +38,14 @@ pub(super) fn lines(report: &Report) -> String {
     let summary = Record::Summary {
         schema: report.schema,
         version: &report.version,
+        verdict: report.verdict(),
         complete: report.complete,
         alarms: report.alarms().count(),
         root_causes: &report.root_causes,
         period: report.period,
+        inputs: &report.inputs,
         assumptions: &report.assumptions,
+        skipped: &report.skipped,
     };
     std::iter::once(summary)
         .chain(report.findings.iter().map(Record::Finding))

@@ -1,11 +1,11 @@
 //! JUnit XML, in the subset that Prow, Jenkins and GitLab all read.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::outline::{self, Outline};
 use super::paths::Paths;
 use super::{RenderOptions, text, words};
-use crate::report::{Finding, PluginStatus, Report};
+use crate::report::{Doubt, Finding, PluginStatus, Report, Verdict};
 
 struct Case {
     class: String,
@@ -26,10 +26,14 @@ enum Outcome {
 pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
     let mut cases = cases(report, options);
     // GitLab drops a case whose name it has seen.
-    let mut names = HashSet::new();
-    for (index, case) in cases.iter_mut().enumerate() {
-        if !names.insert((case.class.clone(), case.name.clone())) {
-            case.name += &format!(" ({})", index + 1);
+    let mut uses = HashMap::<(String, String), usize>::new();
+    for case in &mut cases {
+        let uses = uses
+            .entry((case.class.clone(), case.name.clone()))
+            .or_default();
+        *uses += 1;
+        if *uses > 1 {
+            case.name += &format!(" ({uses})");
         }
     }
     let count = |outcome| cases.iter().filter(|case| case.outcome == outcome).count();
@@ -78,6 +82,13 @@ fn cases(report: &Report, options: &RenderOptions) -> Vec<Case> {
         message: gap.reason.clone(),
         body: gap.collect.clone(),
     });
+    let skipped = report.skipped.iter().map(|rule| Case {
+        class: class(rule),
+        name: rule.clone(),
+        outcome: Outcome::Skipped,
+        message: "skipped by the user's choice".to_owned(),
+        body: String::new(),
+    });
     // A healthy cluster must still have tests that pass: Jenkins fails a build that has none.
     let plugins = report
         .plugins
@@ -91,10 +102,29 @@ fn cases(report: &Report, options: &RenderOptions) -> Vec<Case> {
             body: words::count(plugin.events, "event"),
         });
     findings
+        .chain(inconclusive(report, &outline))
         .chain(problems)
         .chain(gaps)
+        .chain(skipped)
         .chain(plugins)
         .collect()
+}
+
+/// Only a clear report may pass. One that is incomplete has its problems as errors already.
+fn inconclusive(report: &Report, outline: &Outline<'_>) -> Option<Case> {
+    let needs_a_case =
+        report.verdict() == Verdict::Inconclusive && report.doubt() != Some(Doubt::Incomplete);
+    needs_a_case.then(|| {
+        let message = outline::verdict_without_alarm(report);
+        let leads = outline.leads.iter().map(|lead| format!("\n{}", lead.title));
+        Case {
+            class: "whydown".to_owned(),
+            name: "reach a verdict".to_owned(),
+            outcome: Outcome::Error,
+            body: message.clone() + &String::from_iter(leads),
+            message,
+        }
+    })
 }
 
 /// The name holds no time or count, so that a CI system can follow the fault from run to run.
@@ -117,7 +147,7 @@ fn of_finding(finding: &Finding, role: &str, paths: &Paths<'_>) -> Case {
 }
 
 fn class(rule: &str) -> String {
-    format!("whydown.{}", rule.split('/').next().unwrap_or_default())
+    format!("whydown.{}", words::plugin_of(rule))
 }
 
 fn element(case: &Case) -> String {
@@ -126,7 +156,8 @@ fn element(case: &Case) -> String {
     let result = match case.outcome {
         Outcome::Passed => format!("<system-out>{body}</system-out>"),
         Outcome::Failure => with_message("failure"),
-        Outcome::Error => with_message("error"),
+        // Prow shows no <error>.
+        Outcome::Error => with_message("error") + &format!("<system-err>{body}</system-err>"),
         Outcome::Skipped => with_message("skipped"),
     };
     let (class, name) = (escape(&case.class), escape(&case.name));

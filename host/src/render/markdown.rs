@@ -30,10 +30,9 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
         verbose: options.verbose,
     };
     if outline.chains.is_empty() {
-        document.blocks.push(format!(
-            "## {}",
-            outline::verdict_without_alarm(report, &outline)
-        ));
+        document
+            .blocks
+            .push(format!("## {}", outline::verdict_without_alarm(report)));
     }
     let (chains, lesser) = outline
         .chains
@@ -48,6 +47,9 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
         .iter()
         .map(|problem| format!("- {}", inline(&words::problem(problem))));
     document.titled_list("The analysis is incomplete", problems);
+
+    let skipped = outline::skipped(report).into_iter();
+    document.titled_list("Skipped", skipped.map(|it| format!("- {}", inline(&it))));
 
     let lead = |lead: &&Finding| match lead.unproven.as_str() {
         "" => item(lead),
@@ -288,10 +290,17 @@ fn is_inert(word: &str) -> bool {
     let is_number = core
         .chars()
         .all(|character| character.is_ascii_digit() || "(.,%".contains(character));
+    // GitHub links `GH-12` to an issue.
+    let is_reference = core
+        .to_ascii_lowercase()
+        .split("gh-")
+        .skip(1)
+        .any(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
     is_number
-        || core
-            .chars()
-            .all(|character| character.is_alphanumeric() || "(),'\"-/%=+…’".contains(character))
+        || !is_reference
+            && core
+                .chars()
+                .all(|character| character.is_alphanumeric() || "(),'\"-/%=+…’".contains(character))
 }
 
 /// Whether a line that starts with this word could be a list, a rule, or a tracker's quick action.
@@ -336,6 +345,7 @@ mod tests {
             ),
             ("![x](y) <b> *z* &lt;", "`![x](y`) `<b>` `*z*` `&lt`;"),
             ("a :smile: $x$ \\", "a `:smile`: `$x$` `\\`"),
+            ("node GH-12 is gh-ost", "node `GH-12` is gh-ost"),
             ("1. first", "`1`. first"),
             ("/close it", "`/close` it"),
             ("--- x", "`---` x"),

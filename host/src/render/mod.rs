@@ -5,6 +5,7 @@
 //! - A report may have been edited, so ids may dangle and causes may form cycles. No alarm is lost to that.
 //! - A format that leaves something out says so. JSON and JSON Lines leave nothing out.
 
+mod hand_on;
 mod html;
 mod index;
 mod json;
@@ -133,7 +134,8 @@ impl Report {
     /// use whydown::{Format, RenderOptions};
     ///
     /// let saved = r#"{"schema": 1, "complete": true, "root_causes": [], "findings": [],
-    ///                 "sources": [], "plugins": [], "problems": []}"#;
+    ///                 "sources": [{"path": "etcd.log", "format": "zap", "lines": 9}],
+    ///                 "plugins": [], "problems": []}"#;
     /// let text = Report::from_json(saved)?.render(Format::Text, &RenderOptions::default());
     /// assert!(text.starts_with("No ongoing fault found"));
     /// # Ok::<(), whydown::Error>(())
@@ -144,8 +146,8 @@ impl Report {
             Format::Json => json::document(self),
             Format::Jsonl => json::lines(self),
             Format::Text => text::render(&strings::for_people(self), options),
-            Format::Markdown => markdown::render(&strings::for_people(self), options),
-            Format::Html => html::render(strings::for_people(self), options),
+            Format::Markdown => markdown::render(&strings::for_others(self), options),
+            Format::Html => html::render(strings::for_others(self), options),
             Format::Junit => junit::render(&strings::for_people(self), options),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::words;
-use crate::report::{Confidence, Finding, Report, Severity, State};
+use crate::report::{Confidence, Doubt, Finding, Report, State};
 
 pub(super) struct Outline<'a> {
     /// One for each ongoing root cause, most important first.
@@ -61,7 +61,7 @@ impl<'a> Outline<'a> {
         for (finding, _) in findings.iter().zip(graph.shown).filter(|(_, shown)| !shown) {
             if finding.is_claimed() {
                 outline.recovered.push(finding);
-            } else if finding.severity > Severity::Info && finding.state == State::Ongoing {
+            } else if finding.is_open_lead() {
                 outline.leads.push(finding);
             } else {
                 outline.notes.push(finding);
@@ -201,21 +201,30 @@ pub(super) fn verdict(root: &Finding, rank: usize) -> String {
 }
 
 /// The verdict of a report that has no alarm.
-pub(super) fn verdict_without_alarm(report: &Report, outline: &Outline<'_>) -> &'static str {
-    // A failed `oc logs` that was piped in must not read like a healthy cluster.
-    let is_prose =
-        |source: &crate::report::Source| matches!(source.format.as_str(), "text" | "empty");
-    let is_unrecognised = !report.sources.is_empty()
-        && report.sources.iter().all(is_prose)
-        && report.plugins.iter().all(|run| run.events == 0);
-    match (report.problems.is_empty(), outline.leads.is_empty()) {
-        (false, _) => "Analysis incomplete: a fault may lie in what was not analyzed",
-        (true, true) if is_unrecognised => {
-            "No ongoing fault found, but none of this is a known log, object or metric"
+pub(super) fn verdict_without_alarm(report: &Report) -> String {
+    let verdict = match report.doubt() {
+        Some(Doubt::Incomplete) => "Analysis incomplete: a fault may lie in what was not analyzed",
+        Some(Doubt::OpenLead) => "Inconclusive: no fault is proven, but a lead is open",
+        Some(Doubt::NothingRecognised) => {
+            "Inconclusive: none of this is a known log, object or metric"
         }
-        (true, true) => "No ongoing fault found",
-        (true, false) => "No ongoing fault found, but the evidence leaves a question open",
-    }
+        None if report.skipped.is_empty() => "No ongoing fault found",
+        None => {
+            let skipped = words::count(report.skipped.len(), "rule");
+            return format!("No ongoing fault found, with {skipped} skipped");
+        }
+    };
+    verdict.to_owned()
+}
+
+/// The skipped rules, by plugin: `nodeip (5 rules)`, or a single rule's id.
+pub(super) fn skipped(report: &Report) -> Vec<String> {
+    let by_plugin = grouped(&report.skipped, |rule| words::plugin_of(rule));
+    let line = |(plugin, rules): (&str, Vec<&String>)| match rules[..] {
+        [only] => only.clone(),
+        _ => format!("{plugin} ({} rules)", rules.len()),
+    };
+    by_plugin.into_iter().map(line).collect()
 }
 
 /// The rule, and whatever sets the finding apart from a confirmed, ongoing, single event.

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use crate::mask;
-use crate::report::{Evidence, Finding, PluginStatus, Problem, ProblemKind, Report};
+use crate::report::{Evidence, Finding, Problem, ProblemKind, Report};
 
 /// A copy whose strings are single printable lines, and which has a problem to show if it is incomplete.
 pub(super) fn for_people(report: &Report) -> Report {
     let mut report = report.clone();
     rewrite(&mut report, mask::printable);
-    if report.problems.is_empty() && is_incomplete(&report) {
+    if report.problems.is_empty() && report.is_incomplete() {
         let message =
             "part of the evidence was not analyzed, and the report does not say why".to_owned();
         report.problems.push(Problem {
@@ -21,13 +21,11 @@ pub(super) fn for_people(report: &Report) -> Report {
     report
 }
 
-pub(super) fn is_incomplete(report: &Report) -> bool {
-    !report.complete
-        || !report.problems.is_empty()
-        || report
-            .plugins
-            .iter()
-            .any(|plugin| plugin.status == PluginStatus::Failed)
+/// The same, without the user's own folders.
+pub(super) fn for_others(report: &Report) -> Report {
+    let mut report = for_people(report);
+    super::hand_on::make_paths_relative(&mut report);
+    report
 }
 
 /// Replaces every string of `report` with what `change` makes of it.
@@ -40,6 +38,7 @@ pub(super) fn rewrite(report: &mut Report, change: fn(&str) -> Cow<'_, str>) {
     };
     let mut strings = vec![&mut report.version];
     strings.extend(report.root_causes.iter_mut().chain(&mut report.assumptions));
+    strings.extend(report.inputs.iter_mut().chain(&mut report.skipped));
     for finding in &mut report.findings {
         let subjects = finding.subjects.iter();
         finding.subjects = subjects

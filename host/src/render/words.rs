@@ -175,6 +175,10 @@ pub(super) fn problem(problem: &Problem) -> String {
     }
 }
 
+pub(super) fn plugin_of(rule: &str) -> &str {
+    rule.split_once('/').map_or(rule, |(plugin, _)| plugin)
+}
+
 /// A rule's id without its plugin.
 pub(super) fn short_rule(rule: &str) -> &str {
     rule.split_once('/').map_or(rule, |(_, name)| name)

@@ -61,11 +61,20 @@ pub struct Finding {
     pub rivals: Vec<Rival>,
 }
 
+pub(crate) fn is_claimed(confidence: Confidence, severity: Severity) -> bool {
+    confidence >= Confidence::Likely && severity >= Severity::Warning
+}
+
 impl Finding {
+    /// Whether it is only possible, would matter, and has not ended.
+    pub(crate) fn is_open_lead(&self) -> bool {
+        !self.is_claimed() && self.severity > Severity::Info && self.state == State::Ongoing
+    }
+
     /// Whether it is at least likely, and at least a warning.
     #[must_use]
     pub fn is_claimed(&self) -> bool {
-        self.confidence >= Confidence::Likely && self.severity >= Severity::Warning
+        is_claimed(self.confidence, self.severity)
     }
 
     /// Whether it is claimed and has not recovered.

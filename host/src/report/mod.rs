@@ -1,9 +1,15 @@
 //! The result of an analysis, as data. These types are the JSON report: keys may be added, never changed.
 
 mod finding;
+mod verdict;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
+
+pub(crate) use finding::is_claimed;
+pub(crate) use verdict::Doubt;
+pub use verdict::Verdict;
 
 pub use finding::{
     Confidence, Evidence, Finding, Measurement, Period, Rival, Series, Severity, Standing, State,
@@ -13,7 +19,7 @@ pub use finding::{
 pub(crate) const SCHEMA: u32 = 1;
 
 /// What was found, and in what. Secrets are already masked.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
     /// The version of this format.
@@ -30,6 +36,9 @@ pub struct Report {
     /// The time that the evidence covers, if it is dated.
     #[serde(default)]
     pub period: Option<Period>,
+    /// The paths that were given to analyze.
+    #[serde(default)]
+    pub inputs: Vec<String>,
     /// The files that were read.
     pub sources: Vec<Source>,
     /// Files that were left out on purpose, such as binary ones. They do not make a report incomplete.
@@ -41,10 +50,52 @@ pub struct Report {
     /// Rules that had no evidence to work on.
     #[serde(default)]
     pub not_checked: Vec<NotChecked>,
+    /// The ids of the rules that the user turned off, whose faults the verdict says nothing about.
+    #[serde(default)]
+    pub skipped: Vec<String>,
     /// The plugins that ran.
     pub plugins: Vec<PluginRun>,
     /// What went wrong in the analysis itself.
     pub problems: Vec<Problem>,
+}
+
+/// By hand, because the verdict is written but not stored.
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self {
+            schema,
+            version,
+            complete,
+            root_causes,
+            findings,
+            period,
+            inputs,
+            sources,
+            unread,
+            assumptions,
+            not_checked,
+            skipped,
+            plugins,
+            problems,
+        } = self;
+        let mut keys = serializer.serialize_struct("Report", 15)?;
+        keys.serialize_field("schema", schema)?;
+        keys.serialize_field("version", version)?;
+        keys.serialize_field("verdict", &self.verdict())?;
+        keys.serialize_field("complete", complete)?;
+        keys.serialize_field("root_causes", root_causes)?;
+        keys.serialize_field("findings", findings)?;
+        keys.serialize_field("period", period)?;
+        keys.serialize_field("inputs", inputs)?;
+        keys.serialize_field("sources", sources)?;
+        keys.serialize_field("unread", unread)?;
+        keys.serialize_field("assumptions", assumptions)?;
+        keys.serialize_field("not_checked", not_checked)?;
+        keys.serialize_field("skipped", skipped)?;
+        keys.serialize_field("plugins", plugins)?;
+        keys.serialize_field("problems", problems)?;
+        keys.end()
+    }
 }
 
 impl Report {

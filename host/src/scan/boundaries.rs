@@ -4,6 +4,7 @@ use memchr::{memchr, memrchr};
 
 use crate::parse::line::{self, Parsed};
 use crate::parse::{Event, Stamp};
+use crate::time::SECOND;
 
 /// A split line may be interleaved with this many lines of the other stream. Past that it was never finished.
 const INTERLEAVED_LINES: usize = 1000;
@@ -45,7 +46,7 @@ pub(super) fn is_precise(stamp: Stamp) -> bool {
 }
 
 fn whole_second(stamp: Stamp) -> Stamp {
-    let floor = |time: i64| time - time.rem_euclid(1_000_000);
+    let floor = |time: i64| time - time.rem_euclid(SECOND);
     match stamp {
         Stamp::None => Stamp::None,
         Stamp::NoYear(time) => Stamp::NoYear(floor(time)),

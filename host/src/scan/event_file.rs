@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Output, Scanned};
+use super::{Context, Output, Scanned, Voice, Voices};
 use crate::event::VERSION;
 use crate::layout::Identity;
-use crate::parse::{self, Format, Kind, Span, Stamp};
+use crate::parse::{self, Format, KUBERNETES_EVENT, Kind, Span, Stamp};
 use crate::report::{Problem, ProblemKind, Time};
 use crate::{Event, EventKind, Level};
 
@@ -43,6 +43,9 @@ pub(crate) struct SourceNote {
     pub(crate) bytes: u64,
     pub(crate) first: Option<Time>,
     pub(crate) last: Option<Time>,
+    /// The latest time in its objects, which are undated as events.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) objects_until: Option<Time>,
     #[serde(flatten)]
     pub(crate) identity: Identity,
 }
@@ -134,12 +137,16 @@ impl EventFile {
                     bytes,
                     first,
                     last,
+                    objects_until,
                     identity,
                 } = *note;
                 let source = self.source(&path, part, cx.output);
                 source.format = Format::named(&format).unwrap_or(Format::Events);
                 (source.lines, source.bytes) = (lines, bytes);
                 source.stated = identity;
+                if let Some(time) = objects_until {
+                    source.voices.objects.add(Stamp::Exact(time.micros()));
+                }
                 [first, last]
                     .into_iter()
                     .flatten()
@@ -170,9 +177,31 @@ impl EventFile {
             // No source line says how far its lines reach.
             source.times.add(event.stamp);
         }
+        hear(event, &mut source.voices, &mut cx.scratch.other);
         if cx.selection.matches(event, None, matched) {
             cx.output.emit(source, event, &matched.patterns);
         }
+    }
+}
+
+/// Notes the event's writer. If it names no program, its line is read again to tell the format.
+fn hear(event: &parse::Event, voices: &mut Voices, reread: &mut parse::Event) {
+    if event.kind != Kind::Log {
+        return;
+    }
+    voices.may_be_several = true;
+    match event.get(event.program) {
+        KUBERNETES_EVENT => voices.objects.add(event.stamp),
+        "" => {
+            let parsed = parse::line::record(event.get(event.raw).as_bytes(), reread);
+            if let Some(voice) = Voice::of(reread, &parsed) {
+                voices.add(voice, event.stamp);
+            }
+        }
+        program => voices.add(
+            Voice::of_program(event.get(event.host), program),
+            event.stamp,
+        ),
     }
 }
 

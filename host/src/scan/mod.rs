@@ -6,19 +6,24 @@
 //! - Line numbers match `grep -n` on the unpacked file.
 
 mod boundaries;
+mod documents;
 pub(crate) mod event_file;
 mod lines;
 mod literals;
 mod output;
+mod pass;
 mod scanner;
+mod sections;
 mod selection;
 mod source;
 mod stretch;
+mod voices;
 mod workers;
 
 pub(crate) use boundaries::line_start;
 pub(crate) use output::{Block, Harvest, Output};
 pub(crate) use scanner::{Context, Scanner, Scratch, WINDOW_BYTES};
 pub(crate) use selection::{Selection, SelectionBuilder};
-pub(crate) use source::{MICROS_PER_DAY, Scanned, full_date};
+pub(crate) use source::{Bounds, Scanned, full_date};
+pub(crate) use voices::{Heard, MAX_VOICES, Voice, Voices};
 pub(crate) use workers::Scan;

@@ -16,10 +16,12 @@ use crate::spool::{BLOCK_BYTES, MEMORY_BYTES, Spool, Stored};
 pub(crate) struct Block {
     pub(crate) source: u32,
     pub(crate) times: Bounds,
-    /// Whether it holds undated events other than samples, and undated samples, which their file's name may date.
-    pub(crate) undated_kinds: [bool; 2],
-    /// The sequence numbers of its first and last record.
-    pub(crate) sequences: (u64, u64),
+    /// Whether it holds undated samples, which their file's name may date.
+    pub(crate) has_undated_samples: bool,
+    pub(crate) has_other_undated_events: bool,
+    /// The least and the greatest sequence number in it. A thread may scan a stretch after a later one.
+    pub(crate) least_sequence: u64,
+    pub(crate) greatest_sequence: u64,
     pub(crate) stored: Stored,
 }
 
@@ -118,21 +120,31 @@ impl Output {
         let block = self.block.get_or_insert_with(|| Block {
             source: source.id,
             times: Bounds::default(),
-            undated_kinds: [false; 2],
-            sequences: (source.sequence, source.sequence),
+            has_undated_samples: false,
+            has_other_undated_events: false,
+            least_sequence: source.sequence,
+            greatest_sequence: source.sequence,
             stored: Stored::Memory(Vec::new()),
         });
         packed::pack(event, source.id, source.sequence, hits, &mut self.bytes);
         block.times.add(event.stamp);
-        block.undated_kinds[usize::from(event.kind == Kind::Sample)] |= event.stamp == Stamp::None;
-        block.sequences.1 = source.sequence;
+        block.least_sequence = block.least_sequence.min(source.sequence);
+        block.greatest_sequence = block.greatest_sequence.max(source.sequence);
+        match (event.kind, event.stamp) {
+            (Kind::Sample, Stamp::None) => {
+                block.has_undated_samples = true;
+                source.has_undated_samples = true;
+            }
+            (Kind::Sample, stamp) => source.voices.samples.add(stamp),
+            (_, Stamp::None) => block.has_other_undated_events = true,
+            _ => {}
+        }
         source.times.add(event.stamp);
         if source.newest.is_some() {
             source.newest_event = source.newest_event.max(full_date(event.stamp));
         }
         source.events += 1;
         source.sequence += 1;
-        source.has_undated_samples |= event.kind == Kind::Sample && event.stamp == Stamp::None;
         if event.kind == Kind::Log {
             let text = xxhash_rust::xxh3::xxh3_64(event.get(event.raw).as_bytes());
             source.digest =

@@ -4,17 +4,15 @@ use std::io::{self, Read};
 
 use memchr::{memchr_iter, memrchr};
 
-use super::boundaries;
 use super::event_file::EventFile;
+use super::lines::{LineReader, Position};
 use super::literals::Hit;
 use super::output::Output;
 use super::selection::{Matched, Selection};
-use super::source::{Scanned, full_date};
-use super::stretch::Helpers;
-use crate::limits::size;
-use crate::parse::line::{self, Parsed};
-use crate::parse::metrics::{self, Dialect};
-use crate::parse::{Event, Format, Kind, Stamp, document};
+use super::source::Scanned;
+use super::stretch::{Helpers, Stretch};
+use super::{boundaries, documents};
+use crate::parse::{Event, Format, Stamp, document, line, metrics};
 use crate::report::{Problem, ProblemKind};
 use crate::{Limits, input, layout};
 
@@ -53,22 +51,9 @@ enum Mode {
 }
 
 pub(crate) struct Scanner {
-    /// The source that events now belong to.
-    pub(super) source: Scanned,
-    /// The file itself, while `source` is a section of it.
-    pub(super) file: Option<Scanned>,
+    lines: LineReader,
     mode: Mode,
-    pub(super) dialect: Dialect,
-    /// The number of the next line.
-    pub(super) line: u64,
-    /// The last time seen, which lines without one take.
-    pub(super) carried: Stamp,
-    /// How many more records are parsed whether or not they are selected.
-    pub(super) unsampled: usize,
-    pub(super) long_lines: u64,
-    formats: Vec<(Format, usize)>,
-    /// A container's log holds neither documents nor pasted logs.
-    pub(super) may_hold_documents: bool,
+    /// A line that is too long goes on into the next window.
     is_skipping_line: bool,
     ends_mid_line: bool,
     is_blank: bool,
@@ -77,22 +62,10 @@ pub(crate) struct Scanner {
 
 impl Scanner {
     pub(crate) fn new(path: String, output: &Output) -> Self {
-        let may_hold_documents = !layout::is_container_log(&path);
-        Self::of(output.open_source(path), may_hold_documents)
-    }
-
-    pub(super) fn of(source: Scanned, may_hold_documents: bool) -> Self {
+        let start = Position::start(layout::is_container_log(&path));
         Self {
-            source,
-            may_hold_documents,
-            file: None,
+            lines: LineReader::new(output.open_source(path), start),
             mode: Mode::Fresh,
-            dialect: Dialect::None,
-            line: 1,
-            carried: Stamp::None,
-            unsampled: 0,
-            long_lines: 0,
-            formats: Vec::new(),
             is_skipping_line: false,
             ends_mid_line: false,
             is_blank: true,
@@ -113,7 +86,7 @@ impl Scanner {
             let consumed = scanner.step(&window[..filled], at_end, cx);
             if let Err(error) = outcome {
                 cx.output
-                    .problem(input::failure(&scanner.source.path, &error));
+                    .problem(input::failure(scanner.lines.path(), &error));
             }
             let Some(consumed) = consumed.filter(|_| !at_end) else {
                 break;
@@ -158,7 +131,10 @@ impl Scanner {
         };
         let mut consumed = match &mut self.mode {
             Mode::JournalExport => self.journal_export(rest, at_end, cx),
-            Mode::Events(file) => file.read(complete, &mut self.line, &self.source.path, cx),
+            Mode::Events(file) => {
+                let path = &self.lines.sections.current.path;
+                file.read(complete, &mut self.lines.at.line, path, cx)
+            }
             Mode::Fresh | Mode::Lines => self.text(complete, at_end, cx),
         };
         let waiting = &rest[consumed..];
@@ -167,13 +143,13 @@ impl Scanner {
             // What waits for the next line must not wait for an endless one.
             let tail = memrchr(b'\n', waiting).map_or(0, |newline| newline + 1);
             if waiting.len() - tail > cx.limits.line_bytes {
-                self.lines(&waiting[..tail], false, cx);
-                self.refuse_long_line(cx);
+                self.lines.read(&waiting[..tail], false, cx);
+                self.lines.refuse_long_line(cx);
                 (self.is_skipping_line, consumed) = (true, rest.len());
             }
         }
         if rest.len() - consumed > cx.limits.document_bytes.max(cx.limits.line_bytes) {
-            self.refuse_document(cx);
+            documents::refuse(&self.lines, cx);
             return None;
         }
         self.bytes += (skipped + consumed) as u64;
@@ -183,24 +159,27 @@ impl Scanner {
         Some(skipped + consumed)
     }
 
+    /// Tells from the first window what kind of file this is, and how many of its records to sample.
     fn sniff(&mut self, window: &[u8], whole_file: bool, cx: &mut Context<'_>) {
-        if layout::is_clue(&self.source.path) {
-            cx.output.harvest.clues.note_file(&self.source.path, window);
+        let lines = &mut self.lines;
+        if layout::is_clue(lines.path()) {
+            cx.output.harvest.clues.note_file(lines.path(), window);
         }
-        let is_paste = self.may_hold_documents && whole_file && window.len() <= PASTE_BYTES;
-        self.source.newest = is_paste.then_some([Stamp::None; 2]);
-        self.unsampled = match (is_paste, self.may_hold_documents) {
-            (true, _) => window.len(),
-            (false, true) => SAMPLED_LINES,
-            (false, false) => SAMPLED_CONTAINER_LINES,
+        lines.samples_left = if lines.at.is_container_log {
+            SAMPLED_CONTAINER_LINES
+        } else if whole_file && window.len() <= PASTE_BYTES {
+            lines.source().newest = Some([Stamp::None; 2]);
+            usize::MAX
+        } else {
+            SAMPLED_LINES
         };
         self.mode = if EventFile::begins(window) {
-            self.formats.push((Format::EventsFile, 1));
+            lines.count_format(Format::EventsFile, 1);
             Mode::Events(EventFile::default())
         } else if line::is_export(window) {
             Mode::JournalExport
         } else {
-            self.dialect = metrics::sniff(window, whole_file);
+            lines.at.dialect = metrics::sniff(window, whole_file);
             Mode::Lines
         };
     }
@@ -208,14 +187,14 @@ impl Scanner {
     /// Scans whole lines, in which documents may stand.
     fn text(&mut self, text: &[u8], at_end: bool, cx: &mut Context<'_>) -> usize {
         let mut at = 0;
-        let documents = if self.may_hold_documents {
-            document::find(text)
-        } else {
+        let found = if self.lines.at.is_container_log {
             Vec::new()
+        } else {
+            document::find(text)
         };
-        for range in documents {
-            at += self.lines(&text[at..range.start], false, cx);
-            if self.file.is_some() {
+        for range in found {
+            at += self.lines.read(&text[at..range.start], false, cx);
+            if self.lines.sections.is_inside_one() {
                 continue;
             }
             let is_last = text[range.end..].trim_ascii().is_empty();
@@ -224,7 +203,7 @@ impl Scanner {
             }
             let whole_file =
                 is_last && self.bytes == 0 && text[..range.start].trim_ascii().is_empty();
-            if self.document(&text[range.clone()], whole_file, cx) {
+            if documents::read(&mut self.lines, &text[range.clone()], whole_file, cx) {
                 at = range.end;
             }
         }
@@ -236,75 +215,19 @@ impl Scanner {
             let (last, parsed) = boundaries::last_record(rest, &mut cx.scratch.other);
             // Only a runtime's lines can be split, with a part still to come.
             let may_be_split = parsed.fragment.is_some();
-            if !may_be_split && self.share(&rest[..last], cx) {
+            if !may_be_split && Stretch::hand_over(&mut self.lines, &rest[..last], cx) {
                 return at + last;
             }
-            return at + self.lines(&rest[..last], may_be_split, cx);
+            return at + self.lines.read(&rest[..last], may_be_split, cx);
         }
-        let consumed = self.lines(rest, false, cx);
+        let consumed = self.lines.read(rest, false, cx);
         let last = boundaries::foothold(rest, 0, rest.len() - 1);
         let last = &rest[last..boundaries::line_end(rest, last)];
         if last.len() <= cx.limits.line_bytes {
             let parsed = line::record(last, &mut cx.scratch.other);
-            self.note_clock(&parsed, self.line);
+            self.lines.note_clock(&parsed, self.lines.at.line);
         }
         at + consumed
-    }
-
-    /// Reads a document. False if it is none after all.
-    fn document(&mut self, text: &[u8], whole_file: bool, cx: &mut Context<'_>) -> bool {
-        if text.len() > cx.limits.document_bytes {
-            self.refuse_document(cx);
-        } else {
-            let (selection, path) = (cx.selection, self.source.path.clone());
-            // Pods place their logs on nodes, and nodes date the bundle, whoever subscribes.
-            let wants_kind =
-                |kind: &str| matches!(kind, "Pod" | "Node") || selection.wants_resource(kind);
-            let max_alias_nodes = cx.limits.yaml_aliases;
-            let request = document::Request {
-                path: &path,
-                first_line: self.line,
-                whole_file,
-                wants_kind: &wants_kind,
-                max_alias_nodes,
-            };
-            let read = document::read(text, &request, &mut |event| {
-                if event.kind == Kind::Resource
-                    && let [Some(namespace), Some(pod), Some(node)] =
-                        ["namespace", "name", "node"].map(|name| event.field(name))
-                {
-                    cx.output
-                        .harvest
-                        .clues
-                        .note_pod(&path, namespace, pod, node);
-                }
-                if selection.matches(event, None, &mut cx.scratch.matched) {
-                    cx.output
-                        .emit(&mut self.source, event, &cx.scratch.matched.patterns);
-                }
-            });
-            match read {
-                Ok(None) => return false,
-                Ok(Some(summary)) => {
-                    self.source.times.add(summary.latest);
-                    self.count_format(summary.format, 1);
-                }
-                Err(refusal) => cx
-                    .output
-                    .problem(Problem::new(ProblemKind::Limit, &path, refusal)),
-            }
-        }
-        self.line += memchr_iter(b'\n', text).count() as u64;
-        true
-    }
-
-    fn refuse_document(&self, cx: &mut Context<'_>) {
-        let (line, limit) = (self.line, size(cx.limits.document_bytes));
-        let refusal = format!(
-            "the document at line {line} is larger than {limit}; raise --max-document to read it"
-        );
-        cx.output
-            .problem(Problem::new(ProblemKind::Limit, &self.source.path, refusal));
     }
 
     /// Export entries hold binary fields, so they cannot be searched line by line.
@@ -314,69 +237,43 @@ impl Scanner {
             && let Some(parsed) = line::export_entry(&bytes[at..], at_end, &mut cx.scratch.event)
         {
             let Scratch { event, matched, .. } = &mut *cx.scratch;
-            self.sample(&parsed, event.stamp);
+            self.lines.sample(event, &parsed);
             if cx.selection.matches(event, None, matched) {
-                event.line = self.line;
-                cx.output.emit(&mut self.source, event, &matched.patterns);
+                event.line = self.lines.at.line;
+                cx.output
+                    .emit(self.lines.source(), event, &matched.patterns);
             }
             let end = at + parsed.len.max(1);
-            self.line += memchr_iter(b'\n', &bytes[at..end]).count() as u64;
+            self.lines.at.line += memchr_iter(b'\n', &bytes[at..end]).count() as u64;
             at = end;
         }
         at
     }
 
-    pub(super) fn sample(&mut self, parsed: &Parsed, stamp: Stamp) {
-        self.source.sample_time(stamp);
-        self.note_clock(parsed, self.line);
-        self.count_format(parsed.format, usize::from(parsed.format != Format::Text));
-    }
-
-    pub(super) fn note_clock(&mut self, parsed: &Parsed, line: u64) {
-        self.source.dated = self.source.dated.max(full_date(parsed.dated));
-        self.source.offset = self
-            .source
-            .offset
-            .or(parsed.offset.map(|seconds| (line, seconds)));
-    }
-
-    fn count_format(&mut self, format: Format, weight: usize) {
-        match self.formats.iter_mut().find(|(known, _)| *known == format) {
-            Some((_, count)) => *count += weight,
-            None => self.formats.push((format, weight)),
-        }
-    }
-
     /// The sources that events have come from and that are not finished yet, the file itself first.
     pub(crate) fn open_sources(&self) -> Vec<Scanned> {
-        let mut sources: Vec<Scanned> = self.file.iter().chain([&self.source]).cloned().collect();
-        let commonest = self
-            .formats
-            .iter()
-            .rev()
-            .max_by_key(|(_, count)| *count)
-            .map(|(format, _)| *format);
-        let format = if self.dialect == Dialect::None {
-            commonest
-        } else {
-            Some(Format::Metrics)
-        };
-        sources[0].format = if self.is_blank {
+        let mut sources: Vec<Scanned> = self.lines.sections.open().cloned().collect();
+        let file = &mut sources[0];
+        file.format = if self.is_blank {
             Format::Empty
         } else {
-            format.unwrap_or_default()
+            self.lines.format()
         };
-        sources[0].lines = self.line - 1 + u64::from(self.ends_mid_line);
-        sources[0].bytes = self.bytes;
-        if let Mode::Events(file) = &self.mode {
-            sources.extend(file.sources().cloned());
+        file.lines = self.lines.at.line - 1 + u64::from(self.ends_mid_line);
+        file.bytes = self.bytes;
+        if let Mode::Events(events) = &self.mode {
+            sources.extend(events.sources().cloned());
         }
         sources
     }
 
     /// The file was rotated or truncated, so its lines count from 1 again.
     pub(crate) fn restart(&mut self) {
-        (self.line, self.is_skipping_line, self.ends_mid_line) = (1, false, false);
+        (
+            self.lines.at.line,
+            self.is_skipping_line,
+            self.ends_mid_line,
+        ) = (1, false, false);
     }
 
     fn finish(self, output: &mut Output) {
@@ -385,7 +282,7 @@ impl Scanner {
                 "it is cut short (its `end` line is missing); what came before was analyzed";
             output.problem(Problem::new(
                 ProblemKind::Damaged,
-                &self.source.path,
+                self.lines.path(),
                 message,
             ));
         }

@@ -1,9 +1,10 @@
 //! What scanning learns about one source, besides its events.
 
+use super::voices::Voices;
 use crate::layout::Identity;
 use crate::parse::{Format, Stamp};
+use crate::time::DAY;
 
-pub(crate) const MICROS_PER_DAY: i64 = 86_400_000_000;
 /// 2000-01-01. An earlier date is a clock that was not set yet.
 const FIRST_PLAUSIBLE_DATE: i64 = 946_684_800_000_000;
 
@@ -29,6 +30,7 @@ pub(crate) struct Scanned {
     /// What the content itself says of its origin. It overrides what the path says.
     pub(crate) stated: Identity,
     pub(crate) times: Bounds,
+    pub(crate) voices: Voices,
     /// Its first and last time without a year, in the order of the file.
     pub(crate) yearless: Option<(i64, i64)>,
     /// The latest full date that any line revealed.
@@ -52,6 +54,7 @@ impl Scanned {
     /// Adds what another thread found in a stretch of it. The order does not matter.
     pub(super) fn absorb(&mut self, share: Self) {
         share.times.stamps().for_each(|stamp| self.times.add(stamp));
+        self.voices.absorb(&share.voices);
         self.dated = self.dated.max(share.dated);
         self.offset = self.offset.into_iter().chain(share.offset).min();
         self.digest = self.digest.wrapping_add(share.digest);
@@ -90,9 +93,7 @@ impl Bounds {
     pub(crate) fn add(&mut self, stamp: Stamp) {
         let is_same_group = |(least, _): &&mut (Stamp, Stamp)| match (*least, stamp) {
             // Each day may fall in another year.
-            (Stamp::NoYear(a), Stamp::NoYear(b)) => {
-                a.div_euclid(MICROS_PER_DAY) == b.div_euclid(MICROS_PER_DAY)
-            }
+            (Stamp::NoYear(a), Stamp::NoYear(b)) => a.div_euclid(DAY) == b.div_euclid(DAY),
             (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
         };
         match self.0.iter_mut().rev().find(is_same_group) {

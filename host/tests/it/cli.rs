@@ -11,16 +11,10 @@ fn the_exit_status_tells_alarm_from_clear_from_incomplete() {
     let space = Workspace::new();
     space
         .write("fault.log", FAULT)
-        .write("quiet.log", "all is well\n")
+        .write("quiet.log", "Mar 04 08:15:02 w1 sshd[7]: all is well\n")
         .write("cut.gz", b"\x1f\x8b\x08\0\0\0\0\0\0\x03");
     let status = |arguments: &[&str]| space.run(&[&["analyze"], arguments].concat()).status;
     assert_eq!(status(&["quiet.log"]), 0);
-    assert!(
-        space
-            .run(&["analyze", "quiet.log"])
-            .stdout
-            .contains("none of this is a known log")
-    );
     assert_eq!(status(&["fault.log"]), 1);
     assert_eq!(status(&["quiet.log", "cut.gz"]), 3);
     assert_eq!(status(&["fault.log", "cut.gz"]), 1);

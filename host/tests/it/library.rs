@@ -94,7 +94,12 @@ fn a_reader_gives_what_its_path_does_and_the_report_survives_serde() {
     let reader = Input::reader(path.to_str().unwrap(), std::fs::File::open(&path).unwrap());
     let report = ANALYZER.analyze([reader]).unwrap();
     assert!(alarms(&report).contains(&"etcd-election/quorum-lost"));
-    assert_eq!(report, ANALYZER.analyze([path]).unwrap());
+    let mut by_path = ANALYZER.analyze([&path]).unwrap();
+    assert_eq!(
+        std::mem::take(&mut by_path.inputs),
+        [path.to_str().unwrap()]
+    );
+    assert_eq!(report, by_path);
     assert_eq!(
         report,
         serde_json::from_value(serde_json::to_value(&report).unwrap()).unwrap()

@@ -16,5 +16,6 @@ mod library;
 mod plugins;
 mod sandbox;
 mod secrets;
+mod verdicts;
 #[cfg(unix)]
 mod watch;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{Endpoint, Member, Membership, entry};
+use whydown_etcd::{Endpoint, Member, Membership, entry, recent_entry};
 use whydown_sdk::prelude::*;
 
 use crate::bootstrap_incomplete::Progress;
@@ -106,7 +106,7 @@ impl Clues {
                 proof: log.cite(),
                 is_done: matches!(progress, Progress::Destroying),
             };
-            entry(
+            recent_entry(
                 &mut self.destructions,
                 |known| known.proof.time() == log.time(),
                 new,

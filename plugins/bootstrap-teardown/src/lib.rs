@@ -74,6 +74,7 @@ impl Plugin for BootstrapTeardown {
     }
 
     fn conclude(&self, out: &mut Conclusion) {
+        whydown_etcd::report_overflow(out);
         self.teardown.conclude(out);
         self.runs.conclude(out);
     }

@@ -25,8 +25,6 @@ pub(crate) struct Outage {
     pub(crate) is_start_unseen: bool,
     /// When its peers last showed that they miss it.
     missed: Option<Time>,
-    /// The end of the logs that reported it.
-    watched_until: Option<Time>,
 }
 
 #[derive(Default)]
@@ -71,12 +69,10 @@ impl Outages {
                 .zip(log.source().first)
                 .is_some_and(|(now, first)| now.since(first) < SILENCE),
             missed: None,
-            watched_until: None,
         };
         let outage = entry(&mut self.outages, |outage| outage.id == id, new);
         outage.failures.add(log.cite());
         outage.missed = log.time();
-        outage.watched_until = outage.watched_until.max(log.source().last);
         match kind {
             Failure::Refused | Failure::Tls => outage.host_gone = None,
             Failure::Silent | Failure::DialTimeout | Failure::NoRoute | Failure::Dns => {
@@ -153,7 +149,8 @@ impl Outages {
             let votes =
                 member.role == Role::Voter || (member.role == Role::Unknown && !are_roles_known);
             let has_ended = outage
-                .watched_until
+                .failures
+                .heard_until()
                 .zip(outage.missed)
                 .is_some_and(|(end, last)| end.since(last) > SILENCE);
             (votes && member.removed.is_none() && !has_ended).then_some((member, outage))

@@ -96,7 +96,7 @@ impl ClientErrors {
             let (tally, facts) = (&episode.tally, &episode.facts);
             let is_clean_failover = facts.retried == tally.count()
                 && span(tally) <= ONE_ELECTION
-                && !is_within(tally.last(), out.end(), STRAGGLERS);
+                && tally.heard_until() > tally.last().map(|last| last + STRAGGLERS);
             if is_clean_failover || (finding.state == State::Recovered && facts.precedes_roll_out) {
                 finding.severity = Severity::Info;
             }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use whydown_etcd::{
     Episodes, Failure, Maintenance, MemberId, RAFT_CLOCK_STEP, Signal, entry, is_within, quoting,
-    span,
+    recent_entry, span,
 };
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
@@ -71,7 +71,7 @@ impl Ledger {
             .take_while(|(old, _)| !is_within(old.time(), proof.time(), doubt))
             .count();
         self.settle(
-            old.max(self.recent.len().saturating_sub(whydown_etcd::MAX_MEMBERS)),
+            old.max(self.recent.len().saturating_sub(whydown_etcd::RECENT)),
             least,
         );
         self.recent.push((proof, changes));
@@ -337,7 +337,7 @@ impl Churn {
         if self.elections.contains(&election) {
             return;
         }
-        entry(&mut self.elections, |_| false, || election);
+        recent_entry(&mut self.elections, |_| false, || election);
         if is_unplanned {
             self.deposed = deposed;
             self.logged.add(log.cite(), 1, HAND_OVER, self.least);

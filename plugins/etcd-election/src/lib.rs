@@ -156,6 +156,7 @@ impl Plugin for Election {
     }
 
     fn conclude(&self, out: &mut Conclusion) {
+        whydown_etcd::report_overflow(out);
         self.membership.alias(out);
         self.reporters.alias(&self.membership, out);
         quorum_lost::report(&self.quorum.losses(&self.peers), &self.quorum, out);

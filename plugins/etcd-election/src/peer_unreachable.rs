@@ -7,7 +7,7 @@ use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
 
 use crate::peers::{Outage, Peer, Peers};
-use crate::quorum_lost::{self, state_by_silence};
+use crate::quorum_lost;
 
 pub(crate) const RULE: Rule = Rule::new("peer-unreachable", "An etcd member cannot reach a peer")
     .meaning(
@@ -283,7 +283,7 @@ fn one_peer(
         finding.state = if outage.mended.is_some() {
             State::Recovered
         } else {
-            state_by_silence(tally, outage.horizon, end)
+            tally.state(outage.last_scrape.or(end))
         };
     }
     if finding.state == State::Recovered {

@@ -36,8 +36,8 @@ pub(crate) struct Outage {
     /// When it became a member, if it has not been reached since.
     pub(crate) joining: Option<Time>,
     pub(crate) mended: Option<Proof>,
-    /// Where the log that last reported it ends.
-    pub(crate) horizon: Option<Time>,
+    /// If metrics show it: the last scrape, past which their silence says nothing.
+    pub(crate) last_scrape: Option<Time>,
     /// How many separate outages this stands for.
     pub(crate) repeats: u64,
 }
@@ -140,7 +140,7 @@ impl Peer {
         }
         let (tally, outage) = self.open.get_or_insert_with(|| {
             let (telling, stopped) = (proof.clone(), self.stopped.clone());
-            let (severed, joining, mended, horizon) = (None, None, None, None);
+            let (severed, joining, mended, last_scrape) = (None, None, None, None);
             let (reporters, is_probed) = (Vec::new(), false);
             (
                 Tally::default(),
@@ -153,7 +153,7 @@ impl Peer {
                     is_probed,
                     joining,
                     mended,
-                    horizon,
+                    last_scrape,
                     repeats: 1,
                 },
             )
@@ -242,7 +242,7 @@ impl Peers {
                 let joining = plans.added(id).filter(|_| !peer.reached);
                 if let Some(outage) = peer.fail(failure.kind, log.cite()) {
                     outage.is_probed |= failure.is_probe;
-                    (outage.joining, outage.horizon) = (joining, log.source().last);
+                    outage.joining = joining;
                     writer
                         .into_iter()
                         .for_each(|reporter| outage.add_reporter(reporter));

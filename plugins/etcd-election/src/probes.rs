@@ -69,7 +69,7 @@ impl Probes {
         } else if now.since(*link.failing_since.get_or_insert(now)) >= lasting
             && let Some(outage) = peers.entry(peer).fail(Failure::Unspecified, sample.cite())
         {
-            outage.horizon = Some(now);
+            outage.last_scrape = Some(now);
         }
     }
 }

@@ -30,8 +30,8 @@ pub(crate) struct Loss {
     pub(crate) is_lone_view: bool,
     pub(crate) evidence: Vec<Proof>,
     pub(crate) mended: Option<Proof>,
-    /// Where the log that shows it ends.
-    pub(crate) horizon: Option<Time>,
+    /// If metrics show it: the last scrape, past which their silence says nothing.
+    pub(crate) last_scrape: Option<Time>,
 }
 
 /// One member's own view.
@@ -271,7 +271,7 @@ impl Quorum {
                     &mut losses,
                     gauge,
                     Loss {
-                        horizon: gauge.last(),
+                        last_scrape: gauge.last(),
                         ..Loss::default()
                     },
                 );
@@ -349,7 +349,7 @@ impl Quorum {
                 )
                 .collect(),
             mended: None,
-            horizon: view.horizon,
+            last_scrape: None,
         })
     }
 

@@ -1,7 +1,5 @@
 //! There is no leader, and no majority to elect one.
 
-use std::time::Duration;
-
 use whydown_etcd::{Episode, Episodes, list, quoting, times};
 use whydown_sdk::prelude::*;
 
@@ -42,17 +40,6 @@ pub(crate) const RULE: Rule = Rule::new("quorum-lost", "etcd has no quorum")
              2024-05-06 10:00:04.001000 I | raft: a1a1a1a1a1a1a1a1 has received 1 MsgVoteResp votes and 1 vote rejections",
         ),
     ]);
-
-/// A log that ends in the middle of a fault does not show its end. Only this much later is it history.
-const STALE: Duration = Duration::from_secs(6 * 60 * 60);
-
-/// The state of a fault that is logged for as long as it lasts, by a log that ends at `horizon`.
-pub(crate) fn state_by_silence(tally: &Tally, horizon: Option<Time>, end: Option<Time>) -> State {
-    match tally.state(horizon.or(end)) {
-        State::Ongoing => tally.state_after(end, STALE),
-        State::Recovered => State::Recovered,
-    }
-}
 
 pub(crate) fn report(losses: &Episodes<Loss>, quorum: &Quorum, out: &mut Conclusion) {
     for episode in losses.iter() {
@@ -97,7 +84,7 @@ fn finding(episode: &Episode<Loss>, end: Option<Time>) -> Finding {
         finding.state = if loss.mended.is_some() {
             State::Recovered
         } else {
-            state_by_silence(tally, loss.horizon, end)
+            tally.state(loss.last_scrape.or(end))
         };
     }
     let (voters, reachable) = (

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{Episodes, MemberId, add_name, entry, list, quoting};
+use whydown_etcd::{Episodes, MemberId, add_name, list, quoting, recent_entry};
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
 
@@ -76,7 +76,7 @@ impl Clocks {
             .and_then(whydown_sdk::parse_duration)
             .is_none_or(|rtt| drift > rtt);
         if let Some(peer) = peer {
-            entry(
+            recent_entry(
                 &mut facts.pairs,
                 |pair| *pair == (writer, peer),
                 || (writer, peer),

@@ -201,6 +201,7 @@ impl Plugin for Health {
     }
 
     fn conclude(&self, out: &mut Conclusion) {
+        whydown_etcd::report_overflow(out);
         self.membership.alias(out);
         self.latencies.reporters.alias(&self.membership, out);
         let readings = Readings::new(&self.latencies, &self.membership);

@@ -53,8 +53,6 @@ const PARTING: Duration = Duration::from_secs(30);
 #[derive(Default)]
 pub(crate) struct Mismatches {
     cluster_id: Tally,
-    /// Where the last log to report another cluster id ends.
-    horizon: Option<Time>,
     refused: Vec<(Mismatch, Process, Lasting)>,
     /// When a remaining member first logged each removal.
     removals: Vec<(MemberId, Option<Time>)>,
@@ -78,7 +76,6 @@ impl Mismatches {
             }
             Signal::Mismatch(Mismatch::ClusterId) => {
                 self.cluster_id.add(log.cite());
-                self.horizon = log.source().last;
             }
             Signal::Mismatch(Mismatch::Removed) if self.is_hand_over(log, writer, membership) => {}
             Signal::Mismatch(kind) => {
@@ -129,7 +126,7 @@ impl Mismatches {
                 .title("etcd members disagree on the cluster id")
                 .detail("One was started as a new cluster, with an empty data directory or another token. The others reject all that it sends.")
                 .tally(&self.cluster_id);
-            out.report(finding.state(self.cluster_id.state(self.horizon.or(out.end()))));
+            out.report(finding.state(self.cluster_id.state(out.end())));
         }
         for (kind, process, fault) in &self.refused {
             let (mut finding, who) = process.subject_of(fault.finding(&RULE));

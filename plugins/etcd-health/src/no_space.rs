@@ -45,6 +45,27 @@ struct Database {
     series: Series,
 }
 
+/// A database whose size and quota are both known.
+struct Filling<'a> {
+    database: &'a Database,
+    size: f64,
+    /// Of the quota.
+    share: f64,
+    proof: &'a Proof,
+}
+
+impl Database {
+    fn filling(&self) -> Option<Filling<'_>> {
+        let (size, proof) = self.size.as_ref().filter(|_| self.quota > 0.0)?;
+        Some(Filling {
+            database: self,
+            size: *size,
+            share: size / self.quota,
+            proof,
+        })
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Space {
     /// The share of the quota that the database may fill.
@@ -93,23 +114,25 @@ impl Space {
     }
 
     pub(crate) fn report(&self, readings: &Readings<'_>, out: &mut Conclusion) {
-        let measured = self
-            .databases
-            .iter()
-            .filter(|it| it.quota > 0.0)
-            .filter_map(|it| Some((it, it.size.as_ref()?)));
-        let fullest = measured.max_by(|a, b| (a.1.0 / a.0.quota).total_cmp(&(b.1.0 / b.0.quota)));
+        let filled = self.databases.iter().filter_map(Database::filling);
+        let fullest = filled.max_by(|a, b| a.share.total_cmp(&b.share));
         let mut finding = self
             .alarm
             .finding(&RULE)
             .key("cluster")
             .detail("etcd refuses every write until the alarm is cleared.");
-        if let Some((database, (size, proof))) = fullest {
+        if let Some(Filling {
+            database,
+            size,
+            share,
+            proof,
+        }) = fullest
+        {
             let (name, percent) = (
                 readings.named(database.reporter),
-                (size / database.quota * 100.0).round() as u64,
+                (share * 100.0).round() as u64,
             );
-            let is_full = size / database.quota >= self.limit;
+            let is_full = share >= self.limit;
             if self.alarm.tally.is_empty() {
                 if !is_full {
                     return out.ruled_out(
@@ -135,7 +158,7 @@ impl Space {
             let mut series = database.series.clone().threshold(database.quota);
             series.label = name;
             let measurement =
-                Measurement::new("database size", *size, "bytes").threshold(database.quota);
+                Measurement::new("database size", size, "bytes").threshold(database.quota);
             finding = finding
                 .evidence(proof)
                 .measurement(measurement)

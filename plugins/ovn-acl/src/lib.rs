@@ -66,6 +66,7 @@ impl Plugin for OvnAcl {
     }
 
     fn conclude(&self, out: &mut Conclusion) {
+        whydown_etcd::report_overflow(out);
         self.evidence.conclude(out);
     }
 }

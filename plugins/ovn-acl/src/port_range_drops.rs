@@ -215,8 +215,15 @@ impl Evidence {
             .title("OVN may drop etcd peer traffic under a port-range rule")
             .severity(severity)
             .confidence(Confidence::Possible)
-            .unproven(format!("T{}.", &list(&gaps)[1..]))
+            .unproven(sentence(&list(&gaps)))
     }
+}
+
+/// A clause with a capital and a full stop.
+fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    let capital = letters.next().map(|first| first.to_ascii_uppercase());
+    capital.into_iter().chain(letters).chain(['.']).collect()
 }
 
 #[cfg(test)]

@@ -112,6 +112,11 @@ impl Plugin for SysusersOvs {
     }
 
     fn conclude(&self, out: &mut Conclusion) {
+        if self.nodes.len() > MAX_NODES {
+            out.incomplete(format!(
+                "the lines of hosts past the first {MAX_NODES} were judged as one host's"
+            ));
+        }
         sysusers_aborted::conclude(&self.nodes, out);
         ovs_user_missing::conclude(&self.nodes, out);
         self.build.conclude(&self.nodes, out);

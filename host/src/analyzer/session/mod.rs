@@ -4,7 +4,7 @@ mod feed;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use self::feed::Feed;
 use super::updates::{Told, Update};
@@ -48,8 +48,6 @@ pub struct Session {
     next_event: u64,
     /// How many events lay outside `since` and `until`.
     outside: u64,
-    /// The last time in the evidence, and when it was first seen here.
-    latest: Option<(i64, Instant)>,
     told: Told,
 }
 
@@ -80,7 +78,6 @@ impl Session {
             harvest: Harvest::default(),
             next_event: 0,
             outside: 0,
-            latest: None,
             told: Told::default(),
             analyzer,
         }
@@ -189,9 +186,7 @@ impl Session {
         }
         self.harvest.problems = assemble::tidy_problems(std::mem::take(&mut self.harvest.problems));
         let sources = Sources::resolve(self.sources(), &self.harvest.clues, &self.time);
-        let span = sources
-            .span()
-            .map(|(first, last)| (first, self.present(last)));
+        let span = sources.span();
         let mut ordered = Ordered::new(blocks, &sources, &spool, &self.time)?;
         ordered.next_id = self.next_event;
         let (shared, run, harvest) = (&self.analyzer.0, &mut self.run, &self.harvest);
@@ -206,13 +201,6 @@ impl Session {
                 .extend(assemble::outside_window(self.outside, sources.events()));
             report
         })
-    }
-
-    /// What the evidence's own clock shows now, given the `last` time in it.
-    fn present(&mut self, last: i64) -> i64 {
-        self.latest.take_if(|(known, _)| *known != last);
-        let (_, seen) = self.latest.get_or_insert_with(|| (last, Instant::now()));
-        last.saturating_add_unsigned(seen.elapsed().as_secs() * 1_000_000)
     }
 
     /// Ends the input, and gives the final report.

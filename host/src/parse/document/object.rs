@@ -8,7 +8,7 @@ use super::kinds::{self, INSTALL_CONFIG};
 use super::output::Output;
 use super::tree::{Fault, Node};
 use super::yaml;
-use crate::parse::{Kind, Level, Span, Stamp};
+use crate::parse::{KUBERNETES_EVENT, Kind, Level, Span, Stamp};
 
 /// The ConfigMap in which a cluster keeps its install-config.
 const CLUSTER_CONFIG: &str = "cluster-config-v1";
@@ -157,7 +157,7 @@ fn emit_event_as_log(object: &Node<'_>, output: &mut Output<'_>) {
                     .unwrap_or_default(),
             );
             event.text = event.message;
-            event.program = event.push("kubernetes-event");
+            event.program = event.push(KUBERNETES_EVENT);
             if let Some(host) = first_text(object, HOST).or(kubelet) {
                 event.host = event.push(host);
             }

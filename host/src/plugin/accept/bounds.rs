@@ -5,8 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Outcome, Results};
-use crate::limits::size;
+use super::Refusal;
+use crate::chain::{Conclusions, Outcome};
 use crate::names::short_host;
 use crate::plugin::abi;
 use crate::plugin::info::RuleInfo;
@@ -15,8 +15,27 @@ use crate::report::Evidence;
 pub(crate) const TEXT_BYTES: usize = 4096;
 /// An alias's name is repeated for each placeholder. No host name is longer.
 pub(crate) const NAME_BYTES: usize = 256;
-const MAX_PLACEHOLDERS: usize = 50_000;
-const MAX_NAMES_OF_ONE_THING: usize = 500;
+
+/// How many of a kind one conclusion may hold.
+struct Bound {
+    what: &'static str,
+    limit: usize,
+}
+
+const FINDINGS: Bound = Bound::new("findings", 2000);
+const CHECKS: Bound = Bound::new("checks", 2000);
+const QUOTES: Bound = Bound::new("quotes", 20_000);
+const SUBJECTS: Bound = Bound::new("subjects", 20_000);
+const NEXT_STEPS: Bound = Bound::new("next steps", 20_000);
+const MEASUREMENTS: Bound = Bound::new("measurements", 10_000);
+const PERIODS: Bound = Bound::new("periods", 100_000);
+const SERIES: Bound = Bound::new("series", 2000);
+const POINTS: Bound = Bound::new("points", 200_000);
+const ALIASES: Bound = Bound::new("aliases", 50_000);
+const ATTRIBUTES: Bound = Bound::new("attributes", 100);
+const PLACEHOLDERS: Bound = Bound::new("placeholders", 50_000);
+const NAMES_OF_ONE_THING: Bound = Bound::new("names for one thing", 500);
+
 /// All causes, each counted once for every symptom.
 const MAX_LINK_BYTES: usize = 256 << 20;
 const LINK_OVERHEAD: usize = 256;
@@ -31,70 +50,57 @@ pub(crate) fn clip(mut text: String, limit: usize) -> String {
     text
 }
 
-fn at_most(what: &str, count: usize, limit: usize) -> Result<(), String> {
-    if count > limit {
-        return Err(format!(
-            "it flooded the report with {count} {what}, and the limit is {limit}"
-        ));
+impl Bound {
+    const fn new(what: &'static str, limit: usize) -> Self {
+        Self { what, limit }
     }
-    Ok(())
+
+    fn check(self, count: usize) -> Result<(), Refusal> {
+        let Self { what, limit } = self;
+        if count > limit {
+            return Err(Refusal::Flood { what, count, limit });
+        }
+        Ok(())
+    }
 }
 
 /// Before any of it is masked or quoted.
-pub(crate) fn check_counts(conclusion: &abi::Conclusion) -> Result<(), String> {
+pub(super) fn check_counts(conclusion: &abi::Conclusion) -> Result<(), Refusal> {
     let abi::Conclusion {
         findings,
         aliases,
         checks,
-        ..
+        attributes,
     } = conclusion;
     let total = |count: fn(&abi::Finding) -> usize| findings.iter().map(count).sum::<usize>();
     let quotes_in_checks: usize = checks.iter().map(|check| check.evidence.len()).sum();
-    at_most("findings", findings.len(), 2000)?;
-    at_most("checks", checks.len(), 2000)?;
-    at_most(
-        "quotes",
-        total(|each| each.evidence.len()) + quotes_in_checks,
-        20_000,
-    )?;
-    at_most("subjects", total(|each| each.subjects.len()), 20_000)?;
-    at_most("next steps", total(|each| each.next_steps.len()), 20_000)?;
-    at_most(
-        "measurements",
-        total(|each| each.measurements.len()),
-        10_000,
-    )?;
-    at_most("periods", total(|each| each.periods.len()), 100_000)?;
-    at_most("series", total(|each| each.series.len()), 2000)?;
-    at_most(
-        "points",
-        total(|each| each.series.iter().map(|series| series.points.len()).sum()),
-        200_000,
-    )?;
-    at_most(
-        "aliases",
-        aliases.iter().map(|names| names.len().max(1)).sum(),
-        50_000,
-    )
+    FINDINGS.check(findings.len())?;
+    CHECKS.check(checks.len())?;
+    QUOTES.check(total(|each| each.evidence.len()) + quotes_in_checks)?;
+    SUBJECTS.check(total(|each| each.subjects.len()))?;
+    NEXT_STEPS.check(total(|each| each.next_steps.len()))?;
+    MEASUREMENTS.check(total(|each| each.measurements.len()))?;
+    PERIODS.check(total(|each| each.periods.len()))?;
+    SERIES.check(total(|each| each.series.len()))?;
+    POINTS.check(total(points))?;
+    ALIASES.check(aliases.iter().map(|names| names.len().max(1)).sum())?;
+    ATTRIBUTES.check(attributes.len())
+}
+
+fn points(finding: &abi::Finding) -> usize {
+    finding.series.iter().map(|line| line.points.len()).sum()
 }
 
 /// Before it is joined with other plugins' results.
-pub(crate) fn check_joining(
-    results: &Results,
+pub(super) fn check_joining(
+    results: &Conclusions,
     rules: &[RuleInfo],
     placeholders: usize,
-) -> Result<(), String> {
-    at_most("placeholders", placeholders, MAX_PLACEHOLDERS)?;
-    at_most(
-        "names for one thing",
-        largest_thing(&results.aliases),
-        MAX_NAMES_OF_ONE_THING,
-    )?;
+) -> Result<(), Refusal> {
+    PLACEHOLDERS.check(placeholders)?;
+    NAMES_OF_ONE_THING.check(largest_thing(&results.aliases))?;
     if link_bytes(results, rules) > MAX_LINK_BYTES {
-        return Err(format!(
-            "it flooded the report with causes and symptoms, whose links could take more than {}; merge its findings",
-            size(MAX_LINK_BYTES)
-        ));
+        return Err(Refusal::TooManyLinks(MAX_LINK_BYTES));
     }
     Ok(())
 }
@@ -126,7 +132,7 @@ fn largest_thing(aliases: &[Vec<(String, String)>]) -> usize {
 }
 
 /// What linking would take if everything that can be a cause were one, or a rival, of every symptom.
-fn link_bytes(results: &Results, rules: &[RuleInfo]) -> usize {
+fn link_bytes(results: &Conclusions, rules: &[RuleInfo]) -> usize {
     let (mut causes, mut symptoms) = (HashSet::new(), HashSet::new());
     for rule in rules {
         causes.extend(
@@ -147,7 +153,7 @@ fn link_bytes(results: &Results, rules: &[RuleInfo]) -> usize {
             .map(|quote| quote.text.len() + quote.gist.len() + quote.note.len());
         LINK_OVERHEAD + words.len() + quoted.sum::<usize>()
     };
-    let findings = || results.claims.iter().map(|claim| &claim.finding);
+    let findings = || results.claims.iter();
     let of_rules = rules.iter().filter(|rule| causes.contains(&rule.id));
     let of_rules = of_rules.map(|rule| LINK_OVERHEAD + rule.title.len() + rule.collect.len());
     let of_findings = findings().filter(|finding| causes.contains(&finding.rule));

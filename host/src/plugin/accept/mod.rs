@@ -2,60 +2,42 @@
 
 pub(super) mod bounds;
 pub(super) mod quote;
+mod refusal;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::time::Instant;
 
+use crate::chain::{Check, Claim, Conclusions, Outcome};
 use crate::mask::{self, Masker};
 use crate::order::Source;
 use crate::plugin::abi;
 use crate::plugin::info::RuleInfo;
 use crate::plugin::load::catalog::{Catalog, Loaded};
 use crate::report::{
-    Confidence, Evidence, Finding, Measurement, Problem, ProblemKind, Series, Severity, State,
+    Confidence, Evidence, Measurement, Problem, ProblemKind, Series, Severity, State,
 };
 use crate::spool::packed::Part;
+use crate::time::{Interval, shown};
 use bounds::{NAME_BYTES, TEXT_BYTES, clip};
-use quote::{KeptEvents, shown};
+use quote::KeptEvents;
+pub(super) use refusal::Refusal;
 
-/// A finding before it is joined with other plugins' findings.
-pub(crate) struct Claim {
-    /// Its id, times and links are not set yet, and its prose may hold placeholders.
-    pub(crate) finding: Finding,
-    pub(crate) key: String,
-    /// When it showed, also in the stand-in year.
-    pub(crate) periods: Vec<(i64, i64)>,
-}
+/// The key of a conclusion's attribute with which a plugin says that it had to leave something out.
+const INCOMPLETE: &str = "incomplete";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Outcome {
-    NoEvidence,
-    Doubtful,
-    RuledOut,
-}
-
-pub(crate) struct Check {
-    pub(crate) rule: String,
-    pub(crate) outcome: Outcome,
-    pub(crate) reason: String,
-    pub(crate) evidence: Vec<Evidence>,
-}
-
+/// What can be trusted of one plugin's conclusion, or of all.
 #[derive(Default)]
 pub(crate) struct Results {
-    pub(crate) claims: Vec<Claim>,
-    pub(crate) aliases: Vec<Vec<(String, String)>>,
-    pub(crate) checks: Vec<Check>,
-    /// Misbehaviour that could be made harmless, and so did not fail the plugin.
+    pub(crate) conclusions: Conclusions,
+    /// Bounds that were reached, and misbehaviour that could be made harmless. Neither fails a plugin.
     pub(crate) problems: Vec<Problem>,
 }
 
 impl Results {
     pub(super) fn and(mut self, other: Self) -> Self {
-        self.claims.extend(other.claims);
-        self.aliases.extend(other.aliases);
-        self.checks.extend(other.checks);
+        self.conclusions.extend(other.conclusions);
         self.problems.extend(other.problems);
         self
     }
@@ -82,19 +64,7 @@ pub(super) fn accept(
     loaded: &Loaded,
     catalog: &Catalog,
     sources: &[Source],
-) -> Result<Results, String> {
-    let abi::Conclusion {
-        findings,
-        aliases,
-        checks,
-        ..
-    } = conclusion;
-    let citations = || {
-        findings
-            .iter()
-            .flat_map(|each| &each.evidence)
-            .chain(checks.iter().flat_map(|each| &each.evidence))
-    };
+) -> Result<Results, Refusal> {
     bounds::check_counts(conclusion)?;
     let mut acceptor = Acceptor {
         kept,
@@ -107,68 +77,24 @@ pub(super) fn accept(
         wrote_controls: Cell::new(false),
         began: Instant::now(),
     };
-    for abi::Evidence { event: id, .. } in citations() {
-        let event = kept.get(id).ok_or_else(|| {
-            format!("it cited event {id}, which it was never sent or did not keep")
-        })?;
-        if let std::collections::btree_map::Entry::Vacant(place) = acceptor.masked.entry(*id) {
-            let raw = event.record().text(Part::Raw);
-            if place.insert(mask::text(raw).into_owned()) != raw {
-                acceptor.masker.learn(raw);
-            }
-        }
-    }
-    let name = |text: &str| clip(acceptor.words(text), NAME_BYTES);
-    let alias = |names: &abi::Alias| {
-        names
-            .iter()
-            .map(|(kind, given)| (name(kind), name(given)))
-            .collect()
-    };
-    let mut results = Results {
-        claims: findings
-            .iter()
-            .map(|finding| acceptor.claim(finding))
-            .collect::<Result<_, _>>()?,
-        checks: checks
-            .iter()
-            .map(|check| acceptor.check(check))
-            .collect::<Result<_, _>>()?,
-        aliases: aliases.iter().map(alias).collect(),
-        problems: Vec::new(),
-    };
-    // Repeating the evidence's own is no offence.
-    let may_hold_controls = |text: &str| has_controls(text) || text.contains("\\u00");
-    if acceptor.wrote_controls.get()
-        && !kept
-            .values()
-            .any(|event| may_hold_controls(&String::from_utf8_lossy(event.record().buffer())))
-    {
-        results.problems.push(Problem {
-            kind: ProblemKind::Plugin,
-            source: loaded
-                .info
-                .path
-                .as_ref()
-                .map(|path| path.display().to_string()),
-            message: format!(
-                "plugin {} wrote control characters, which are shown as symbols",
-                loaded.info.name
-            ),
-        });
-    }
+    acceptor.mask_cited_events(conclusion)?;
+    let mut conclusions = acceptor.conclusions(conclusion)?;
+    let problems = acceptor.problems(conclusion);
     if acceptor.is_late() {
-        return Err(format!(
-            "its conclusion took more than {:?} to quote and mask; if you trust it, raise --max-plugin-time",
-            catalog.quoting_time
-        ));
+        return Err(Refusal::TooSlowToQuote(catalog.quoting_time));
     }
-    bounds::check_joining(&results, &loaded.info.rules, acceptor.placeholders.get())?;
-    results
-        .claims
-        .retain(|claim| catalog.reports(&claim.finding.rule));
-    results.checks.retain(|check| catalog.reports(&check.rule));
-    Ok(results)
+    bounds::check_joining(
+        &conclusions,
+        &loaded.info.rules,
+        acceptor.placeholders.get(),
+    )?;
+    let Conclusions { claims, checks, .. } = &mut conclusions;
+    claims.retain(|claim| catalog.reports(&claim.rule));
+    checks.retain(|check| catalog.reports(&check.rule));
+    Ok(Results {
+        conclusions,
+        problems,
+    })
 }
 
 fn has_controls(text: &str) -> bool {
@@ -176,6 +102,71 @@ fn has_controls(text: &str) -> bool {
 }
 
 impl Acceptor<'_> {
+    /// Masks each cited event once, and learns the secrets in it.
+    fn mask_cited_events(&mut self, conclusion: &abi::Conclusion) -> Result<(), Refusal> {
+        let in_findings = conclusion.findings.iter().flat_map(|each| &each.evidence);
+        let in_checks = conclusion.checks.iter().flat_map(|each| &each.evidence);
+        for &abi::Evidence { event: id, .. } in in_findings.chain(in_checks) {
+            let event = self.kept.get(&id).ok_or(Refusal::UnknownEvent(id))?;
+            if let Entry::Vacant(place) = self.masked.entry(id) {
+                let raw = event.record().text(Part::Raw);
+                if place.insert(mask::text(raw).into_owned()) != raw {
+                    self.masker.learn(raw);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn conclusions(&self, given: &abi::Conclusion) -> Result<Conclusions, Refusal> {
+        let claims = given.findings.iter().map(|finding| self.claim(finding));
+        let checks = given.checks.iter().map(|check| self.check(check));
+        Ok(Conclusions {
+            claims: claims.collect::<Result<_, _>>()?,
+            checks: checks.collect::<Result<_, _>>()?,
+            aliases: given.aliases.iter().map(|it| self.alias(it)).collect(),
+        })
+    }
+
+    fn alias(&self, names: &abi::Alias) -> Vec<(String, String)> {
+        names
+            .iter()
+            .map(|(kind, name)| (self.name(kind), self.name(name)))
+            .collect()
+    }
+
+    /// Must come last, when all of the plugin's words have been seen.
+    fn problems(&self, given: &abi::Conclusion) -> Vec<Problem> {
+        let plugin = &self.loaded.info;
+        let problem = |kind, what: &str| Problem {
+            kind,
+            source: plugin.path.as_ref().map(|path| path.display().to_string()),
+            message: format!("plugin {} {what}", plugin.name),
+        };
+        let mut problems = Vec::new();
+        for (_, reason) in given.attributes.iter().filter(|(key, _)| key == INCOMPLETE) {
+            let what = format!("left something out: {}", self.words(reason));
+            problems.push(problem(ProblemKind::Limit, &what));
+        }
+        if self.wrote_controls.get() && !self.evidence_holds_controls() {
+            let what = "wrote control characters, which are shown as symbols";
+            problems.push(problem(ProblemKind::Plugin, what));
+        }
+        problems
+    }
+
+    /// If so, a plugin that writes control characters may only have copied them.
+    fn evidence_holds_controls(&self) -> bool {
+        self.kept.values().any(|event| {
+            let text = String::from_utf8_lossy(event.record().buffer());
+            has_controls(&text) || text.contains("\\u00")
+        })
+    }
+
+    fn name(&self, text: &str) -> String {
+        clip(self.words(text), NAME_BYTES)
+    }
+
     /// Each quote reads its whole event, and each text is searched for every known secret, so counts alone do not
     /// bound the work. Once it is late the rest is passed over, and the conclusion refused.
     fn is_late(&self) -> bool {
@@ -198,18 +189,13 @@ impl Acceptor<'_> {
         prose
     }
 
-    fn rule(&self, id: &str) -> Result<&RuleInfo, String> {
+    fn rule(&self, id: &str) -> Result<&RuleInfo, Refusal> {
         self.loaded
             .info
             .rules
             .iter()
             .find(|rule| rule.id == id)
-            .ok_or_else(|| {
-                format!(
-                    "it reported {:?}, which is not one of its own rules",
-                    clip(self.words(id), NAME_BYTES)
-                )
-            })
+            .ok_or_else(|| Refusal::ForeignRule(self.name(id)))
     }
 
     fn quotes(&self, cited: &[abi::Evidence]) -> Vec<Evidence> {
@@ -240,7 +226,7 @@ impl Acceptor<'_> {
         quotes
     }
 
-    fn check(&self, check: &abi::Check) -> Result<Check, String> {
+    fn check(&self, check: &abi::Check) -> Result<Check, Refusal> {
         Ok(Check {
             rule: self.rule(&check.rule)?.id.clone(),
             outcome: match check.outcome {
@@ -253,10 +239,10 @@ impl Acceptor<'_> {
         })
     }
 
-    fn claim(&self, given: &abi::Finding) -> Result<Claim, String> {
+    fn claim(&self, given: &abi::Finding) -> Result<Claim, Refusal> {
         let rule = self.rule(&given.rule)?;
         if given.evidence.is_empty() {
-            return Err(format!("it reported {} without any evidence", rule.id));
+            return Err(Refusal::NoEvidence(rule.id.clone()));
         }
         let finite = |value: Option<f64>| value.filter(|value| value.is_finite());
         // JSON cannot hold a number that is not finite, and a chart cannot show it.
@@ -293,8 +279,14 @@ impl Acceptor<'_> {
             .iter()
             .map(|step| self.words(step))
             .collect();
-        let finding = Finding {
+        let periods = given.periods.iter().map(|period| Interval {
+            first: period.first.min(period.last),
+            last: period.first.max(period.last),
+        });
+        Ok(Claim {
             rule: rule.id.clone(),
+            key: self.words(&given.key),
+            periods: periods.collect(),
             title: Some(self.words(&given.title))
                 .filter(|title| !title.is_empty())
                 .unwrap_or_else(|| self.clipped(rule.title.clone())),
@@ -334,16 +326,6 @@ impl Acceptor<'_> {
             evidence: self.quotes(&given.evidence),
             measurements: given.measurements.iter().filter_map(measurement).collect(),
             series: given.series.iter().filter_map(series).collect(),
-            ..Finding::default()
-        };
-        let periods = given
-            .periods
-            .iter()
-            .map(|period| (period.first.min(period.last), period.first.max(period.last)));
-        Ok(Claim {
-            finding,
-            key: self.words(&given.key),
-            periods: periods.collect(),
         })
     }
 }

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::mask::{self, Masker};
-use crate::order::{Resolved, Source, UNDATED, has_year};
+use crate::order::{Resolved, Silence, Source};
 use crate::parse::{Kind, document, line};
 use crate::plugin::abi;
-use crate::report::{Evidence, Time};
+use crate::report::Evidence;
 use crate::spool::packed::{Part, Record};
+use crate::time::{Micros, shown};
 
 const TEXT_BYTES: usize = 500;
 const GIST_BYTES: usize = 220;
@@ -29,16 +30,11 @@ const DULL_FIELDS: &[&str] = &[
 /// An event that a plugin may cite.
 pub(crate) struct Kept {
     record: Vec<u8>,
-    time: i64,
+    time: Micros,
     source: u32,
 }
 
 pub(crate) type KeptEvents = HashMap<u64, Arc<Kept>, rustc_hash::FxBuildHasher>;
-
-/// A time as reports show it: one in the stand-in year is no time at all.
-pub(crate) fn shown(time: i64) -> Option<Time> {
-    (time != UNDATED && has_year(time)).then(|| Time::from_micros(time))?
-}
 
 impl Kept {
     pub(crate) fn of(event: Resolved<'_>) -> Self {
@@ -55,6 +51,11 @@ impl Kept {
 
     pub(crate) fn record(&self) -> Record<'_> {
         Record::at(&self.record)
+    }
+
+    /// The last moment at which a repeat of it would have been seen.
+    pub(crate) fn heard_until(&self, silence: &Silence<'_>) -> Option<Micros> {
+        silence.heard_until(self.record(), self.source)
     }
 
     /// `masked` is its raw text after masking, which comes before cutting, or a cut could hide what marks a

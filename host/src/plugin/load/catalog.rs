@@ -14,6 +14,7 @@ use super::compile::{self, Prepared};
 use super::description;
 use super::files::{self, File};
 use super::start::{NotStarted, Started, start};
+use crate::chain::{self, RuleGraph};
 use crate::control::{Control, Stage};
 use crate::names::suggestion;
 use crate::plugin::accept::bounds;
@@ -288,6 +289,19 @@ impl Catalog {
 
     pub(crate) fn infos(&self) -> impl Iterator<Item = &PluginInfo> {
         self.plugins.iter().map(|loaded| &loaded.info)
+    }
+
+    /// Which of the loaded rules can explain which.
+    pub(crate) fn rule_graph(&self) -> RuleGraph {
+        let rules = self.infos().flat_map(|info| &info.rules);
+        RuleGraph::new(rules.map(|rule| chain::Rule {
+            id: rule.id.clone(),
+            title: rule.title.clone(),
+            collect: rule.collect.clone(),
+            explains: rule.explains.clone(),
+            explained_by: rule.explained_by.clone(),
+            symptom_only: rule.symptom_only,
+        }))
     }
 
     /// Whether the user wants this rule's findings.

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::Limits;
 use crate::limits::size;
 use crate::mask::sanitize;
-use crate::order::{Resolved, Round, Source};
+use crate::order::{Resolved, Round, Silence, Source};
 use crate::plugin::abi;
 use crate::plugin::accept::quote::{Kept, KeptEvents};
 use crate::plugin::accept::{self, Results};
@@ -78,6 +78,7 @@ impl Run {
     /// What every plugin has found so far. More rounds may follow.
     pub(crate) fn conclude(&mut self, end: Option<i64>, sources: &[Source]) -> Results {
         let (catalog, limits) = (&*self.catalog, &self.limits);
+        let silence = Silence::new(sources);
         let conclude = |(running, loaded): (&mut Running, &Loaded)| {
             let accept = |(conclusion, kept): &(abi::Conclusion, KeptEvents)| {
                 accept::accept(conclusion, kept, loaded, catalog, sources)
@@ -86,7 +87,8 @@ impl Run {
             running.attempt(|running, instance| {
                 running.packer.refresh_sources(sources);
                 running.observe(instance, loaded, &Round::default(), sources, limits)?;
-                let latest = (instance.conclude(end)?, running.kept.clone());
+                let context = heard_until(&running.kept, &silence);
+                let latest = (instance.conclude(end, &context)?, running.kept.clone());
                 results = Some(accept(&latest).map_err(|cause| format!("in conclude, {cause}"))?);
                 running.checkpoint = Some(latest);
                 Ok(())
@@ -97,10 +99,9 @@ impl Run {
                     .checkpoint
                     .as_ref()
                     .and_then(|checkpoint| accept(checkpoint).ok());
-                Results {
-                    checks: Vec::new(),
-                    ..earlier.unwrap_or_default()
-                }
+                let mut earlier = earlier.unwrap_or_default();
+                earlier.conclusions.checks.clear();
+                earlier
             })
         };
         let each: Vec<Results> = self
@@ -207,7 +208,10 @@ impl Running {
         self.send(instance, round, limits)?;
         // Ever rarer, so that the cost is negligible and a late trap still leaves most of the findings.
         if had_events && self.batches.is_power_of_two() && round.is_full() {
-            self.checkpoint = Some((instance.conclude(round.last_time())?, self.kept.clone()));
+            self.checkpoint = Some((
+                instance.conclude(round.last_time(), &Vec::new())?,
+                self.kept.clone(),
+            ));
         }
         Ok(())
     }
@@ -250,6 +254,18 @@ impl Running {
         self.packer.clear();
         Ok(())
     }
+}
+
+/// Tells a plugin, for each event that it keeps, until when a repeat of it would have been seen.
+fn heard_until(kept: &KeptEvents, silence: &Silence<'_>) -> abi::Attributes {
+    let mut kept = Vec::from_iter(kept);
+    kept.sort_unstable_by_key(|(id, _)| **id);
+    kept.into_iter()
+        .filter_map(|(id, event)| {
+            let time = event.heard_until(silence)?;
+            Some((format!("heard-until/{id}"), time.to_string()))
+        })
+        .collect()
 }
 
 /// An event in a few words, for a trace.

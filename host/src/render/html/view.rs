@@ -13,7 +13,7 @@ use crate::render::paths::Paths;
 use crate::render::words;
 use crate::report::{
     Confidence, Evidence, Finding, NotChecked, PluginRun, Report, Rival, Series, Severity, Source,
-    Standing, State,
+    Standing, State, Verdict,
 };
 
 /// The lane of findings that name no node and no member.
@@ -27,7 +27,8 @@ pub(super) struct Page<'a> {
     folder: Option<&'a str>,
     amount: String,
     period: Option<String>,
-    verdict_without_alarm: &'static str,
+    verdict: Verdict,
+    verdict_without_alarm: String,
     chains: Capped<Chain<'a>>,
     leads: Capped<Reference<'a>>,
     recovered: usize,
@@ -119,6 +120,7 @@ struct Coverage<'a> {
     unread: Capped<(&'a str, Capped<&'a str>)>,
     assumptions: Capped<&'a String>,
     not_checked: Capped<(&'a str, Capped<&'a NotChecked>)>,
+    skipped: Capped<&'a String>,
     plugins: Capped<&'a PluginRun>,
 }
 
@@ -164,7 +166,8 @@ impl<'a> Page<'a> {
             period: report
                 .period
                 .map(|period| words::period(period.first, period.last)),
-            verdict_without_alarm: outline::verdict_without_alarm(report, &outline),
+            verdict: report.verdict(),
+            verdict_without_alarm: outline::verdict_without_alarm(report),
             chains: Capped::new(outline.chains.iter().enumerate(), limit, |(rank, chain)| {
                 builder.chain(chain, rank)
             }),
@@ -326,6 +329,7 @@ impl<'a> Builder<'a> {
             not_checked: Capped::new(not_checked, self.limit, |(reason, gaps)| {
                 (reason, self.capped(gaps))
             }),
+            skipped: self.capped(&report.skipped),
             plugins: self.capped(&report.plugins),
         }
     }

@@ -7,7 +7,7 @@ use self::page::{BOLD, BULLET, DIM, FLUSH, GREEN, INSET, Indent, PLAIN, Page, RE
 use super::outline::{self, Outline};
 use super::paths::Paths;
 use super::{RenderOptions, words};
-use crate::report::{Finding, Report};
+use crate::report::{Finding, Report, Verdict};
 
 /// Root causes that get a block. Later ones get a line.
 const BLOCKS: usize = 3;
@@ -25,14 +25,14 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
     let mut page = Page::new(options);
 
     if outline.chains.is_empty() {
-        let tone = if report.problems.is_empty() && outline.leads.is_empty() {
+        let tone = if report.verdict() == Verdict::Clear {
             GREEN
         } else {
             YELLOW
         };
         page.prose(
             FLUSH,
-            &format!("{}.", outline::verdict_without_alarm(report, &outline)),
+            &format!("{}.", outline::verdict_without_alarm(report)),
             tone,
         );
     }
@@ -50,6 +50,7 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
     });
     page.gap();
     read(&mut page, report, &paths);
+    skipped(&mut page, report);
     not_checked(&mut page, report);
     page.finish()
 }
@@ -175,6 +176,17 @@ fn read(page: &mut Page, report: &Report, paths: &Paths<'_>) {
                 &words::count(plugin.events, "event"),
             );
         }
+    }
+}
+
+fn skipped(page: &mut Page, report: &Report) {
+    page.section("Skipped", YELLOW);
+    if page.is_verbose() {
+        for rule in &report.skipped {
+            page.prose(FLUSH, rule, PLAIN);
+        }
+    } else if !report.skipped.is_empty() {
+        page.prose(FLUSH, &outline::skipped(report).join(", "), PLAIN);
     }
 }
 

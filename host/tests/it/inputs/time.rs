@@ -97,7 +97,7 @@ fn since_and_until_narrow_the_evidence_and_until_ends_it() {
     space.write(
         "a.log",
         journal(&["2024-03-08T10:00:00Z", "2024-03-08T10:00:30Z"])
-            + "2024-03-08T18:00:00Z m0 sshd[1]: bye\n",
+            + "2024-03-08T18:00:00Z m0 kubelet[9]: bye\n",
     );
     let status = |options: &[&str]| space.run(&[&["analyze", "a.log"], options].concat()).status;
     assert_eq!(
@@ -152,16 +152,20 @@ fn a_file_that_is_longer_than_half_a_year_stays_in_order() {
 }
 
 #[test]
-fn a_list_of_future_dates_recovers_nothing_but_a_later_log_does() {
+fn a_list_of_future_dates_does_not_end_the_evidence_but_a_later_log_does() {
     let space = Workspace::new();
     space
         .write("a.log", journal(&["2024-03-08T10:00:00Z"]))
         .write("expiry.txt", "2034-03-06T09:00:00Z  etcd-ca\n");
     space.write("later.log", "2025-03-08T10:00:00Z m0 sshd[1]: bye\n");
     assert_eq!(
-        ["expiry.txt", "later.log"].map(|other| space.run(&["analyze", "a.log", other]).status),
-        [1, 0]
+        ["expiry.txt", "later.log"].map(|other| end(&space.analyze(&["a.log", other]))),
+        ["2024-03-08T10:00:00Z", "2025-03-08T10:00:00Z"]
     );
+}
+
+fn end(report: &whydown::report::Report) -> String {
+    report.period.unwrap().last.to_string()
 }
 
 #[test]
@@ -177,7 +181,7 @@ fn equal_lines_at_different_times_are_no_copies() {
 }
 
 #[test]
-fn one_line_with_a_distant_date_recovers_nothing_but_two_do() {
+fn one_line_with_a_distant_date_does_not_end_the_evidence_but_two_do() {
     let space = Workspace::new();
     let stray =
         journal(&["2024-03-08T10:00:00Z"]) + "2034-03-06T09:00:00Z the certificate expires\n";
@@ -185,8 +189,8 @@ fn one_line_with_a_distant_date_recovers_nothing_but_two_do() {
         .write("one.log", &stray)
         .write("two.log", stray + "2034-03-06T09:00:01Z time goes on\n");
     assert_eq!(
-        ["one.log", "two.log"].map(|log| space.run(&["analyze", log]).status),
-        [1, 0]
+        ["one.log", "two.log"].map(|log| end(&space.analyze(&[log]))),
+        ["2024-03-08T10:00:00Z", "2034-03-06T09:00:01Z"]
     );
     assert!(
         space

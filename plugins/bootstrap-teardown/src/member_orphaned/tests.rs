@@ -29,6 +29,12 @@ fn probe(error: &str) -> Input {
     .at(&at("10:15:01"))
 }
 
+fn destroyed(clock: &str) -> Input {
+    Input::log("Destroying the bootstrap resources...")
+        .program("openshift-install")
+        .at(&at(clock))
+}
+
 fn object(kind: &str, name: &str, rest: &str) -> Input {
     Input::resource(&format!(
         r#"{{"kind":"{kind}","metadata":{{"name":"{name}","namespace":"openshift-etcd"}},{rest}}}"#
@@ -169,7 +175,6 @@ fn the_endpoint_lists_count_only_when_one_extends_the_other() {
 
 #[test]
 fn only_a_teardown_just_before_the_loss_confirms_it() {
-    let destroyed = |clock| Input::log("Destroying the bootstrap resources...").at(&at(clock));
     assert_eq!(judge([destroyed("10:13:30")], []), Some(Confirmed));
     assert_eq!(judge([destroyed("07:00:00")], []), Some(Possible));
     assert_eq!(judge([], [destroyed("10:20:00")]), Some(Possible));
@@ -179,7 +184,6 @@ fn only_a_teardown_just_before_the_loss_confirms_it() {
 
 #[test]
 fn a_later_install_in_the_same_log_does_not_hide_the_teardown() {
-    let destroyed = |clock| Input::log("Destroying the bootstrap resources...").at(&at(clock));
     assert_eq!(
         judge([destroyed("10:13:30")], [destroyed("15:00:00")]),
         Some(Confirmed)
@@ -189,9 +193,8 @@ fn a_later_install_in_the_same_log_does_not_hide_the_teardown() {
 #[test]
 fn an_earlier_teardown_counts_if_the_log_begins_after_the_loss() {
     let with_log_from = |clock| {
-        let destroyed = Input::log("Destroying the bootstrap resources...").at(&at("09:30:00"));
         let failure = probe(NO_ROUTE).source(|source| source.first = Time::parse(&at(clock)));
-        find([destroyed, vote_request(LOST), failure]).map(|found| found.confidence)
+        find([destroyed("09:30:00"), vote_request(LOST), failure]).map(|found| found.confidence)
     };
     assert_eq!(
         ["10:14:55", "09:40:00"].map(with_log_from),
@@ -252,12 +255,12 @@ fn a_removal_or_a_return_clears_it() {
 
 #[test]
 fn it_ends_when_its_own_log_goes_on_without_it_but_not_when_another_does() {
-    let goes_on = probe(NO_ROUTE).source(|source| source.last = Time::parse(&at("10:30:00")));
+    let goes_on = Input::log("compacted").at(&at("10:30:00"));
     assert_eq!(judge([Input::log(ROSTER)], [goes_on]), None);
     assert_eq!(
         judge(
             [Input::log(ROSTER)],
-            [Input::log("elsewhere").at(&at("11:00:00"))]
+            [Input::log("elsewhere").program("sshd").at(&at("11:00:00"))]
         ),
         Some(Confirmed)
     );

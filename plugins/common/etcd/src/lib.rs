@@ -10,6 +10,7 @@ mod membership;
 pub mod metrics;
 mod read;
 mod signal;
+mod table;
 
 use std::time::Duration;
 
@@ -21,6 +22,7 @@ pub use member::{Endpoint, Member, MemberId, Role};
 pub use membership::Membership;
 pub use read::{BAD_ACCESS, Reader, Topic};
 pub use signal::{ClientError, Damage, Failure, Listed, Mismatch, PeerFailure, Request, Signal};
+pub use table::{MAX_MEMBERS, RECENT, entry, recent_entry, report_overflow};
 
 /// The reason of a check that had no etcd log to go by. The report groups checks by their reason.
 pub const NO_LOGS: &str = "no etcd logs";
@@ -37,24 +39,9 @@ pub const COLLECT_METRICS: &str = "Get every member's metrics twice, five minute
 /// The raft lines of etcd 3.4's text log have whole seconds, so they can sort before lines that were written earlier.
 pub const RAFT_CLOCK_STEP: Duration = Duration::from_secs(1);
 
-/// No cluster comes near this many members, even counting replaced ones. It bounds every table of them.
-pub const MAX_MEMBERS: usize = 256;
-
 /// Only this many members, and as many scrape targets, are given aliases. Reused names and addresses can chain them
 /// all into one thing, for which the host takes 500 names.
 const MAX_ALIASED: usize = 64;
-
-/// The entry that `is_it` picks, made if there is none. A full table forgets its oldest entry.
-pub fn entry<T>(table: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: impl FnOnce() -> T) -> &mut T {
-    let at = table.iter().position(is_it).unwrap_or_else(|| {
-        if table.len() == MAX_MEMBERS {
-            table.remove(0);
-        }
-        table.push(new());
-        table.len() - 1
-    });
-    &mut table[at]
-}
 
 /// `a`, `a and b`, or `a, b and c`.
 #[must_use]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use whydown_sdk::{Log, Time};
 
-use crate::{MemberId, Signal, entry};
+use crate::{MemberId, Signal, recent_entry};
 
 /// An election (up to 2 s) and one request timeout (7 s, or 10 s with slower timers) follow a planned change.
 const AFTERMATH: Duration = Duration::from_secs(12);
@@ -46,7 +46,7 @@ impl Maintenance {
             Signal::Added { id, .. } => {
                 // Every member logs an addition, and logs it again at each start.
                 let is_news = self.added.iter().all(|(known, _)| *known != id);
-                entry(&mut self.added, |(known, _)| *known == id, || (id, now));
+                recent_entry(&mut self.added, |(known, _)| *known == id, || (id, now));
                 if is_news && !self.is_replay(log) {
                     (self.latest, self.awaiting_start) = (Some(now), Some(now));
                 }
@@ -74,7 +74,7 @@ impl Maintenance {
 
     fn start(&mut self, log: &Log<'_>, now: Time) {
         let source = log.source().id;
-        entry(
+        recent_entry(
             &mut self.starts,
             |start| start.0 == source,
             || (source, now),

@@ -2,7 +2,10 @@
 
 use whydown_sdk::{Conclusion, Log, Proof};
 
-use crate::{Endpoint, Listed, MAX_ALIASED, Member, MemberId, Role, Signal, add_name, entry, list};
+use crate::{
+    Endpoint, Listed, MAX_ALIASED, Member, MemberId, Role, Signal, add_name, entry, list,
+    recent_entry,
+};
 
 /// The process behind some lines: a file's, or one host's in a journal of several.
 struct Writer {
@@ -205,7 +208,7 @@ impl Membership {
             member: None,
             pending_name: None,
         };
-        entry(
+        recent_entry(
             &mut self.writers,
             |writer| writer.source == source && writer.host == host,
             new,

@@ -248,7 +248,11 @@ fn a_fault_on_many_nodes_is_one_finding() {
 fn recovered_and_ongoing_nodes_keep_separate_keys() {
     let found = run(
         "title: T\nmatch: boom",
-        [at(0, "boom").host("a"), at(900, "boom").host("b")],
+        [
+            at(0, "boom").host("a"),
+            at(900, "calm").host("a"),
+            at(900, "boom").host("b"),
+        ],
     );
     assert_eq!(states(&found), [State::Recovered, State::Ongoing]);
     assert_eq!(

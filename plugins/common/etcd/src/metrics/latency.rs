@@ -5,7 +5,7 @@ use std::time::Duration;
 use whydown_sdk::{Histogram, Proof, Sample, Series, Subscription, Tally, Time};
 
 use super::{Reporters, query_name};
-use crate::{Episode, Episodes, MAX_MEMBERS, MemberId};
+use crate::{Episode, Episodes, MemberId, table};
 
 /// A disk operation this slow costs an election by itself, so it counts however rare it is.
 const STALL_SECONDS: f64 = 1.0;
@@ -13,6 +13,9 @@ const STALL_SECONDS: f64 = 1.0;
 const STALL_SHARE: f64 = 0.001;
 /// A short window's p99 is its slowest operation, so a disk needs this many slow ones.
 const SLOW_OPERATIONS: f64 = 3.0;
+
+/// Far more than the 16 that etcd has.
+const MAX_BUCKETS: usize = 256;
 
 /// What is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -179,7 +182,9 @@ impl Track {
             self.close();
             self.previous = None;
         }
-        if self.lines.len() < MAX_MEMBERS && self.open.set(le, sample.value()) {
+        if self.lines.len() == MAX_BUCKETS {
+            table::note_overflow();
+        } else if self.open.set(le, sample.value()) {
             self.lines.push((bound, sample.cite()));
         }
     }
@@ -265,6 +270,8 @@ pub struct Latencies {
     limits: Limits,
     pub reporters: Reporters,
     tracks: Vec<Track>,
+    /// The place of the last sample's track, since a histogram's buckets come together.
+    recent: usize,
 }
 
 impl Latencies {
@@ -369,10 +376,10 @@ impl Latencies {
             open: Histogram::default(),
             lines: Vec::new(),
         };
-        Some(crate::entry(
-            &mut self.tracks,
-            |it| (it.latency, it.reporter, it.peer) == (latency, reporter, peer),
-            new,
-        ))
+        let is_it = |it: &Track| (it.latency, it.reporter, it.peer) == (latency, reporter, peer);
+        if !self.tracks.get(self.recent).is_some_and(is_it) {
+            self.recent = table::place(&mut self.tracks, is_it, new);
+        }
+        self.tracks.get_mut(self.recent)
     }
 }

@@ -1,13 +1,14 @@
 //! Which member a sample is from.
 
+use std::collections::BTreeMap;
+
 use whydown_sdk::{Conclusion, Finding, Sample, named};
 
+use crate::table::note_overflow;
 use crate::{Endpoint, MAX_ALIASED, MAX_MEMBERS, MemberId, Membership, entry};
 
 /// A scrape target.
 pub struct Reporter {
-    /// Its `instance` or `pod` label, or else its files' path without their timestamp.
-    key: String,
     pub name: Option<String>,
     address: Option<String>,
     id: Option<MemberId>,
@@ -54,6 +55,8 @@ impl Reporter {
 #[derive(Default)]
 pub struct Reporters {
     all: Vec<Reporter>,
+    /// Their places, by `instance` or `pod` label, or else by their files' path without the timestamp.
+    places: BTreeMap<String, usize>,
     /// Every member that any of them has measurements about.
     peers: Vec<MemberId>,
     /// The last unlabelled sample's source and target, since a scrape's samples come together.
@@ -170,23 +173,23 @@ impl Reporters {
         key: &str,
         names: impl FnOnce() -> (Option<String>, Option<String>),
     ) -> Option<usize> {
-        self.all
-            .iter()
-            .position(|known| known.key == key)
-            .or_else(|| {
-                let (name, address) = names();
-                (self.all.len() < MAX_MEMBERS).then(|| {
-                    self.all.push(Reporter {
-                        key: key.into(),
-                        name,
-                        address,
-                        id: None,
-                        peers: Vec::new(),
-                        implied_id: None,
-                    });
-                    self.all.len() - 1
-                })
-            })
+        if let Some(at) = self.places.get(key) {
+            return Some(*at);
+        }
+        if self.all.len() == MAX_MEMBERS {
+            note_overflow();
+            return None;
+        }
+        let (name, address) = names();
+        self.places.insert(key.into(), self.all.len());
+        self.all.push(Reporter {
+            name,
+            address,
+            id: None,
+            peers: Vec::new(),
+            implied_id: None,
+        });
+        Some(self.all.len() - 1)
     }
 }
 

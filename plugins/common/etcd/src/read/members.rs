@@ -2,7 +2,7 @@
 
 use super::Pattern;
 use super::line::{Line, after, json_value, leading_id, split, trailing_id, word};
-use crate::{Endpoint, Listed, MAX_MEMBERS, MemberId, Role, Signal};
+use crate::{Endpoint, Listed, MemberId, Role, Signal};
 
 pub(super) const MEMBERS: &[Pattern] = &[
     ("starting an etcd server", |line| {
@@ -124,12 +124,7 @@ fn added<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
 fn configuration<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
     let ids = |list: &str| {
         let list = split(list.strip_prefix('(')?, ")")?.0;
-        Some(
-            list.split(' ')
-                .filter_map(MemberId::from_decimal)
-                .take(MAX_MEMBERS)
-                .collect(),
-        )
+        Some(list.split(' ').filter_map(MemberId::from_decimal).collect())
     };
     let learners = after(line.after, " learners=")
         .and_then(ids)
@@ -232,6 +227,6 @@ fn status_json<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
 }
 
 fn listing<'a>(rows: impl Iterator<Item = Listed<'a>>) -> Option<Signal<'a>> {
-    let rows: Vec<_> = rows.take(MAX_MEMBERS).collect();
+    let rows: Vec<_> = rows.collect();
     (!rows.is_empty()).then_some(Signal::Listing(rows))
 }

@@ -1,0 +1,73 @@
+//! Selects the objects and samples of a YAML or JSON document.
+
+use memchr::memchr_iter;
+
+use super::lines::LineReader;
+use super::scanner::Context;
+use crate::limits::size;
+use crate::parse::{Kind, document};
+use crate::report::{Problem, ProblemKind};
+
+/// Reads the document at the reader's position. False if it is none after all.
+pub(super) fn read(
+    reader: &mut LineReader,
+    text: &[u8],
+    whole_file: bool,
+    cx: &mut Context<'_>,
+) -> bool {
+    if text.len() > cx.limits.document_bytes {
+        refuse(reader, cx);
+    } else if !select(reader, text, whole_file, cx) {
+        return false;
+    }
+    reader.at.line += memchr_iter(b'\n', text).count() as u64;
+    true
+}
+
+fn select(reader: &mut LineReader, text: &[u8], whole_file: bool, cx: &mut Context<'_>) -> bool {
+    let (selection, path) = (cx.selection, reader.path().to_owned());
+    // Pods place their logs on nodes, and nodes date the bundle, whoever subscribes.
+    let wants_kind = |kind: &str| matches!(kind, "Pod" | "Node") || selection.wants_resource(kind);
+    let request = document::Request {
+        path: &path,
+        first_line: reader.at.line,
+        whole_file,
+        wants_kind: &wants_kind,
+        max_alias_nodes: cx.limits.yaml_aliases,
+    };
+    let read = document::read(text, &request, &mut |event| {
+        if event.kind == Kind::Resource
+            && let [Some(namespace), Some(pod), Some(node)] =
+                ["namespace", "name", "node"].map(|name| event.field(name))
+        {
+            let clues = &mut cx.output.harvest.clues;
+            clues.note_pod(&path, namespace, pod, node);
+        }
+        if selection.matches(event, None, &mut cx.scratch.matched) {
+            cx.output
+                .emit(reader.source(), event, &cx.scratch.matched.patterns);
+        }
+    });
+    match read {
+        Ok(None) => return false,
+        Ok(Some(summary)) => {
+            reader.source().times.add(summary.latest);
+            reader.source().voices.objects.add(summary.latest);
+            reader.count_format(summary.format, 1);
+        }
+        Err(refusal) => cx
+            .output
+            .problem(Problem::new(ProblemKind::Limit, &path, refusal)),
+    }
+    true
+}
+
+/// Says that the document at the reader's position is too large.
+pub(super) fn refuse(reader: &LineReader, cx: &mut Context<'_>) {
+    let (line, limit) = (reader.at.line, size(cx.limits.document_bytes));
+    let refusal = format!(
+        "the document at line {line} is larger than {limit}; raise --max-document to read it"
+    );
+    cx.output
+        .problem(Problem::new(ProblemKind::Limit, reader.path(), refusal));
+}

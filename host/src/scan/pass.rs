@@ -1,0 +1,309 @@
+//! One pass over whole records: go to the next candidate, read it, date it, and emit it if anyone wants it.
+//!
+//! A candidate is a record that holds a subscribed literal, or one of the few that are sampled. All others are
+//! never parsed, which is what makes a scan about as fast as a search.
+
+use std::collections::BTreeSet;
+
+use memchr::memchr_iter;
+
+use super::boundaries;
+use super::lines::LineReader;
+use super::literals::Hit;
+use super::scanner::{Context, Scratch};
+use super::sections;
+use crate::layout::Section;
+use crate::parse::line::{self, Parsed};
+use crate::parse::metrics::{self, Dialect};
+use crate::parse::{Event, Format, Kind, Stamp};
+
+/// Scans `text`, and returns how much was consumed: all, unless `more_follows` and a split line is still open.
+pub(super) fn scan(
+    reader: &mut LineReader,
+    text: &[u8],
+    more_follows: bool,
+    cx: &mut Context<'_>,
+) -> usize {
+    let mut hits = std::mem::take(&mut cx.scratch.hits);
+    hits.clear();
+    if !cx.selection.parse_every_line {
+        cx.selection.literals.find(text, &mut hits);
+    }
+    let mut pass = Pass::new(reader, text, &hits);
+    let mut consumed = text.len();
+    while let Some(start) = pass.next_candidate(cx) {
+        match pass.read_record(start, more_follows, cx) {
+            Reading::Nothing => {}
+            Reading::Unfinished => {
+                consumed = start;
+                break;
+            }
+            Reading::Record(parsed) => {
+                let record = pass.examine(start, parsed, cx);
+                pass.date(&record, cx.scratch);
+                pass.emit(record, cx);
+            }
+        }
+    }
+    pass.listen_until(consumed, cx.scratch);
+    pass.leave_at(consumed, cx.scratch);
+    cx.scratch.hits = hits;
+    consumed
+}
+
+/// Moves past records that another thread scans.
+pub(super) fn skip(reader: &mut LineReader, text: &[u8], scratch: &mut Scratch) {
+    Pass::new(reader, text, &[]).leave_at(text.len(), scratch);
+}
+
+/// How far each kind of work has come in `text`. Each lags behind `read` until its result is needed.
+struct Pass<'a> {
+    reader: &'a mut LineReader,
+    text: &'a [u8],
+    /// The hits that lie after `read`.
+    hits: &'a [Hit],
+    /// The hit that is being approached, record by record, from a line before it.
+    sought: Option<usize>,
+    /// Where the later fragments of split lines start. They were read with their first.
+    joined: BTreeSet<usize>,
+    /// Records before this are dealt with.
+    read: usize,
+    /// The reader's carried time is the last one before this.
+    dated: usize,
+    /// The source's voices have been heard up to this.
+    heard: usize,
+    /// `line` is the number of the line that holds this.
+    counted: usize,
+    line: u64,
+}
+
+enum Reading {
+    /// A comment, or a fragment that was read already.
+    Nothing,
+    /// A split line whose end is yet to come.
+    Unfinished,
+    /// It is in the scratch event.
+    Record(Parsed),
+}
+
+/// A record that was read, and why it matters.
+struct Examined {
+    start: usize,
+    parsed: Parsed,
+    is_wanted: bool,
+    /// The lines of another log that it holds, as Ansible's results do.
+    inner_lines: Option<Vec<String>>,
+    marker: Option<Section>,
+}
+
+impl<'a> Pass<'a> {
+    fn new(reader: &'a mut LineReader, text: &'a [u8], hits: &'a [Hit]) -> Self {
+        Self {
+            line: reader.at.line,
+            reader,
+            text,
+            hits,
+            sought: None,
+            joined: BTreeSet::new(),
+            read: 0,
+            dated: 0,
+            heard: 0,
+            counted: 0,
+        }
+    }
+
+    /// Where the next record to parse starts.
+    fn next_candidate(&mut self, cx: &Context<'_>) -> Option<usize> {
+        if self.read >= self.text.len() {
+            return None;
+        }
+        let passed = self.hits.iter().take_while(|hit| hit.start < self.read);
+        self.hits = &self.hits[passed.count()..];
+        let takes_every_record = cx.selection.parse_every_line || self.reader.samples_left > 0;
+        let is_approaching = self.sought.is_some_and(|hit| hit >= self.read);
+        if takes_every_record || is_approaching {
+            return Some(self.read);
+        }
+        let hit = self.hits.first()?.start;
+        self.sought = Some(hit);
+        Some(boundaries::foothold(self.text, self.read, hit))
+    }
+
+    /// Parses the record at `start` into the scratch event, with all its fragments.
+    fn read_record(&mut self, start: usize, more_follows: bool, cx: &mut Context<'_>) -> Reading {
+        let event = &mut cx.scratch.event;
+        let parsed = if self.joined.remove(&start) {
+            None
+        } else {
+            parse(&self.text[start..], self.reader.at.dialect, event)
+        };
+        let Some(parsed) = parsed else {
+            self.read = boundaries::line_end(self.text, start);
+            return Reading::Nothing;
+        };
+        self.read = start + parsed.len.max(1);
+        let Some(fragment) = parsed.fragment.filter(|fragment| !fragment.last) else {
+            return Reading::Record(parsed);
+        };
+        let whole = boundaries::join(self.text, start, fragment.stream, event);
+        let can_wait = more_follows
+            && self.joined.is_empty()
+            && self.text.len() - start <= cx.limits.line_bytes;
+        if whole.is_open && can_wait {
+            return Reading::Unfinished;
+        }
+        self.joined.extend(whole.fragments);
+        Reading::Record(whole.parsed)
+    }
+
+    fn examine(&mut self, start: usize, parsed: Parsed, cx: &mut Context<'_>) -> Examined {
+        let known_hits = self.hits_in_event(start, cx);
+        let Scratch {
+            event,
+            other,
+            matched,
+            ..
+        } = &mut *cx.scratch;
+        if self.reader.samples_left > 0 {
+            self.reader.samples_left -= 1;
+            self.reader.sample(event, &parsed);
+        }
+        let may_hold_a_log = event.kind == Kind::Log && !self.reader.at.is_container_log;
+        Examined {
+            start,
+            parsed,
+            is_wanted: cx.selection.matches(event, known_hits, matched),
+            inner_lines: may_hold_a_log
+                .then(|| line::inner_lines(event, &parsed, other))
+                .flatten(),
+            marker: sections::marker(event),
+        }
+    }
+
+    /// The hits of the record just read, if it stands in the text as it is and so needs no second search.
+    fn hits_in_event(&self, start: usize, cx: &Context<'_>) -> Option<&'a [Hit]> {
+        let buffer = cx.scratch.event.buffer.as_bytes();
+        if cx.selection.parse_every_line || !self.text[start..self.read].starts_with(buffer) {
+            return None;
+        }
+        let end = start + buffer.len();
+        let inside = self.hits.iter().take_while(|hit| hit.start < end).count();
+        let hits = &self.hits[..inside];
+        let literals = &cx.selection.literals;
+        hits.iter()
+            .all(|hit| hit.start + literals.len_of(hit.literal) <= end)
+            .then_some(hits)
+    }
+
+    /// Gives a log record without a precise time of its own the time of the lines before it.
+    fn date(&mut self, record: &Examined, scratch: &mut Scratch) {
+        let at = &mut self.reader.at;
+        if scratch.event.kind != Kind::Log || !at.is_in_a_log() {
+            return;
+        }
+        let own = scratch.event.stamp;
+        let is_needed = record.is_wanted || record.inner_lines.is_some() || record.marker.is_some();
+        // Looking back costs nothing when no line lies in between.
+        let is_free = self.dated == record.start;
+        if boundaries::is_precise(own) {
+            at.carried = own;
+        } else if is_needed || is_free {
+            let between = &self.text[self.dated..record.start];
+            at.carried = boundaries::settle(own, between, at.carried, &mut scratch.other);
+            scratch.event.stamp = at.carried;
+        } else {
+            return;
+        }
+        self.dated = self.read;
+    }
+
+    fn emit(&mut self, record: Examined, cx: &mut Context<'_>) {
+        if let Some(lines) = &record.inner_lines {
+            self.emit_inner(lines, record.start, cx);
+        } else if record.is_wanted {
+            let Scratch { event, matched, .. } = &mut *cx.scratch;
+            event.line = self.line_of(record.start);
+            self.reader.note_clock(&record.parsed, event.line);
+            cx.output
+                .emit(self.reader.source(), event, &matched.patterns);
+        }
+        if let Some(marker) = record.marker {
+            self.listen_until(self.read, cx.scratch);
+            let line = self.line_of(record.start);
+            let last = std::mem::take(&mut self.reader.at.carried);
+            self.reader.source().sample_time(last);
+            self.reader.sections.switch(marker, line, cx.output);
+        }
+    }
+
+    /// Selects from the lines that the record at `start` holds. They all stand at its line.
+    fn emit_inner(&mut self, lines: &[String], start: usize, cx: &mut Context<'_>) {
+        let number = self.line_of(start);
+        let Scratch {
+            event,
+            other,
+            matched,
+            ..
+        } = &mut *cx.scratch;
+        let source = self.reader.source();
+        let mut carried = event.stamp;
+        for text in lines {
+            let parsed = line::record(text.as_bytes(), event);
+            source.voices.hear(event, &parsed);
+            carried = boundaries::settle(event.stamp, b"", carried, other);
+            (event.stamp, event.line) = (carried, number);
+            if cx.selection.matches(event, None, matched) {
+                cx.output.emit(source, event, &matched.patterns);
+            }
+        }
+    }
+
+    /// The number of the line that holds `at`, which is never before the last that was asked for.
+    fn line_of(&mut self, at: usize) -> u64 {
+        self.line += memchr_iter(b'\n', &self.text[self.counted..at]).count() as u64;
+        self.counted = at;
+        self.line
+    }
+
+    /// Notes who wrote last before `end`. While records are sampled, each has been heard already.
+    fn listen_until(&mut self, end: usize, scratch: &mut Scratch) {
+        let text = &self.text[std::mem::replace(&mut self.heard, end)..end];
+        let at = self.reader.at;
+        if at.is_in_a_log() && !at.is_container_log && self.reader.samples_left == 0 {
+            self.reader.source().voices.listen(text, &mut scratch.other);
+        }
+    }
+
+    /// Carries the line number and the last time over to the text that follows `end`.
+    fn leave_at(mut self, end: usize, scratch: &mut Scratch) {
+        self.reader.at.line = self.line_of(end);
+        if self.reader.at.is_in_a_log() {
+            let (rest, carried) = (&self.text[self.dated..end], self.reader.at.carried);
+            let last = boundaries::settle(Stamp::None, rest, carried, &mut scratch.other);
+            self.reader.at.carried = last;
+            self.reader.source().sample_time(last);
+        }
+    }
+}
+
+/// Parses the sample or log record at the start of `text`. A scrape's comments are neither.
+fn parse(text: &[u8], dialect: Dialect, event: &mut Event) -> Option<Parsed> {
+    // Most lines are JSON logs, and no sample begins like one.
+    if !text.starts_with(b"{\"l") {
+        let len = boundaries::line_end(text, 0);
+        let first = text[..len].strip_suffix(b"\n").unwrap_or(&text[..len]);
+        if metrics::is_comment(first) {
+            return None;
+        }
+        if metrics::sample(first, dialect, event) {
+            return Some(Parsed {
+                len,
+                format: Format::Metrics,
+                dated: Stamp::None,
+                offset: None,
+                fragment: None,
+            });
+        }
+    }
+    Some(line::record(text, event))
+}
