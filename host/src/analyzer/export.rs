@@ -5,7 +5,6 @@ use std::io::Write;
 use super::Analysis;
 use super::assemble::tidy_problems;
 use crate::event::json_line;
-use crate::layout::Identity;
 use crate::mask::{self, KeyLines, Masker, sanitize};
 use crate::order::{Ordered, Resolved, Round, Source};
 use crate::parse::{self, Kind};
@@ -90,16 +89,15 @@ fn source_note(source: &Source) -> Note {
         first: source.first.and_then(Time::from_micros),
         last: source.last.and_then(Time::from_micros),
         objects_until: source.last_heard.objects.and_then(Time::from_micros),
-        identity: Identity {
-            layout: name(&identity.layout),
-            node: name(&identity.node),
-            hostname: name(&identity.hostname),
-            namespace: name(&identity.namespace),
-            pod: name(&identity.pod),
-            container: name(&identity.container),
-            unit: name(&identity.unit),
-            ..Identity::default()
-        },
+        layout: name(&identity.layout),
+        node: name(&identity.node),
+        hostname: name(&identity.hostname),
+        namespace: name(&identity.namespace),
+        pod: name(&identity.pod),
+        container: name(&identity.container),
+        unit: name(&identity.unit),
+        collected: source.collected.and_then(shown),
+        zone_guessed: source.is_zone_guessed,
     }))
 }
 

@@ -1,113 +1,74 @@
-//! Recognises bundles by their marker paths, and finds the one that a file belongs to.
+//! One bundle as its layout sees it: what it contains, and what the layout concludes about all of it.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-use super::split;
+use super::clues::Clues;
+use super::facts::Fact;
+use super::identity::{Collected, Identity, Zone};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Layout {
-    Installer,
-    MustGather,
-    Sosreport,
-    Kind,
-    Troubleshoot,
-    Insights,
-    ClusterInfo,
+/// What a layout may ask about one bundle. Paths are given from the bundle's root.
+#[derive(Clone, Copy)]
+pub(super) struct Contents<'a> {
+    /// Empty, or ending in `/`.
+    pub(super) root: &'a str,
+    pub(super) clues: &'a Clues,
 }
 
-impl Layout {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Installer => "installer-log-bundle",
-            Self::MustGather => "must-gather",
-            Self::Sosreport => "sosreport",
-            Self::Kind => "kind-export",
-            Self::Troubleshoot => "support-bundle",
-            Self::Insights => "insights-archive",
-            Self::ClusterInfo => "cluster-info-dump",
-        }
+impl<'a> Contents<'a> {
+    pub(super) fn fact(&self, path: &str) -> Option<&'a Fact> {
+        self.clues.fact(self.root, path)
     }
 
-    /// The layout that has such a path directly below its root.
-    fn marked_by(parts: &[&str]) -> Option<Self> {
-        Some(match parts {
-            [
-                "bootstrap",
-                "journals" | "containers" | "pods" | "services",
-                _,
-            ]
-            | [
-                "control-plane",
-                _,
-                "journals" | "containers" | "unit-status" | "network",
-                _,
-            ]
-            | ["control-plane", _, "failed-units.txt"]
-            | ["rendered-assets", "openshift", _, ..] => Self::Installer,
-            ["cluster-scoped-resources", _, _, ..]
-            | ["host_service_logs", _, _]
-            | ["namespaces", _, "core", _] => Self::MustGather,
-            ["namespaces", _, "pods", _, container, again, "logs", _, ..] if container == again => {
-                Self::MustGather
-            }
-            ["namespaces", name, file] | ["namespaces", _, "pods", name, file]
-                if file.strip_suffix(".yaml") == Some(name) =>
-            {
-                Self::MustGather
-            }
-            ["sos_commands" | "sos_logs" | "sos_strings", _, ..] => Self::Sosreport,
-            ["kind-version.txt"] | [_, "kubernetes-version.txt"] => Self::Kind,
-            ["cluster-resources", "nodes.json" | "namespaces.json"]
-            | ["cluster-resources", "pods" | "events", _, ..]
-            | ["cluster-info", "cluster_version.json"] => Self::Troubleshoot,
-            ["insights-operator", "gathers.json"]
-            | ["config", "id"]
-            | ["config", "clusteroperator", _] => Self::Insights,
-            [
-                _,
-                "replication-controllers.json" | "replication-controllers.yaml",
-            ]
-            | ["kube-system", _, "logs.txt"] => Self::ClusterInfo,
-            _ => return None,
+    /// The facts below `folder`, which is empty or ends in `/`, by their path from there.
+    pub(super) fn facts_below(
+        &self,
+        folder: &str,
+    ) -> impl Iterator<Item = (&'a str, &'a Fact)> + use<'a> {
+        self.clues.below(format!("{}{folder}", self.root))
+    }
+
+    /// The name in the first of these files that has one.
+    pub(super) fn hostname(&self, paths: &[&str]) -> Option<String> {
+        paths.iter().find_map(|path| match self.fact(path)? {
+            Fact::Hostname(name) => Some(name.clone()),
+            _ => None,
         })
     }
-}
 
-/// The bundles of a run, by their root: a path that is empty or ends in `/`.
-pub(super) struct Roots<'a> {
-    layouts: FxHashMap<&'a str, Layout>,
-    /// The lengths of the roots, longest first. Only these prefixes of a path need a look-up.
-    lengths: Vec<usize>,
-}
-
-impl<'a> Roots<'a> {
-    pub(super) fn find(paths: &[&'a str]) -> Self {
-        let mut layouts = FxHashMap::default();
-        let mut parts = Vec::new();
-        for path in paths {
-            split(path, &mut parts);
-            let mut length = 0;
-            for (index, part) in parts.iter().enumerate() {
-                if let Some(layout) = Layout::marked_by(&parts[index..]) {
-                    // Of two bundles unpacked into one folder, the same one wins in any order.
-                    let known = layouts.entry(&path[..length]).or_insert(layout);
-                    *known = layout.min(*known);
-                }
-                length += part.len() + 1;
-            }
+    /// The folder around the root.
+    pub(super) fn parent(&self) -> Self {
+        let folder = self.root.trim_end_matches('/');
+        Self {
+            root: folder.trim_end_matches(|character| character != '/'),
+            ..*self
         }
-        let mut lengths: Vec<usize> = layouts.keys().map(|root: &&str| root.len()).collect();
-        lengths.sort_unstable_by(|a, b| b.cmp(a));
-        lengths.dedup();
-        Self { layouts, lengths }
+    }
+}
+
+/// What holds for a whole bundle.
+#[derive(Default)]
+pub(super) struct Bundle {
+    pub(super) collected: Option<Collected>,
+    /// For a bundle of one machine: its name, and the seconds by which its clock is east of UTC.
+    pub(super) node: Option<String>,
+    pub(super) offset: Option<i32>,
+    /// For a bundle of several machines: their names, by their folder.
+    pub(super) nodes: BTreeMap<String, String>,
+}
+
+impl Bundle {
+    /// Says that a file comes from the bundle's one machine.
+    pub(super) fn place_on_its_node(&self, identity: &mut Identity) {
+        identity.node.clone_from(&self.node);
+        if let (Zone::OfNode, Some(offset)) = (identity.zone, self.offset) {
+            identity.zone = Zone::NodeAt(offset);
+        }
     }
 
-    /// The innermost bundle around `path`.
-    pub(super) fn around(&self, path: &str) -> Option<(&'a str, Layout)> {
-        let prefixes = self.lengths.iter().filter_map(|length| path.get(..*length));
-        let mut folders = prefixes.filter(|prefix| prefix.is_empty() || prefix.ends_with('/'));
-        folders
-            .find_map(|folder| self.layouts.get_key_value(folder))
-            .map(|(root, layout)| (*root, *layout))
+    /// Says that a file comes from the machine that `folder` holds, which is often named by its address.
+    pub(super) fn place_in_folder(&self, folder: &str, identity: &mut Identity) {
+        let name = self.nodes.get(folder).filter(|name| *name != folder);
+        identity.hostname = name.map(|_| folder.to_owned());
+        identity.node = Some(name.map_or(folder, String::as_str).to_owned());
     }
 }

@@ -1,70 +1,69 @@
 //! Knows how the common bundles are laid out, and so which node, pod, container or unit a file speaks for.
 //!
+//! Each layout is one file in [`collectors`]. The rest of this module asks them in turn, and knows none by name.
+//!
 //! Paths use `/`, and an archive's member reads `a.tar.gz!/dir/file`. Identity is resolved after the scan, because
 //! the file that names a log's node may come later in an archive than the log. `docs/bundles.md` lists the layouts.
 
 mod bundle;
-mod clock;
 mod clues;
-mod dump;
-mod installer;
-mod names;
-mod place;
-mod skip;
-mod sosreport;
+mod collectors;
+mod dates;
+mod facts;
+mod file_names;
+mod identity;
+mod pods;
+mod resolve;
+mod roots;
+mod sections;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use clues::{Clues, is_clue};
-pub(crate) use dump::{SECTION_TRIGGERS, Section, section};
-pub(crate) use place::is_container_log;
-pub(crate) use skip::skip_reason;
+pub(crate) use clues::Clues;
+pub(crate) use file_names::is_data_file;
+pub(crate) use identity::{Collected, Identity, Zone};
+pub(crate) use resolve::{Found, resolve};
+pub(crate) use sections::{Marker, marker, marker_literals};
 
-/// What its path and its bundle tell about a file. The names are also keys of an events file, and so are frozen.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Identity {
-    /// The kind of bundle.
-    pub(crate) layout: Option<String>,
-    pub(crate) node: Option<String>,
-    /// Another name of the node: the address at which the installer reached it.
-    pub(crate) hostname: Option<String>,
-    pub(crate) namespace: Option<String>,
-    pub(crate) pod: Option<String>,
-    pub(crate) container: Option<String>,
-    /// With its suffix.
-    pub(crate) unit: Option<String>,
-    /// When the bundle was collected, in microseconds UTC. Up to a day off if only the bundle's name tells.
-    #[serde(skip)]
-    pub(crate) collected: Option<i64>,
-    /// Seconds east of UTC of the node's clock. Not given for containers, which have a zone of their own.
-    #[serde(skip)]
-    pub(crate) offset: Option<i32>,
-    /// The time in the file's own name, in microseconds UTC, for metric samples that have none.
-    #[serde(skip)]
-    pub(crate) scraped: Option<i64>,
+use self::collectors::{ContainerLog, LAYOUTS};
+use self::file_names::{components, data_file_stem};
+use crate::parse::document::Implied;
+
+/// Why the file is not read, if it is not.
+pub(crate) fn skip_reason(path: &str) -> Option<&'static str> {
+    let parts = components(path);
+    LAYOUTS.iter().find_map(|layout| (layout.skip)(&parts))
 }
 
-impl Identity {
-    fn set_pod(&mut self, namespace: &str, pod: &str, container: Option<&str>) {
-        self.namespace = Some(namespace.to_owned());
-        self.pod = Some(pod.to_owned());
-        self.container = container.map(str::to_owned);
-    }
+/// Whether the path alone shows that the file is what a container printed.
+pub(crate) fn is_container_log(path: &str) -> bool {
+    container_log(&components(path)).is_some()
 }
 
-/// Fills `parts` with the components of `path`.
-fn split<'a>(path: &'a str, parts: &mut Vec<&'a str>) {
-    parts.clear();
-    let mut start = 0;
-    for slash in memchr::memchr_iter(b'/', path.as_bytes()) {
-        parts.push(&path[start..slash]);
-        start = slash + 1;
-    }
-    parts.push(&path[start..]);
+fn container_log<'a>(parts: &[&'a str]) -> Option<ContainerLog<'a>> {
+    LAYOUTS
+        .iter()
+        .find_map(|layout| (layout.container_log)(parts))
 }
 
-fn components(path: &str) -> Vec<&str> {
-    let mut parts = Vec::with_capacity(16);
-    split(path, &mut parts);
-    parts
+/// The kind of the objects in this file, should they not state it. The longest pattern that fits wins.
+pub(crate) fn implied_kind(path: &str) -> Option<Implied<'static>> {
+    let stem = data_file_stem(path)?;
+    let fits = |pattern: &str| {
+        let mut parts = stem.rsplit(['/', '\\']);
+        pattern.rsplit('/').all(|wanted| {
+            parts
+                .next()
+                .is_some_and(|part| wanted == "*" || wanted == part)
+        })
+    };
+    LAYOUTS
+        .iter()
+        .flat_map(|layout| layout.kinds)
+        .filter(|at| fits(at.path))
+        .max_by_key(|at| at.path.split('/').count())
+        .map(|at| Implied {
+            kind: at.kind,
+            api_version: Some(at.api_version),
+        })
 }

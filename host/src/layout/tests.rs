@@ -1,11 +1,20 @@
 use super::*;
 
+fn resolve_paths(paths: &[&str], clues: &Clues) -> Vec<Identity> {
+    let stated = &Identity::default();
+    let files: Vec<_> = paths.iter().map(|path| Found { path, stated }).collect();
+    super::resolve(&files, clues)
+}
+
 /// Resolves the files, each `(path, content)`, and gives their identities in order.
 fn resolve(files: &[(&str, &str)], mut clues: Clues) -> Vec<Identity> {
-    for (path, content) in files.iter().filter(|(path, _)| is_clue(path)) {
+    for (path, content) in files {
         clues.note_file(path, content.as_bytes());
     }
-    clues.resolve(&files.iter().map(|(path, _)| *path).collect::<Vec<_>>())
+    resolve_paths(
+        &files.iter().map(|(path, _)| *path).collect::<Vec<_>>(),
+        &clues,
+    )
 }
 
 fn describe(identity: &Identity) -> String {
@@ -113,7 +122,10 @@ fn must_gather() {
         namespaces/shop/pods/etcd-main/etcd/etcd/logs/current.log   | ns=shop pod=etcd-main c=etcd
         ",
     );
-    assert_eq!(first.collected, time("2024-03-08T12:00:01.5Z"));
+    assert_eq!(
+        first.collected,
+        time("2024-03-08T12:00:01.5Z").map(Collected::At)
+    );
 }
 
 #[test]
@@ -133,8 +145,11 @@ fn sosreport() {
         ",
     );
     assert_eq!(
-        (first.collected, first.offset),
-        (time("2024-03-08T14:00:00Z"), Some(19800))
+        (first.collected, first.zone),
+        (
+            time("2024-03-08T14:00:00Z").map(Collected::At),
+            Zone::NodeAt(19800)
+        )
     );
 }
 
@@ -147,9 +162,9 @@ fn timedatectl_gives_the_offset_of_the_node_but_not_of_its_containers() {
     ];
     let offsets: Vec<_> = resolve(&files, Clues::default())
         .iter()
-        .map(|identity| identity.offset)
+        .map(|identity| identity.zone)
         .collect();
-    assert_eq!(offsets, [Some(-18000), None]);
+    assert_eq!(offsets, [Zone::NodeAt(-18000), Zone::OfContainer]);
 }
 
 #[test]
@@ -236,7 +251,7 @@ fn pods_place_logs_within_their_own_bundle_in_any_order() {
             );
             all.merge(clues);
         }
-        let identities = all.resolve(&paths.each_ref().map(String::as_str));
+        let identities = resolve_paths(&paths.each_ref().map(String::as_str), &all);
         let nodes: Vec<_> = identities
             .iter()
             .map(|identity| identity.node.as_deref())
@@ -249,9 +264,23 @@ fn pods_place_logs_within_their_own_bundle_in_any_order() {
 fn a_pod_places_a_log_in_its_own_file() {
     let mut clues = Clues::default();
     clues.note_pod("dump.txt", "n", "p2", "m0");
-    assert_eq!(clues.node_in_file("dump.txt", "n", "p2"), Some("m0"));
-    assert_eq!(clues.node_in_file("dump.txt", "n", "p1"), None);
-    assert_eq!(clues.node_in_file("other.txt", "n", "p2"), None);
+    clues.note_pod("older-dump.txt", "n", "p2", "m1");
+    let node = |path, pod| {
+        let mut stated = Identity::default();
+        stated.set_pod("n", pod, None);
+        super::resolve(
+            &[Found {
+                path,
+                stated: &stated,
+            }],
+            &clues,
+        )
+        .remove(0)
+        .node
+    };
+    assert_eq!(node("dump.txt", "p2").as_deref(), Some("m0"));
+    assert_eq!(node("dump.txt", "p1"), None);
+    assert_eq!(node("other.txt", "p2"), None);
 }
 
 #[test]
@@ -284,10 +313,10 @@ fn a_bundle_is_dated_by_its_own_name_or_the_timestamp_beside_it() {
     assert_eq!(
         collected,
         [
-            at_two,
-            at_two,
-            at_two,
-            time("2024-03-08T23:59:59Z"),
+            at_two.map(Collected::WithinADayOf),
+            at_two.map(Collected::WithinADayOf),
+            at_two.map(Collected::At),
+            time("2024-03-08T23:59:59Z").map(Collected::WithinADayOf),
             None,
             None
         ]
@@ -296,7 +325,7 @@ fn a_bundle_is_dated_by_its_own_name_or_the_timestamp_beside_it() {
 
 #[test]
 fn a_scrape_is_dated_by_its_own_name() {
-    let scraped = |path| Clues::default().resolve(&[path])[0].scraped;
+    let scraped = |path| resolve_paths(&[path], &Clues::default())[0].scraped;
     for path in [
         "m/master-1-1709906400.prom.gz",
         "1709906400000.txt",
@@ -374,25 +403,21 @@ fn knows_a_container_log_by_its_path() {
 fn reads_the_markers_of_a_dump() {
     let start = "==== START logs for container c of pod n/p ====\r";
     let end = "no line end==== END logs for container c of pod n/p ====";
-    assert_eq!(
-        section(start),
-        Some(Section::Start {
-            namespace: "n".into(),
-            pod: "p".into(),
-            container: "c".into()
-        })
-    );
-    assert_eq!(section(end), Some(Section::End));
-    assert!([start, end].iter().all(|line| {
-        SECTION_TRIGGERS
+    let Some(Marker::Start(section)) = marker(start) else {
+        panic!("no start");
+    };
+    assert_eq!(describe(&section.stated), "ns=n pod=p c=c");
+    assert_eq!(marker(end), Some(Marker::End));
+    assert!(
+        [start, end]
             .iter()
-            .any(|trigger| line.contains(trigger))
-    }));
+            .all(|line| { marker_literals().any(|trigger| line.contains(trigger)) })
+    );
     assert_eq!(
-        section("see ==== START logs for container c of pod n/p ===="),
+        marker("see ==== START logs for container c of pod n/p ===="),
         None
     );
-    assert_eq!(section("==== END logs for container c ===="), None);
+    assert_eq!(marker("==== END logs for container c ===="), None);
 }
 
 #[test]

@@ -1,25 +1,32 @@
 //! Gives times the year and zone that they were written without.
 
+use std::ops::RangeInclusive;
+
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::{Offset, TimeZone};
 
 use crate::Error;
 use crate::parse::{STAND_IN_YEAR, Stamp, line};
-use crate::time::{DAY, SECOND, UNDATED, has_year};
+use crate::time::{DAY, Micros, SECOND, UNDATED, has_year};
 
 /// What the user said about time.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TimeOptions {
     pub(crate) year: Option<i16>,
     pub(crate) zone: Option<TimeZone>,
-    pub(crate) since: Option<i64>,
-    pub(crate) until: Option<i64>,
+    pub(crate) since: Option<Micros>,
+    pub(crate) until: Option<Micros>,
     /// When following began. Live input is from about then, unless it says otherwise.
-    pub(crate) live_since: Option<i64>,
+    pub(crate) live_since: Option<Micros>,
 }
 
 impl TimeOptions {
+    /// From `--since` to `--until`.
+    pub(super) fn window(&self) -> RangeInclusive<Micros> {
+        self.since.unwrap_or(Micros::MIN)..=self.until.unwrap_or(Micros::MAX)
+    }
+
     pub(crate) fn parse(
         year: Option<i16>,
         zone: Option<&str>,
@@ -112,21 +119,21 @@ pub(crate) enum Year {
         wraps: bool,
     },
     /// The year that brings the day nearest to this moment.
-    Near(i64),
+    Near(Micros),
     /// The latest year that does not put the day after this moment, allowing a day for zones.
-    NotAfter(i64),
+    NotAfter(Micros),
     StandIn {
         wraps: bool,
     },
 }
 
-pub(crate) fn civil(micros: i64) -> DateTime {
+pub(crate) fn civil(micros: Micros) -> DateTime {
     Offset::UTC.to_datetime(Timestamp::from_microsecond(micros).unwrap_or(Timestamp::UNIX_EPOCH))
 }
 
 impl Year {
     /// The start of `day`, which is counted in the stand-in year, in the year that it belongs to.
-    fn place(self, day: i64) -> i64 {
+    fn place(self, day: i64) -> Micros {
         let date = civil(day * DAY).date();
         let start_in = |year: i16| {
             let date = Date::new(year, date.month(), date.day()).ok()?;
@@ -162,9 +169,10 @@ impl Year {
 pub(crate) struct Clock {
     year: Year,
     zone: TimeZone,
+    /// In seconds, unless the zone has summer time.
     fixed_offset: Option<i64>,
     /// The last day that was placed, and where. Consecutive lines nearly always share it.
-    placed: Option<(i64, i64)>,
+    placed: Option<(i64, Micros)>,
 }
 
 impl Clock {
@@ -180,7 +188,7 @@ impl Clock {
         }
     }
 
-    pub(crate) fn resolve(&mut self, stamp: Stamp) -> i64 {
+    pub(crate) fn resolve(&mut self, stamp: Stamp) -> Micros {
         match stamp {
             Stamp::None => UNDATED,
             Stamp::Exact(time) => time,
@@ -197,7 +205,7 @@ impl Clock {
         }
     }
 
-    fn in_zone(&self, wall: i64) -> i64 {
+    fn in_zone(&self, wall: Micros) -> Micros {
         let seconds = self.fixed_offset.unwrap_or_else(|| {
             // In the stand-in year, a named zone would be given its offset of 1904.
             let wall = if has_year(wall) {
@@ -218,7 +226,7 @@ impl Clock {
 mod tests {
     use super::*;
 
-    fn exact(text: &str) -> i64 {
+    fn exact(text: &str) -> Micros {
         text.parse::<Timestamp>().unwrap().as_microsecond()
     }
 

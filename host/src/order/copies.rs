@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::sources::Source;
 use crate::parse::{KUBERNETES_EVENT, Kind};
 use crate::spool::packed::{Part, Record};
-use crate::time::{MILLISECOND, SECOND, UNDATED};
+use crate::time::{MILLISECOND, Micros, SECOND, UNDATED};
 
 /// Sees records in the order of delivery.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Copies {
     pub(super) fn is_copy(
         &mut self,
         record: Record<'_>,
-        time: i64,
+        time: Micros,
         place: u32,
         source: &Source,
     ) -> bool {
@@ -42,7 +42,7 @@ impl Copies {
     }
 
     /// A line that one source holds three times and another twice happened three times.
-    fn is_repeat(&mut self, line: u64, time: i64, place: u32) -> bool {
+    fn is_repeat(&mut self, line: u64, time: Micros, place: u32) -> bool {
         let second = time.div_euclid(SECOND);
         if std::mem::replace(&mut self.second, second) != second {
             self.delivered.clear();
@@ -58,7 +58,7 @@ impl Copies {
 }
 
 /// What two copies of a log line share, if enough is known to tell a copy from another node's equal line.
-fn fingerprint(record: Record<'_>, time: i64, source: &Source) -> Option<u64> {
+fn fingerprint(record: Record<'_>, time: Micros, source: &Source) -> Option<u64> {
     if time == UNDATED {
         return None;
     }

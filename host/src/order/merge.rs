@@ -13,7 +13,7 @@ use crate::parse::{Kind, Stamp};
 use crate::scan::Block;
 use crate::spool::packed::Record;
 use crate::spool::{BLOCK_BYTES, Spool, Stored};
-use crate::time::UNDATED;
+use crate::time::{Micros, UNDATED};
 
 /// The memory for open blocks.
 pub(super) const OPEN_BYTES: usize = 32 << 20;
@@ -21,7 +21,7 @@ pub(super) const OPEN_BYTES: usize = 32 << 20;
 /// The order of delivery: by time, then path, then place in the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
-    pub(super) time: i64,
+    pub(super) time: Micros,
     pub(super) source: u32,
     sequence: u64,
 }
@@ -196,7 +196,7 @@ impl<'a> Merge<'a> {
 
 fn bound(block: Block, clocks: &mut Clocks<'_>) -> Waiting {
     let place = clocks.sources.place_of(block.source);
-    let (mut least, mut greatest) = (i64::MAX, UNDATED);
+    let (mut least, mut greatest) = (Micros::MAX, UNDATED);
     let dated = block.times.stamps().filter(|stamp| *stamp != Stamp::None);
     let undated = [
         block.has_other_undated_events.then_some(Kind::Log),

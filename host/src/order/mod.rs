@@ -1,11 +1,15 @@
 //! Resolves the spooled events' times and origins, sorts them, and drops copies.
 
+mod assumed;
 mod calendar;
 mod clock;
+mod collection;
 mod copies;
+mod dating;
 mod merge;
 mod silence;
 mod sources;
+mod zones;
 
 pub(crate) use clock::TimeOptions;
 pub(crate) use silence::Silence;
@@ -18,7 +22,7 @@ use crate::Error;
 use crate::scan::Block;
 use crate::spool::packed::Record;
 use crate::spool::{self, Spool};
-use crate::time::UNDATED;
+use crate::time::{Micros, UNDATED};
 
 /// Large enough to make calls into plugins rare, small enough to stay in the processor's cache.
 const ROUND_BYTES: usize = 1 << 20;
@@ -27,7 +31,7 @@ const ROUND_BYTES: usize = 1 << 20;
 #[derive(Clone, Copy)]
 pub(crate) struct Resolved<'a> {
     pub(crate) id: u64,
-    pub(crate) time: i64,
+    pub(crate) time: Micros,
     /// Its source's place in [`Sources`].
     pub(crate) source: u32,
     pub(crate) record: Record<'a>,
@@ -39,7 +43,7 @@ pub(crate) struct Round {
     first_id: u64,
     bytes: Vec<u8>,
     /// Each event's time, source and offset.
-    index: Vec<(i64, u32, usize)>,
+    index: Vec<(Micros, u32, usize)>,
     /// For each pattern, whether any event matched it.
     matched: Vec<bool>,
 }
@@ -53,7 +57,7 @@ impl Round {
         self.matched.clear();
     }
 
-    pub(crate) fn push(&mut self, record: Record<'_>, time: i64, source: u32) {
+    pub(crate) fn push(&mut self, record: Record<'_>, time: Micros, source: u32) {
         self.index.push((time, source, self.bytes.len()));
         self.bytes.extend_from_slice(record.bytes());
         for pattern in record.hits().map(|pattern| pattern as usize) {
@@ -84,7 +88,7 @@ impl Round {
         self.bytes.len() >= ROUND_BYTES
     }
 
-    pub(crate) fn last_time(&self) -> Option<i64> {
+    pub(crate) fn last_time(&self) -> Option<Micros> {
         self.index
             .last()
             .map(|(time, ..)| *time)
@@ -114,7 +118,7 @@ pub(crate) struct Ordered<'a> {
     clocks: Clocks<'a>,
     /// `None` when there is only one source.
     copies: Option<Copies>,
-    window: std::ops::RangeInclusive<i64>,
+    window: std::ops::RangeInclusive<Micros>,
     /// The id of the next event.
     pub(crate) next_id: u64,
     /// How many events have been taken from the spool, and how many of them lay outside the window.
@@ -141,7 +145,7 @@ impl<'a> Ordered<'a> {
                 > 1)
             .then(Copies::default),
             clocks,
-            window: options.since.unwrap_or(i64::MIN)..=options.until.unwrap_or(i64::MAX),
+            window: options.window(),
             next_id: 0,
             taken: 0,
             outside: 0,

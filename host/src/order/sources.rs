@@ -1,17 +1,20 @@
 //! Settles what each source is, now that all of them have been seen: its origin, its clock and its span.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
-use super::calendar::{Assumed, Calendar, is_a_log};
+use super::calendar::is_a_log;
 use super::clock::{Clock, TimeOptions, civil};
+use super::dating::{self, Dated};
 use super::silence::LastHeard;
-use crate::layout::{Clues, Identity};
+use super::{assumed, collection};
+use crate::layout::{self, Clues, Identity};
 use crate::parse::{Format, Kind, Stamp};
 use crate::scan::{MAX_VOICES, Scanned};
-use crate::time::{DAY, UNDATED};
+use crate::time::{DAY, Interval, Micros, UNDATED};
 
 /// A date this far past all others is more likely an expiry date than the end of the evidence.
-const DISTANT: i64 = 180 * DAY;
+const DISTANT: Micros = 180 * DAY;
 
 /// A source as plugins and the report know it.
 #[derive(Clone, Debug)]
@@ -22,13 +25,101 @@ pub(crate) struct Source {
     pub(crate) lines: u64,
     pub(crate) bytes: u64,
     pub(crate) identity: Identity,
-    pub(crate) first: Option<i64>,
-    pub(crate) last: Option<i64>,
+    pub(crate) first: Option<Micros>,
+    pub(crate) last: Option<Micros>,
     pub(crate) last_heard: LastHeard,
+    /// When its bundle was collected, as the collector says or else by the bundle's last time. A file in no bundle
+    /// has none.
+    pub(crate) collected: Option<Micros>,
+    /// It has times without a zone, and nothing revealed one. They may be hours off those of other sources.
+    pub(crate) is_zone_guessed: bool,
     pub(crate) events: u64,
     /// Its log records are those of an earlier source, line for line.
     pub(super) is_copy: bool,
+    /// Of its selected log records, or 0 if it has none.
+    digest: u64,
     clock: Clock,
+}
+
+impl Source {
+    fn new(dated: Dated, collected: Option<Micros>, assumptions: &mut Vec<String>) -> Self {
+        let (mut clock, is_zone_guessed) = (dated.clock(), dated.is_zone_guessed());
+        let Dated {
+            scanned, identity, ..
+        } = dated;
+        let scraped = identity.scraped.filter(|_| scanned.has_undated_samples);
+        let span = span(&scanned, scraped, &mut clock, assumptions);
+        if scanned.voices.is_full() {
+            assumptions.push(format!(
+                "{} names over {MAX_VOICES} programs: the faults of the others never end by silence.",
+                scanned.path
+            ));
+        }
+        Self {
+            last_heard: LastHeard::resolve(scanned.voices, scraped, &mut clock),
+            path: scanned.path,
+            part: scanned.part,
+            format: scanned.format,
+            lines: scanned.lines,
+            bytes: scanned.bytes,
+            events: scanned.events,
+            digest: scanned.digest,
+            first: span.map(|span| span.first),
+            last: span.map(|span| span.last),
+            is_copy: false,
+            collected,
+            is_zone_guessed,
+            identity,
+            clock,
+        }
+    }
+
+    fn keep_within(&mut self, window: &RangeInclusive<Micros>) {
+        let first = self.first.map(|first| first.max(*window.start()));
+        let last = self.last.map(|last| last.min(*window.end()));
+        (self.first, self.last) = if first <= last {
+            (first, last)
+        } else {
+            (None, None)
+        };
+    }
+}
+
+/// From a source's first time to its last, but for a stray date. `scraped` is the time of its undated samples.
+fn span(
+    source: &Scanned,
+    scraped: Option<Micros>,
+    clock: &mut Clock,
+    assumptions: &mut Vec<String>,
+) -> Option<Interval> {
+    let times = source.times.stamps().map(|stamp| clock.resolve(stamp));
+    let times: Vec<Micros> = times
+        .chain(scraped)
+        .filter(|time| *time != UNDATED)
+        .collect();
+    let (first, mut last) = (*times.iter().min()?, *times.iter().max()?);
+    if let Some(end) = source.end_before_stray_date(DISTANT) {
+        let (path, date) = (&source.path, civil(last).date());
+        assumptions.push(format!(
+            "One line of {path} is dated {date}, which does not end the evidence (--until)."
+        ));
+        last = clock.resolve(end);
+    }
+    Some(Interval { first, last })
+}
+
+fn mark_copies(sources: &mut [Source]) {
+    let mut seen = HashSet::new();
+    for Source {
+        digest,
+        identity,
+        is_copy,
+        ..
+    } in sources
+    {
+        let origin = (&identity.node, &identity.pod, &identity.container);
+        *is_copy = *digest != 0 && !seen.insert((*digest, origin));
+    }
 }
 
 /// Resolves the times of events. Clocks remember their last answer, so these are apart from what plugins read.
@@ -49,7 +140,7 @@ impl<'a> Clocks<'a> {
         }
     }
 
-    pub(super) fn time_of(&mut self, place: u32, stamp: Stamp, kind: Kind) -> i64 {
+    pub(super) fn time_of(&mut self, place: u32, stamp: Stamp, kind: Kind) -> Micros {
         match (stamp, kind) {
             (Stamp::None, Kind::Sample) => self.sources.list[place as usize]
                 .identity
@@ -80,83 +171,30 @@ impl Sources {
                 (&a.path, a.part, a.digest).cmp(&(&b.path, b.part, b.digest))
             });
         }
-        let identities = identify(&scanned, clues);
-        let calendar = Calendar::new(&scanned, &identities, options);
-        let mut assumed = Assumed::default();
-        let mut digests = HashSet::new();
-        let mut places = vec![
-            0;
-            scanned
-                .iter()
-                .map(|source| source.id as usize + 1)
-                .max()
-                .unwrap_or(0)
-        ];
-        let (mut is_dated, mut is_inside) = (false, false);
-        let mut strays = Vec::new();
-        let mut list = Vec::with_capacity(scanned.len());
-        for (source, identity) in scanned.into_iter().zip(identities) {
-            let mut clock = calendar.clock(&source, &identity, &mut assumed);
-            let scraped = identity.scraped.filter(|_| source.has_undated_samples);
-            let times: Vec<i64> = source
-                .times
-                .stamps()
-                .map(|stamp| clock.resolve(stamp))
-                .chain(scraped)
-                .collect();
-            let times = times.iter().copied().filter(|time| *time != UNDATED);
-            let (first, mut last) = (times.clone().min(), times.max());
-            if let Some((end, stray)) = source.end_before_stray_date(DISTANT).zip(last) {
-                last = Some(clock.resolve(end));
-                let (path, date) = (&source.path, civil(stray).date());
-                strays.push(format!(
-                    "One line of {path} is dated {date}, which does not end the evidence (--until)."
-                ));
-            }
-            let (since, until) = (
-                options.since.unwrap_or(i64::MIN),
-                options.until.unwrap_or(i64::MAX),
-            );
-            let span = first
-                .zip(last)
-                .map(|(first, last)| (first.max(since), last.min(until)))
-                .filter(|(first, last)| first <= last);
-            is_dated |= first.is_some();
-            is_inside |= span.is_some();
-            let origin = (
-                identity.node.clone(),
-                identity.pod.clone(),
-                identity.container.clone(),
-            );
-            places[source.id as usize] = list.len() as u32;
-            if source.voices.is_full() {
-                strays.push(format!(
-                    "{} names over {MAX_VOICES} programs: the faults of the others never end by silence.",
-                    source.path
-                ));
-            }
-            list.push(Source {
-                last_heard: LastHeard::resolve(source.voices, scraped, &mut clock),
-                is_copy: source.digest != 0 && !digests.insert((source.digest, origin)),
-                path: source.path,
-                part: source.part,
-                format: source.format,
-                lines: source.lines,
-                bytes: source.bytes,
-                events: source.events,
-                first: span.map(|(first, _)| first),
-                last: span.map(|(_, last)| last),
-                identity,
-                clock,
-            });
+        let ids = scanned.iter().map(|source| source.id as usize + 1);
+        let mut places = vec![0; ids.max().unwrap_or(0)];
+        for (place, source) in (0..).zip(&scanned) {
+            places[source.id as usize] = place;
         }
-        let mut assumptions = assumed.sentences();
-        assumptions.extend(strays.into_iter().chain(drop_distant_dates(&mut list)));
+        let identities = identify(&scanned, clues);
+        let dated = dating::date(scanned, identities, options);
+        let mut assumptions = assumed::sentences(&dated);
+        let collected = collection::times(&dated);
+        let mut list: Vec<Source> = (dated.into_iter().zip(collected))
+            .map(|(source, collected)| Source::new(source, collected, &mut assumptions))
+            .collect();
+        mark_copies(&mut list);
+        let is_dated = list.iter().any(|source| source.first.is_some());
+        for source in &mut list {
+            source.keep_within(&options.window());
+        }
+        let is_outside_window = is_dated && list.iter().all(|source| source.first.is_none());
+        assumptions.extend(drop_distant_dates(&mut list));
         Self {
             list,
             places,
             assumptions,
-            is_outside_window: is_dated && !is_inside,
+            is_outside_window,
         }
     }
 
@@ -170,7 +208,7 @@ impl Sources {
     }
 
     /// The first and last moment of the evidence.
-    pub(crate) fn span(&self) -> Option<(i64, i64)> {
+    pub(crate) fn span(&self) -> Option<(Micros, Micros)> {
         self.list
             .iter()
             .filter_map(|source| source.first)
@@ -203,27 +241,9 @@ fn drop_distant_dates(sources: &mut [Source]) -> Vec<String> {
 }
 
 fn identify(scanned: &[Scanned], clues: &Clues) -> Vec<Identity> {
-    let paths: Vec<&str> = scanned.iter().map(|source| source.path.as_str()).collect();
-    let overlay = |(found, source): (Identity, &Scanned)| {
-        let stated = source.stated.clone();
-        let in_file = stated.namespace.as_deref().zip(stated.pod.as_deref());
-        let in_file =
-            in_file.and_then(|(namespace, pod)| clues.node_in_file(&source.path, namespace, pod));
-        Identity {
-            layout: stated.layout.or(found.layout),
-            node: stated.node.or(found.node).or(in_file.map(str::to_owned)),
-            hostname: stated.hostname.or(found.hostname),
-            namespace: stated.namespace.or(found.namespace),
-            pod: stated.pod.or(found.pod),
-            container: stated.container.or(found.container),
-            unit: stated.unit.or(found.unit),
-            ..found
-        }
-    };
-    clues
-        .resolve(&paths)
-        .into_iter()
-        .zip(scanned)
-        .map(overlay)
-        .collect()
+    let found = scanned.iter().map(|source| layout::Found {
+        path: &source.path,
+        stated: &source.stated,
+    });
+    layout::resolve(&found.collect::<Vec<_>>(), clues)
 }

@@ -4,6 +4,7 @@ use memchr::memchr_iter;
 
 use super::lines::LineReader;
 use super::scanner::Context;
+use crate::layout;
 use crate::limits::size;
 use crate::parse::{Kind, document};
 use crate::report::{Problem, ProblemKind};
@@ -29,7 +30,8 @@ fn select(reader: &mut LineReader, text: &[u8], whole_file: bool, cx: &mut Conte
     // Pods place their logs on nodes, and nodes date the bundle, whoever subscribes.
     let wants_kind = |kind: &str| matches!(kind, "Pod" | "Node") || selection.wants_resource(kind);
     let request = document::Request {
-        path: &path,
+        implied: layout::implied_kind(&path),
+        is_data_file: layout::is_data_file(&path),
         first_line: reader.at.line,
         whole_file,
         wants_kind: &wants_kind,

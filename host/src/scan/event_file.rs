@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Context, Output, Scanned, Voice, Voices};
 use crate::event::VERSION;
-use crate::layout::Identity;
+use crate::layout::{Collected, Identity};
 use crate::parse::{self, Format, KUBERNETES_EVENT, Kind, Span, Stamp};
 use crate::report::{Problem, ProblemKind, Time};
 use crate::{Event, EventKind, Level};
@@ -33,6 +33,7 @@ pub(crate) enum Note {
     End,
 }
 
+/// A `source` line. The fields' names are keys of the stored format, and so are frozen.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct SourceNote {
@@ -46,8 +47,42 @@ pub(crate) struct SourceNote {
     /// The latest time in its objects, which are undated as events.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) objects_until: Option<Time>,
-    #[serde(flatten)]
-    pub(crate) identity: Identity,
+    pub(crate) layout: Option<String>,
+    pub(crate) node: Option<String>,
+    pub(crate) hostname: Option<String>,
+    pub(crate) namespace: Option<String>,
+    pub(crate) pod: Option<String>,
+    pub(crate) container: Option<String>,
+    pub(crate) unit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) collected: Option<Time>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) zone_guessed: bool,
+}
+
+impl SourceNote {
+    fn describe(self, source: &mut Scanned) {
+        source.format = Format::named(&self.format).unwrap_or(Format::Events);
+        (source.lines, source.bytes) = (self.lines, self.bytes);
+        source.was_zone_guessed = self.zone_guessed;
+        source.stated = Identity {
+            layout: self.layout,
+            node: self.node,
+            hostname: self.hostname,
+            namespace: self.namespace,
+            pod: self.pod,
+            container: self.container,
+            unit: self.unit,
+            collected: self.collected.map(|time| Collected::At(time.micros())),
+            ..Identity::default()
+        };
+        for time in [self.first, self.last].into_iter().flatten() {
+            source.times.add(Stamp::Exact(time.micros()));
+        }
+        if let Some(time) = self.objects_until {
+            source.voices.objects.add(Stamp::Exact(time.micros()));
+        }
+    }
 }
 
 /// The sources that the events come from.
@@ -129,28 +164,8 @@ impl EventFile {
             Note::End => self.lacks_its_end = false,
             Note::Source(note) => {
                 self.lacks_its_end = true;
-                let SourceNote {
-                    path,
-                    part,
-                    format,
-                    lines,
-                    bytes,
-                    first,
-                    last,
-                    objects_until,
-                    identity,
-                } = *note;
-                let source = self.source(&path, part, cx.output);
-                source.format = Format::named(&format).unwrap_or(Format::Events);
-                (source.lines, source.bytes) = (lines, bytes);
-                source.stated = identity;
-                if let Some(time) = objects_until {
-                    source.voices.objects.add(Stamp::Exact(time.micros()));
-                }
-                [first, last]
-                    .into_iter()
-                    .flatten()
-                    .for_each(|time| source.times.add(Stamp::Exact(time.micros())));
+                let source = self.source(&note.path, note.part, cx.output);
+                note.describe(source);
             }
         }
         Ok(())

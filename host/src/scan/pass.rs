@@ -12,7 +12,7 @@ use super::lines::LineReader;
 use super::literals::Hit;
 use super::scanner::{Context, Scratch};
 use super::sections;
-use crate::layout::Section;
+use crate::layout::Marker;
 use crate::parse::line::{self, Parsed};
 use crate::parse::metrics::{self, Dialect};
 use crate::parse::{Event, Format, Kind, Stamp};
@@ -93,7 +93,7 @@ struct Examined {
     is_wanted: bool,
     /// The lines of another log that it holds, as Ansible's results do.
     inner_lines: Option<Vec<String>>,
-    marker: Option<Section>,
+    marker: Option<Marker>,
 }
 
 impl<'a> Pass<'a> {

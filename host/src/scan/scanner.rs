@@ -162,9 +162,7 @@ impl Scanner {
     /// Tells from the first window what kind of file this is, and how many of its records to sample.
     fn sniff(&mut self, window: &[u8], whole_file: bool, cx: &mut Context<'_>) {
         let lines = &mut self.lines;
-        if layout::is_clue(lines.path()) {
-            cx.output.harvest.clues.note_file(lines.path(), window);
-        }
+        cx.output.harvest.clues.note_file(lines.path(), window);
         lines.samples_left = if lines.at.is_container_log {
             SAMPLED_CONTAINER_LINES
         } else if whole_file && window.len() <= PASTE_BYTES {

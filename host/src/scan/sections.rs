@@ -2,7 +2,7 @@
 
 use super::output::Output;
 use super::source::Scanned;
-use crate::layout::{self, Section};
+use crate::layout::{self, Marker};
 use crate::parse::Event;
 
 /// The sources that one file is read into.
@@ -31,37 +31,27 @@ impl Sections {
     }
 
     /// Ends the section that is open, and begins the one that the marker at `line` announces.
-    pub(super) fn switch(&mut self, marker: Section, line: u64, output: &mut Output) {
+    pub(super) fn switch(&mut self, marker: Marker, line: u64, output: &mut Output) {
         if let Some(file) = self.file.take() {
             let ended = std::mem::replace(&mut self.current, file);
             output.harvest.sources.push(ended);
         }
-        if let Section::Start {
-            namespace,
-            pod,
-            container,
-        } = marker
-        {
+        if let Marker::Start(section) = marker {
             let mut part = output.open_source(self.current.path.clone());
             part.part = line;
-            part.stated.namespace = Some(namespace);
-            part.stated.pod = Some(pod);
-            part.stated.container = Some(container);
+            part.stated = section.stated;
             self.file = Some(std::mem::replace(&mut self.current, part));
         }
     }
 }
 
 /// The section that this record begins or ends. It is asked of every record that is parsed.
-pub(super) fn marker(event: &Event) -> Option<Section> {
-    let line = event.get(event.raw);
-    let may_be_one = line.trim_end().ends_with("====");
-    may_be_one.then(|| layout::section(line)).flatten()
+pub(super) fn marker(event: &Event) -> Option<Marker> {
+    layout::marker(event.get(event.raw))
 }
 
 /// Whether a section may begin or end in `text`.
 pub(super) fn may_hold_marker(text: &[u8]) -> bool {
-    layout::SECTION_TRIGGERS
-        .iter()
-        .any(|trigger| memchr::memmem::find(text, trigger.as_bytes()).is_some())
+    layout::marker_literals()
+        .any(|literal| memchr::memmem::find(text, literal.as_bytes()).is_some())
 }

@@ -44,11 +44,9 @@ impl SelectionBuilder {
             || self.everything[Kind::Sample as usize];
         let mut metric_prefixes = Vec::new();
         let mut marks: Vec<&[u8]> = line::TRIGGERS.to_vec();
-        marks.extend(
-            layout::SECTION_TRIGGERS
-                .iter()
-                .map(|trigger| trigger.as_bytes()),
-        );
+        for literal in layout::marker_literals() {
+            marks.push(literal.as_bytes());
+        }
         for (number, (kind, text)) in (0..).zip(&self.patterns) {
             let mark = match kind {
                 Kind::Log if line::plain_run(text) != text => {

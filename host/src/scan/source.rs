@@ -41,6 +41,8 @@ pub(crate) struct Scanned {
     pub(crate) newest_event: Option<i64>,
     /// The first line that revealed the zone of its zoneless times, and that zone in seconds east of UTC.
     pub(crate) offset: Option<(u64, i32)>,
+    /// An events file says that its times were resolved with a guessed zone.
+    pub(crate) was_zone_guessed: bool,
     /// A digest of its selected log records, by which a second copy of the file is known.
     pub(crate) digest: u64,
     /// How many events it has yielded.

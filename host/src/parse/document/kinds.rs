@@ -4,112 +4,11 @@ use super::tree::Node;
 
 pub(super) const INSTALL_CONFIG: &str = "InstallConfig";
 
-const CONFIG: &str = "config.openshift.io/v1";
-const MACHINE_CONFIG: &str = "machineconfiguration.openshift.io/v1";
-
-/// The ends of the paths, less the extension, at which collectors save objects without a kind.
-const PATHS: &[(&[&str], &str, &str)] = &[
-    (&["config/node/*", "nodes"], "Node", "v1"),
-    (
-        &[
-            "config/pod/*/*",
-            "conditional/namespaces/*/pods/*/*",
-            "pods/*",
-            "pods",
-        ],
-        "Pod",
-        "v1",
-    ),
-    (
-        &["config/clusteroperator/*", "clusteroperators"],
-        "ClusterOperator",
-        CONFIG,
-    ),
-    (
-        &["config/version", "clusterversion"],
-        "ClusterVersion",
-        CONFIG,
-    ),
-    (&["config/infrastructure"], "Infrastructure", CONFIG),
-    (
-        &["machineconfigpools/*", "machineconfigpools"],
-        "MachineConfigPool",
-        MACHINE_CONFIG,
-    ),
-    (
-        &["machineconfigs/*", "machineconfigs"],
-        "MachineConfig",
-        MACHINE_CONFIG,
-    ),
-    (&["events/*", "events"], "Event", "v1"),
-    (
-        &["config/configmaps/*/*", "configmaps/*", "configmaps"],
-        "ConfigMap",
-        "v1",
-    ),
-    (&["cluster-resources/namespaces"], "Namespace", "v1"),
-    (&["cluster-resources/services/*"], "Service", "v1"),
-    (
-        &["cluster-resources/deployments/*"],
-        "Deployment",
-        "apps/v1",
-    ),
-    (&["cluster-resources/daemonsets/*"], "DaemonSet", "apps/v1"),
-    (
-        &["cluster-resources/replicasets/*"],
-        "ReplicaSet",
-        "apps/v1",
-    ),
-    (
-        &["cluster-resources/statefulsets/*"],
-        "StatefulSet",
-        "apps/v1",
-    ),
-    (&["cluster-resources/jobs/*"], "Job", "batch/v1"),
-    (
-        &["cluster-resources/custom-resource-definitions"],
-        "CustomResourceDefinition",
-        "apiextensions.k8s.io/v1",
-    ),
-    (&["cluster-resources/pvs"], "PersistentVolume", "v1"),
-    (&["cluster-resources/pvcs/*"], "PersistentVolumeClaim", "v1"),
-];
-
 /// What an object is taken to be if it does not say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Implied<'a> {
-    pub(super) kind: &'a str,
-    pub(super) api_version: Option<&'a str>,
-}
-
-/// The path of a `.json`, `.yaml` or `.yml` file, less that extension.
-pub(super) fn data_file_stem(path: &str) -> Option<&str> {
-    let path = [".gz", ".xz", ".zst", ".bz2"]
-        .iter()
-        .find_map(|packing| path.strip_suffix(packing))
-        .unwrap_or(path);
-    [".json", ".yaml", ".yml"]
-        .iter()
-        .find_map(|extension| path.strip_suffix(extension))
-}
-
-pub(super) fn implied_by_path(path: &str) -> Option<Implied<'static>> {
-    let stem = data_file_stem(path)?;
-    let fits = |pattern: &&str| {
-        let mut parts = stem.rsplit(['/', '\\']);
-        pattern.rsplit('/').all(|wanted| {
-            parts
-                .next()
-                .is_some_and(|part| wanted == "*" || wanted == part)
-        })
-    };
-    let (_, kind, api_version) = PATHS
-        .iter()
-        .find(|(patterns, ..)| patterns.iter().any(fits))?;
-    Some(Implied {
-        kind,
-        api_version: Some(api_version),
-    })
+pub(crate) struct Implied<'a> {
+    pub(crate) kind: &'a str,
+    pub(crate) api_version: Option<&'a str>,
 }
 
 /// Whether a document of this kind is an API error or an audit record, which are read as logs.

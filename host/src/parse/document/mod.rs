@@ -19,6 +19,7 @@ mod tree;
 mod yaml;
 
 pub(crate) use find::find;
+pub(crate) use kinds::Implied;
 
 use super::metrics::margin_length;
 use super::{Event, Format, Stamp};
@@ -27,8 +28,10 @@ use resources::{Reader, Syntax};
 use text::Text;
 
 pub(crate) struct Request<'a> {
-    /// The file's path, which gives the kind of objects that state none.
-    pub(crate) path: &'a str,
+    /// The kind of objects that state none, which the file's path gives.
+    pub(crate) implied: Option<Implied<'static>>,
+    /// The file is named as JSON or YAML.
+    pub(crate) is_data_file: bool,
     /// The number in the file of the document's first line.
     pub(crate) first_line: u64,
     /// The document is all that the file holds.

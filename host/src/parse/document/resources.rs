@@ -85,7 +85,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             .and_then(|kind| kind.strip_suffix("List"))
             .filter(|kind| !kind.is_empty());
         kind.map(|kind| Implied { kind, api_version })
-            .or_else(|| kinds::implied_by_path(self.output.request.path))
+            .or(self.output.request.implied)
     }
 
     /// Reads one object, or a list that could not be split by its outline.
@@ -117,9 +117,7 @@ impl<'a, 'o> Reader<'a, 'o> {
     fn read_list(&mut self, outline: &Outline, mut items: &[Range<usize>]) -> Result<bool, String> {
         let request = self.output.request;
         let implied = self.implied(outline.kind.as_deref(), outline.api_version.as_deref());
-        let is_cut_file = outline.cut_short
-            && request.whole_file
-            && kinds::data_file_stem(request.path).is_some();
+        let is_cut_file = outline.cut_short && request.whole_file && request.is_data_file;
         let is_typed = outline.kind.is_some() || outline.api_version.is_some() || implied.is_some();
         let is_cut_list = is_cut_file && is_typed;
         match self.syntax {

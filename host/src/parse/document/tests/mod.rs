@@ -116,7 +116,8 @@ fn scan_for(wants_kind: &dyn Fn(&str) -> bool, path: &str, text: &[u8]) -> Scan 
     for range in find(text) {
         let first_line = 1 + memchr::memchr_iter(b'\n', &text[..range.start]).count() as u64;
         let request = Request {
-            path,
+            implied: crate::layout::implied_kind(path),
+            is_data_file: crate::layout::is_data_file(path),
             first_line,
             whole_file: range.len() == text.len(),
             wants_kind,

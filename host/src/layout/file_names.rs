@@ -1,6 +1,7 @@
 //! Takes apart the names that collectors give to files.
 
 const COMPRESSIONS: [&str; 5] = [".gz", ".xz", ".zst", ".bz2", ".lz4"];
+const DATA_EXTENSIONS: [&str; 3] = [".json", ".yaml", ".yml"];
 const UNIT_TYPES: [&str; 10] = [
     "service",
     "socket",
@@ -14,11 +15,41 @@ const UNIT_TYPES: [&str; 10] = [
     "swap",
 ];
 
+/// Fills `parts` with the components of `path`.
+pub(super) fn split<'a>(path: &'a str, parts: &mut Vec<&'a str>) {
+    parts.clear();
+    let mut start = 0;
+    for slash in memchr::memchr_iter(b'/', path.as_bytes()) {
+        parts.push(&path[start..slash]);
+        start = slash + 1;
+    }
+    parts.push(&path[start..]);
+}
+
+pub(super) fn components(path: &str) -> Vec<&str> {
+    let mut parts = Vec::with_capacity(16);
+    split(path, &mut parts);
+    parts
+}
+
 pub(super) fn uncompressed(name: &str) -> &str {
     COMPRESSIONS
         .iter()
         .find_map(|suffix| name.strip_suffix(suffix))
         .unwrap_or(name)
+}
+
+/// The path of a JSON or YAML file, less its extension.
+pub(super) fn data_file_stem(path: &str) -> Option<&str> {
+    let path = uncompressed(path);
+    DATA_EXTENSIONS
+        .iter()
+        .find_map(|extension| path.strip_suffix(extension))
+}
+
+/// Whether the file is named as JSON or YAML.
+pub(crate) fn is_data_file(path: &str) -> bool {
+    data_file_stem(path).is_some()
 }
 
 /// `x` of `x.log`, also compressed or rotated, as in `x.log.20240102-030405.gz`.
