@@ -12,6 +12,9 @@ pub struct Limits {
     pub nesting_depth: u32,
     /// How many times its packed size a file may unpack to, once it has passed 256 MiB.
     pub expansion_ratio: u64,
+    /// How many files the input's folders may hold, and how many may be read from its archives. Archives may have
+    /// four times as many members of any type. A file counts once more for each 512 bytes of its path.
+    pub files: u64,
     /// The longest line, in bytes.
     pub line_bytes: usize,
     /// The largest YAML or JSON document, in bytes.
@@ -31,6 +34,7 @@ impl Default for Limits {
         Self {
             nesting_depth: 12,
             expansion_ratio: 1000,
+            files: 200_000,
             line_bytes: 16 * MIB,
             document_bytes: 512 * MIB,
             yaml_aliases: 100_000,

@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use encoding_rs_io::DecodeReaderBytes;
 use whydown::report::{Finding, Report, State, Verdict};
 use whydown::{Analysis, Analyzer, Input, Timings};
 
@@ -197,9 +198,10 @@ pub(crate) fn report(arguments: &SavedReport) -> Outcome {
     let (destinations, path) = (Destinations::new(&arguments.output)?, &arguments.path);
     let mut text = String::new();
     let read = if path == Path::new("-") {
-        io::stdin().read_to_string(&mut text)
+        DecodeReaderBytes::new(io::stdin()).read_to_string(&mut text)
     } else {
-        std::fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text))
+        std::fs::File::open(path)
+            .and_then(|file| DecodeReaderBytes::new(file).read_to_string(&mut text))
     };
     read.map_err(|error| Failure(format!("cannot read {}: {error}", path.display())))?;
     let report = Report::from_json(&text)

@@ -289,6 +289,9 @@ pub(crate) struct Reading {
     /// How many times its packed size a file may unpack to, past 256 MiB [default: 1000]
     #[arg(long, value_name = "RATIO", hide_short_help = true)]
     pub(crate) max_expansion: Option<u64>,
+    /// How many files the folders may hold, and how many may be read from archives [default: 200000]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    pub(crate) max_files: Option<u64>,
     /// The longest line [default: 16MiB]
     #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true)]
     pub(crate) max_line: Option<usize>,

@@ -149,6 +149,7 @@ pub(crate) fn bare_builder(plugins: &PluginLimits, reading: &Reading) -> Builder
     let mut limits = Limits::default();
     limits.nesting_depth = reading.max_depth.unwrap_or(limits.nesting_depth);
     limits.expansion_ratio = reading.max_expansion.unwrap_or(limits.expansion_ratio);
+    limits.files = reading.max_files.unwrap_or(limits.files);
     limits.line_bytes = reading.max_line.unwrap_or(limits.line_bytes);
     limits.document_bytes = reading.max_document.unwrap_or(limits.document_bytes);
     limits.yaml_aliases = reading.max_yaml_aliases.unwrap_or(limits.yaml_aliases);

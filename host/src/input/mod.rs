@@ -1,25 +1,40 @@
-//! Finds the text files in whatever was given: folders, streams and archives, nested to any depth.
+//! Finds the text in whatever was given: folders, streams, archives and binary journals, nested in any way.
 //!
 //! Invariants:
-//! - Content decides what a file is, never its name.
-//! - Nothing is written, and nothing is held whole in memory.
-//! - Every file ends in exactly one of the [`Visitor`]'s methods.
+//! - Content decides how a file is read. Its name only helps to judge whether leaving it unread loses evidence.
+//! - Memory does not grow with a file's size. A format that needs random access and arrives as a stream is copied to
+//!   an unlinked temporary file; nothing else is written.
+//! - Every file reaches the [`Visitor`], but for a link whose target is read under its own name. What could be
+//!   evidence and was not read is a problem.
 
-mod carriage;
-mod content;
-mod expansion;
+mod binary;
+mod budget;
+mod compressed;
+mod download;
+mod journal;
+mod links;
 mod own_report;
+mod packing;
+mod place;
+mod refusal;
+mod seven_zip;
+mod streams;
+mod tar;
+#[cfg(test)]
+mod tests;
+mod text;
 mod unpack;
-mod utf16;
 mod walk;
 mod zip;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::report::{Problem, ProblemKind};
-pub(crate) use content::{HEAD_BYTES, is_plain_text};
-pub(crate) use unpack::{UTF8_MARK, Unpacker};
+use crate::report::Problem;
+pub(crate) use refusal::failure;
+pub(crate) use streams::HEAD_BYTES;
+pub(crate) use text::is_plain_text;
+pub(crate) use unpack::Unpacker;
 pub(crate) use walk::{Entry, Origin, each, list};
 
 /// Evidence to analyze. Paths convert to it.
@@ -72,34 +87,31 @@ impl std::fmt::Debug for Input {
 
 /// Receives what the input holds.
 pub(crate) trait Visitor {
-    /// A text file, without a byte order mark. `packed` says that reading it costs decompression.
+    /// A text file, as UTF-8 that may have invalid bytes. `packed` says that reading it costs decompression.
     /// The visitor reports the reader's errors itself.
     fn text(&mut self, path: String, reader: &mut dyn Read, packed: bool);
 
-    /// A file that is left out on purpose.
+    /// A file that cannot be evidence.
     fn unread(&mut self, path: String, reason: String);
 
     /// A file that should have been read, and could not be.
     fn problem(&mut self, problem: Problem);
 }
 
-/// Says what a failed read means for the evidence.
-pub(crate) fn failure(path: &str, error: &std::io::Error) -> Problem {
-    use std::io::ErrorKind;
-    let (kind, message) = match error.kind() {
-        ErrorKind::UnexpectedEof => (
-            ProblemKind::Damaged,
-            format!("it is cut short ({error}); what came before was analyzed"),
-        ),
-        ErrorKind::QuotaExceeded => (ProblemKind::Limit, error.to_string()),
-        ErrorKind::Unsupported => (ProblemKind::Other, error.to_string()),
-        _ if error.raw_os_error().is_some() => {
-            (ProblemKind::System, format!("cannot read it: {error}"))
+/// Why a file is not read, and whether that matters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Omission {
+    /// It cannot be evidence. The reason completes "not read: ...".
+    Harmless(&'static str),
+    /// It could be.
+    Loss(refusal::Refusal),
+}
+
+impl Omission {
+    fn tell(self, path: &str, visitor: &mut dyn Visitor) {
+        match self {
+            Self::Harmless(reason) => visitor.unread(path.into(), reason.into()),
+            Self::Loss(refusal) => visitor.problem(refusal.problem(path)),
         }
-        _ => (
-            ProblemKind::Damaged,
-            format!("it is corrupt or cut short ({error}); what came before was analyzed"),
-        ),
-    };
-    Problem::new(kind, path, message)
+    }
 }

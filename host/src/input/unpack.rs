@@ -1,25 +1,40 @@
 //! Peels compression and archives off a file until text remains.
 
-use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufReader, Read};
+use std::path::Path;
 
-use super::carriage::{self, ReturnsAsNewlines};
-use super::content::{self, Compression, Content};
-use super::expansion::{Counted, Expansion};
-use super::utf16::Utf16Reader;
-use super::{Entry, Origin, Visitor, failure, own_report};
+use super::budget::{Budget, Packed};
+use super::journal::Journal;
+use super::links::Contents;
+use super::packing::{self, Compression, Indexed, Packing};
+use super::place::Place;
+use super::refusal::Refusal;
+use super::streams::{self, BUFFER_BYTES, Counted, Head, Seekable, Sticky};
+use super::{Entry, Origin, Visitor, binary, compressed, failure};
 use crate::report::{Problem, ProblemKind};
 use crate::{Limits, layout};
 
-const BUFFER_BYTES: usize = 64 << 10;
-pub(crate) const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
+/// Linux's `PATH_MAX`, for a member's name and for a link's target.
+pub(super) const LONGEST_NAME_BYTES: usize = 4096;
+/// How much of a longer name is shown.
+const SHOWN_NAME_BYTES: usize = 100;
 
 /// Unpacks one top-level file.
 pub(crate) struct Unpacker<'a> {
     pub(super) limits: &'a Limits,
     pub(super) visitor: &'a mut dyn Visitor,
-    pub(super) expansion: &'a Expansion,
+    pub(super) budget: &'a Budget<'a>,
+    /// How much of each name the user gave.
+    given: usize,
+}
+
+/// An archive whose members are being read.
+pub(super) struct Archive<'a> {
+    pub(super) name: &'a str,
+    /// How many layers lie around its members.
+    pub(super) depth: u32,
+    pub(super) contents: Contents,
 }
 
 impl Unpacker<'_> {
@@ -30,114 +45,196 @@ impl Unpacker<'_> {
         visitor: &mut dyn Visitor,
         on_read: &dyn Fn(u64) -> io::Result<()>,
     ) {
-        let expansion = Expansion::of_file(limits.expansion_ratio);
+        let budget = Budget::new(limits, entry.members);
         let on_read = |bytes| {
-            expansion.add_packed(bytes);
+            budget.add_packed(bytes);
             on_read(bytes)
         };
         let mut unpacker = Unpacker {
             limits,
             visitor,
-            expansion: &expansion,
+            budget: &budget,
+            given: entry.given,
         };
-        match entry.origin {
-            Origin::Stream(inner) => {
-                unpacker.member(entry.name, &mut Counted { inner, on_read }, 0)
+        let name = entry.name.as_str();
+        if unpacker.skips(name) {
+            return;
+        }
+        let outcome = match entry.origin {
+            Origin::File(path) => unpacker.file(name, &path, &on_read),
+            Origin::Stream(stream) => {
+                let mut stream = Sticky::new(Counted::new(stream, None, on_read));
+                unpacker.stream(name, &mut stream, 0).map(drop)
             }
-            Origin::File(_) if unpacker.skips(&entry.name) => {}
-            Origin::File(path) => {
-                let read = File::open(path)
-                    .and_then(|inner| unpacker.file(&entry.name, Counted { inner, on_read }));
-                unpacker.report(entry.name, read);
-            }
+        };
+        if let Err(error) = budget.check().and(outcome) {
+            let problem = unpacker.problem(name, &error);
+            unpacker.visitor.problem(problem);
         }
     }
 
-    fn file(&mut self, name: &str, mut file: impl Read + Seek) -> io::Result<()> {
-        let head = read_head(&mut file)?;
-        if content::sniff(&head) == Content::Zip {
-            return self.seekable_zip(name, BufReader::with_capacity(BUFFER_BYTES, file));
-        }
-        self.content(name, &head, &mut file, 0)
+    pub(super) fn place<'n>(&self, name: &'n str) -> Place<'n> {
+        Place::new(name, self.given)
     }
 
     fn skips(&mut self, name: &str) -> bool {
         layout::skip_reason(name)
+            .or_else(|| binary::by_name(self.place(name)))
             .map(|reason| self.visitor.unread(name.into(), reason.into()))
             .is_some()
     }
 
-    pub(super) fn report(&mut self, name: String, outcome: io::Result<()>) {
-        if let Err(error) = outcome {
-            self.visitor.problem(failure(&name, &error));
+    fn problem(&self, name: &str, error: &io::Error) -> Problem {
+        let problem = failure(name, error);
+        let is_damaged = problem.kind == ProblemKind::Damaged;
+        if is_damaged && self.place(name).names_part_of_archive() {
+            return Refusal::Split.problem(name);
+        }
+        problem
+    }
+
+    /// Reports a member's failure, which does not stop its neighbours. A spent budget does, and is reported once,
+    /// for the whole file.
+    pub(super) fn report(&mut self, name: &str, error: &io::Error) {
+        if self.budget.check().is_ok() {
+            let problem = self.problem(name, error);
+            self.visitor.problem(problem);
         }
     }
 
-    /// A stream, or a file in an archive. Its failure does not stop its neighbours.
-    pub(super) fn member(&mut self, name: String, reader: &mut dyn Read, depth: u32) {
-        if !self.skips(&name) {
-            let read = self.stream(&name, reader, depth);
-            self.report(name, read);
+    /// Counts a member of any type, and returns what the report calls it. `None` if it is refused.
+    pub(super) fn admit(
+        &mut self,
+        archive: &mut Archive<'_>,
+        member: &str,
+    ) -> io::Result<Option<String>> {
+        let shown = |member: &str| format!("{}!/{}", archive.name, member.trim_start_matches("./"));
+        if member.len() > LONGEST_NAME_BYTES {
+            let name = shown(&member[..member.floor_char_boundary(SHOWN_NAME_BYTES)]) + "...";
+            self.budget.add_member(&name)?;
+            self.report(&name, &Refusal::LongName(LONGEST_NAME_BYTES).into());
+            return Ok(None);
+        }
+        let name = shown(member);
+        self.budget.add_member(&name)?;
+        archive.contents.add(member);
+        Ok(Some(name))
+    }
+
+    /// Notes a symbolic link that has been admitted, whose content is its target.
+    pub(super) fn link(
+        &mut self,
+        archive: &mut Archive<'_>,
+        name: String,
+        member: &str,
+        content: &mut dyn Read,
+    ) {
+        let mut target = Vec::new();
+        let read = content
+            .take(LONGEST_NAME_BYTES as u64)
+            .read_to_end(&mut target);
+        let target = String::from_utf8_lossy(&target).into_owned();
+        // The target is kept to the end, so it counts like another name.
+        match read.and_then(|_| self.budget.add_member(&target)) {
+            Ok(()) => archive.contents.add_link(name, member, target),
+            Err(error) => self.report(&name, &error),
         }
     }
 
-    fn stream(&mut self, name: &str, reader: &mut dyn Read, depth: u32) -> io::Result<()> {
-        let head = read_head(reader)?;
+    /// Reads a file in an archive. Returns whether it was plain text.
+    pub(super) fn member(&mut self, name: &str, reader: &mut dyn Read, depth: u32) -> bool {
+        if self.skips(name) || self.budget.add_file(name).is_err() {
+            return false;
+        }
+        self.stream(name, reader, depth)
+            .inspect_err(|error| self.report(name, error))
+            .unwrap_or(false)
+    }
+
+    fn file(
+        &mut self,
+        name: &str,
+        path: &Path,
+        on_read: &dyn Fn(u64) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut file = Sticky::new(Counted::new(File::open(path)?, None, on_read));
+        let head = Head::read(&mut file)?;
+        match packing::sniff(&head.bytes) {
+            Some(Packing::Indexed(format)) if !head.follows_zeros => {
+                let unread = streams::length_of(&mut file)?.saturating_sub(head.bytes.len() as u64);
+                let mut file = Counted::new(File::open(path)?, Some(unread), on_read);
+                self.indexed(name, format, &mut file, 0)
+            }
+            _ => self.content(name, &head, &mut file, 0).map(drop),
+        }
+    }
+
+    /// Returns whether it was plain text.
+    fn stream(&mut self, name: &str, reader: &mut dyn Read, depth: u32) -> io::Result<bool> {
+        let head = Head::read(reader)?;
         self.content(name, &head, reader, depth)
     }
 
     fn content(
         &mut self,
         name: &str,
-        head: &[u8],
+        head: &Head,
         rest: &mut dyn Read,
         depth: u32,
-    ) -> io::Result<()> {
-        let content = content::sniff(head);
-        if matches!(
-            content,
-            Content::Compressed(_) | Content::Tar | Content::Zip
-        ) {
-            self.check_depth(depth)?;
-        }
-        let mut whole = head.strip_prefix(UTF8_MARK).unwrap_or(head).chain(rest);
-        match content {
-            Content::Text if carriage::has_bare_returns(head) => {
-                // Only a file without any newline in a long stretch has lines that end this way.
-                let mut start = Vec::new();
-                // A read that fails here fails again for the visitor.
-                drop(whole.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut start));
-                let (is_bare, mut whole) = (carriage::has_bare_returns(&start), start.as_slice().chain(whole));
-                let text: &mut dyn Read = if is_bare { &mut ReturnsAsNewlines::new(&mut whole) } else { &mut whole };
-                self.visitor.text(name.into(), text, depth > 0);
+    ) -> io::Result<bool> {
+        let Some(packing) = packing::sniff(&head.bytes) else {
+            return self.unpacked(name, head, rest, depth);
+        };
+        let mut whole = head.bytes.as_slice().chain(rest);
+        match packing {
+            Packing::Compressed(compression) => {
+                self.compressed(name, compression, &mut whole, depth)?;
             }
-            Content::Text => self.visitor.text(name.into(), &mut whole, depth > 0),
-            Content::Utf16(encoding) => self.visitor.text(name.into(), &mut Utf16Reader::new(whole, encoding), true),
-            Content::Foreign => self.visitor.problem(Problem::new(
-                ProblemKind::Other,
-                name,
-                "it is packed in a way that cannot be read (7-Zip, RAR, LZ4 or LZMA); unpack it first",
-            )),
-            Content::ProseReport => match own_report::without_report(&mut whole)? {
-                Some(text) => self.visitor.text(name.into(), &mut text.as_slice().chain(whole), depth > 0),
-                None => self.visitor.unread(name.into(), own_report::REASON.into()),
-            },
-            Content::Unread(reason) => self.visitor.unread(name.into(), reason.into()),
-            Content::Compressed(compression) => self.compressed(name, compression, &mut whole, depth)?,
-            Content::Tar => self.tar(name, &mut whole, depth)?,
-            Content::Zip => self.streamed_zip(name, &mut BufReader::with_capacity(BUFFER_BYTES, whole), depth)?,
+            Packing::Tar => self.archive(name, depth, |unpacker, archive| {
+                unpacker.tar(archive, &head.bytes, whole.into_inner().1)
+            })?,
+            Packing::Indexed(format) => {
+                self.inside(depth)?;
+                // The buffers for its copy and index leave gaps in the heap, as large as what a file keeps.
+                self.budget.add_file(name)?;
+                let mut copied = streams::copy(&mut whole)?;
+                let outcome = self.indexed(name, format, &mut copied.file, depth);
+                copied.outcome.and(outcome)?;
+            }
         }
-        Ok(())
+        Ok(false)
     }
 
-    pub(super) fn check_depth(&self, depth: u32) -> io::Result<()> {
-        let limit = self.limits.nesting_depth;
-        if depth < limit {
-            return Ok(());
+    /// Reads what is not packed, and holds it against its name. Returns whether it was text.
+    fn unpacked(
+        &mut self,
+        name: &str,
+        head: &Head,
+        rest: &mut dyn Read,
+        depth: u32,
+    ) -> io::Result<bool> {
+        let place = self.place(name);
+        let is_archive = place.names_archive() || place.names_part_of_archive();
+        match (head.bytes.is_empty(), head.follows_zeros) {
+            (true, true) if is_archive || place.names_log() => Err(Refusal::OnlyZeros.into()),
+            (true, false) if is_archive => Err(Refusal::NoArchive("empty").into()),
+            _ => {
+                let is_text = self.text(name, &mut head.bytes.as_slice().chain(rest), depth)?;
+                if is_text && is_archive {
+                    return Err(Refusal::NoArchive("plain text").into());
+                }
+                Ok(is_text)
+            }
         }
-        let refusal =
-            format!("it is packed more than {limit} layers deep; raise --max-depth to read it");
-        Err(io::Error::new(io::ErrorKind::QuotaExceeded, refusal))
+    }
+
+    /// The depth of what a layer at `depth` holds.
+    fn inside(&self, depth: u32) -> io::Result<u32> {
+        let limit = self.limits.nesting_depth;
+        if depth >= limit {
+            return Err(Refusal::TooDeep(limit).into());
+        }
+        Ok(depth + 1)
     }
 
     fn compressed(
@@ -147,180 +244,65 @@ impl Unpacker<'_> {
         reader: &mut dyn Read,
         depth: u32,
     ) -> io::Result<()> {
-        let (own, whole_file) = (
-            Expansion::of_stream(self.limits.expansion_ratio),
-            self.expansion,
-        );
-        let on_read = |bytes| {
-            own.add_packed(bytes);
-            Ok(())
+        let (depth, budget) = (self.inside(depth)?, self.budget);
+        let stream = budget.stream(0);
+        let packed = Packed {
+            inner: BufReader::with_capacity(BUFFER_BYTES, reader),
+            stream: &stream,
         };
-        let packed = BufReader::with_capacity(
-            BUFFER_BYTES,
-            Counted {
-                inner: reader,
-                on_read,
-            },
-        );
-        let inner: Box<dyn Read> = match compression {
-            Compression::Gzip => {
-                Box::new(GzipMembers(Some(flate2::bufread::GzDecoder::new(packed))))
-            }
-            Compression::Xz => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(packed)),
-            Compression::Zstd => {
-                let mut decoder = zstd::Decoder::with_buffer(packed)?;
-                // `zstd --long` is a usual way to pack logs.
-                decoder.window_log_max(if usize::BITS == 64 { 31 } else { 30 })?;
-                Box::new(decoder)
-            }
-            Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
-        };
-        let on_read = |bytes| own.add_unpacked(bytes).and(whole_file.add_unpacked(bytes));
-        self.stream(
-            name,
-            &mut Failing::new(Counted { inner, on_read }),
-            depth + 1,
-        )
+        let mut unpacked = budget.meter(&stream, compressed::decoder(compression, packed)?);
+        let head = Head::read(&mut unpacked)?;
+        if packing::sniff(&head.bytes).is_some() {
+            return self.content(name, &head, &mut unpacked, depth).map(drop);
+        }
+        // It has arrived whole, so a name like `log.tar.gz` is only a slip.
+        self.text(name, &mut head.bytes.as_slice().chain(unpacked), depth)
+            .map(drop)
     }
 
-    fn tar(&mut self, name: &str, reader: &mut dyn Read, depth: u32) -> io::Result<()> {
-        let (length, ended) = (Cell::new(0), Cell::new(false));
-        let on_read = |bytes| {
-            length.set(length.get() + bytes);
-            ended.set(bytes == 0);
-            Ok(())
-        };
-        let mut archive = tar::Archive::new(BufReader::with_capacity(
-            BUFFER_BYTES,
-            Counted {
-                inner: reader,
-                on_read,
-            },
-        ));
-        // Reading on past the end mark takes in concatenated archives, and reaches the compressor's checksum.
-        archive.set_ignore_zeros(true);
-        let mut members_end = 0;
-        for entry in archive.entries()? {
-            let mut entry = entry?;
-            self.expansion.check()?;
-            let path = member_name(name, &String::from_utf8_lossy(&entry.path_bytes()));
-            let kind = entry.header().entry_type();
-            members_end =
-                entry.raw_file_position() + entry.header().entry_size()?.next_multiple_of(512);
-            if kind.is_gnu_sparse() {
-                // Holes unpack from nothing, so they are an expansion too.
-                self.expansion.add_unpacked(entry.size())?;
+    fn indexed(
+        &mut self,
+        name: &str,
+        format: Indexed,
+        file: &mut dyn Seekable,
+        depth: u32,
+    ) -> io::Result<()> {
+        match format {
+            Indexed::Zip => {
+                self.archive(name, depth, |unpacker, archive| unpacker.zip(archive, file))
             }
-            if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
-                self.member(path, &mut entry, depth + 1);
-            } else if kind.is_fifo() || kind.is_block_special() || kind.is_character_special() {
-                self.visitor.unread(path, "a pipe, socket or device".into());
-            } else if kind.is_hard_link() {
-                self.visitor.unread(
-                    path,
-                    "a hard link to a file that is read under another name".into(),
-                );
-            } else if kind.is_symlink()
-                && entry
-                    .link_name_bytes()
-                    .is_none_or(|target| leads_out(&entry.path_bytes(), &target))
-            {
-                // Any other link's target is read under its own name.
+            Indexed::SevenZip => self.archive(name, depth, |unpacker, archive| {
+                unpacker.seven_zip(archive, file)
+            }),
+            Indexed::Journal => {
+                let budget = self.budget;
+                // Entries share their fields, so a journal expands like a compressed stream.
+                let stream = budget.stream(streams::length_of(file)?);
+                let entries = Journal::open(file, self.limits.line_bytes)?;
                 self.visitor
-                    .unread(path, "a link that leads out of the input".into());
+                    .text(name.into(), &mut budget.meter(&stream, entries), true);
+                Ok(())
             }
         }
-        if ended.get() && length.get() <= members_end {
-            return Err(io::Error::new(
-                io::ErrorKind::UnexpectedEof,
-                "the archive has no end mark",
-            ));
+    }
+
+    /// Has `read_members` go through an archive, and then judges its links.
+    fn archive(
+        &mut self,
+        name: &str,
+        depth: u32,
+        read_members: impl FnOnce(&mut Self, &mut Archive<'_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut archive = Archive {
+            name,
+            depth: self.inside(depth)?,
+            contents: Contents::default(),
+        };
+        // After a failure, a missing target may only lie in the part that was not read.
+        read_members(self, &mut archive)?;
+        for (link, omission) in archive.contents.broken_links(self.given) {
+            omission.tell(link, self.visitor);
         }
         Ok(())
-    }
-}
-
-/// Whether a link in an archive points above the archive's root.
-fn leads_out(link: &[u8], target: &[u8]) -> bool {
-    let steps = link
-        .split(|byte| *byte == b'/')
-        .chain([&b".."[..]])
-        .chain(target.split(|byte| *byte == b'/'));
-    let step = |depth: usize, step: &[u8]| match step {
-        b"" | b"." => Some(depth),
-        b".." => depth.checked_sub(1),
-        _ => Some(depth + 1),
-    };
-    target.starts_with(b"/") || steps.into_iter().try_fold(0, step).is_none()
-}
-
-pub(super) fn member_name(archive: &str, member: &str) -> String {
-    format!("{archive}!/{}", member.trim_start_matches("./"))
-}
-
-/// The first bytes, past any run of NULs that rotation with `copytruncate` left.
-fn read_head(reader: &mut dyn Read) -> io::Result<Vec<u8>> {
-    let mut head = Vec::with_capacity(content::HEAD_BYTES);
-    loop {
-        match reader
-            .take(content::HEAD_BYTES as u64)
-            .read_to_end(&mut head)
-        {
-            // A broken stream fails again, after its head has been analyzed.
-            Err(error) if head.is_empty() => return Err(error),
-            _ if head.is_empty() || head.iter().any(|byte| *byte != 0) => return Ok(head),
-            _ => head.clear(),
-        }
-    }
-}
-
-/// Repeats its first error. Some decoders report damage once and then a clean end.
-pub(super) struct Failing<R> {
-    inner: R,
-    error: Option<(io::ErrorKind, String)>,
-}
-
-impl<R> Failing<R> {
-    pub(super) fn new(inner: R) -> Self {
-        Self { inner, error: None }
-    }
-}
-
-impl<R: Read> Read for Failing<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        if let Some((kind, message)) = &self.error {
-            return Err(io::Error::new(*kind, message.clone()));
-        }
-        self.inner.read(out).inspect_err(|error| {
-            self.error = (error.kind() != io::ErrorKind::Interrupted)
-                .then(|| (error.kind(), error.to_string()));
-        })
-    }
-}
-
-/// Concatenated gzip members. Unlike `MultiGzDecoder`, it accepts the zero padding that tape-style writers add.
-struct GzipMembers<R>(Option<flate2::bufread::GzDecoder<R>>);
-
-impl<R: BufRead> Read for GzipMembers<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        while let Some(decoder) = &mut self.0 {
-            let length = decoder.read(out)?;
-            if length > 0 || out.is_empty() {
-                return Ok(length);
-            }
-            let Some(mut rest) = self.0.take().map(flate2::bufread::GzDecoder::into_inner) else {
-                break;
-            };
-            while let padding @ 1.. = rest
-                .fill_buf()?
-                .iter()
-                .take_while(|byte| **byte == 0)
-                .count()
-            {
-                rest.consume(padding);
-            }
-            self.0 = (!rest.fill_buf()?.is_empty()).then(|| flate2::bufread::GzDecoder::new(rest));
-        }
-        Ok(0)
     }
 }

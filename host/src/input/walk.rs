@@ -5,15 +5,24 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Given, Input, Visitor};
-use crate::Error;
+use super::budget::FileCount;
+use super::links::{Absence, Link};
+use super::place::Place;
+use super::{Given, Input, Omission, Visitor};
 use crate::report::{Problem, ProblemKind};
+use crate::{Error, Limits};
+
+pub(super) const SPECIAL_FILE: &str = "a pipe, socket or device";
 
 /// One file to read.
 pub(crate) struct Entry {
     /// What the report calls it.
     pub(crate) name: String,
     pub(crate) origin: Origin,
+    /// How much of the name the user gave: all of it, or a folder above.
+    pub(super) given: usize,
+    /// The members of all the input's archives.
+    pub(super) members: FileCount,
 }
 
 pub(crate) enum Origin {
@@ -21,16 +30,21 @@ pub(crate) enum Origin {
     Stream(Box<dyn Read + Send>),
 }
 
-/// Lists every input's files, each once. What cannot be read goes to `visitor`.
+/// Lists every input's files, each once, however many they are. What cannot be read goes to `visitor`.
 pub(crate) fn list(inputs: Vec<Input>, visitor: &mut dyn Visitor) -> Result<Vec<Entry>, Error> {
+    let limits = Limits {
+        files: u64::MAX,
+        ..Limits::default()
+    };
     let mut entries = Vec::new();
-    each(inputs, visitor, &mut |entry| entries.push(entry))?;
+    each(inputs, &limits, visitor, &mut |entry| entries.push(entry))?;
     Ok(entries)
 }
 
-/// As [`list`], handing each file over as it is found. An error comes before the first.
+/// As [`list`], handing each file over as it is found, up to the limit. An error comes before the first.
 pub(crate) fn each(
     inputs: Vec<Input>,
+    limits: &Limits,
     visitor: &mut dyn Visitor,
     on_entry: &mut dyn FnMut(Entry),
 ) -> Result<(), Error> {
@@ -38,10 +52,7 @@ pub(crate) fn each(
     let mut roots = Vec::new();
     for Input(given) in inputs {
         match given {
-            Given::Stream(name, reader) => streams.push(Entry {
-                name,
-                origin: Origin::Stream(reader),
-            }),
+            Given::Stream(name, reader) => streams.push((name, reader)),
             Given::Path(path) => {
                 let missing = |source| Error::Path {
                     path: path.clone(),
@@ -50,74 +61,132 @@ pub(crate) fn each(
                 let kind = fs::metadata(&path).map_err(missing)?.file_type();
                 if kind.is_dir() || kind.is_file() {
                     // `/dev/stdin` may be a file that no longer has a name.
-                    roots.push((
-                        fs::canonicalize(&path).unwrap_or_else(|_| path.clone()),
-                        path,
-                    ));
+                    let real = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
+                    roots.push(Root { real, path });
                 } else {
                     // Named by the user, so it is meant: `<(oc logs ...)` is a pipe.
                     let pipe = fs::File::open(&path).map_err(missing)?;
-                    streams.push(Entry {
-                        name: name(&path),
-                        origin: Origin::Stream(Box::new(pipe)),
-                    });
+                    streams.push((name(&path), Box::new(pipe)));
                 }
             }
         }
     }
-    streams.into_iter().for_each(&mut *on_entry);
     // A folder sorts before what it holds, so overlapping arguments are read once.
     roots.sort();
+    let mut walker = Walker {
+        roots: &roots,
+        limits,
+        files: FileCount::default(),
+        members: FileCount::default(),
+        visitor,
+        on_entry,
+    };
+    for (name, reader) in streams {
+        walker.found(name.len(), name, Origin::Stream(reader));
+    }
     let mut walked = HashSet::new();
-    for (real, path) in &roots {
+    for Root { real, path } in &roots {
         if !real.ancestors().any(|above| walked.contains(above)) {
             walked.insert(real.as_path());
-            let is_inside = |target: &Path| roots.iter().any(|(root, _)| target.starts_with(root));
-            walk(path, &is_inside, on_entry, visitor);
+            walker.walk(path);
         }
     }
     Ok(())
 }
 
-fn walk(
-    root: &Path,
-    is_inside: &dyn Fn(&Path) -> bool,
-    on_entry: &mut dyn FnMut(Entry),
-    visitor: &mut dyn Visitor,
-) {
-    for found in walkdir::WalkDir::new(root) {
-        let found = match found {
-            Ok(found) => found,
-            Err(error) => {
-                let cause = error
-                    .io_error()
-                    .map_or_else(|| error.to_string(), ToString::to_string);
-                let folder = name(error.path().unwrap_or(root));
-                visitor.problem(Problem::new(
-                    ProblemKind::System,
-                    &folder,
-                    format!("cannot list it: {cause}"),
-                ));
+/// A file or folder that the user named.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Root {
+    /// Absolute, and without links.
+    real: PathBuf,
+    path: PathBuf,
+}
+
+struct Walker<'a> {
+    roots: &'a [Root],
+    limits: &'a Limits,
+    /// Counted apart from `members`, so that which of them are read does not depend on the threads that unpack.
+    files: FileCount,
+    members: FileCount,
+    visitor: &'a mut dyn Visitor,
+    on_entry: &'a mut dyn FnMut(Entry),
+}
+
+impl Walker<'_> {
+    fn found(&mut self, given: usize, name: String, origin: Origin) {
+        let members = self.members.clone();
+        (self.on_entry)(Entry {
+            name,
+            origin,
+            given,
+            members,
+        });
+    }
+
+    fn walk(&mut self, root: &Path) {
+        for found in walkdir::WalkDir::new(root) {
+            let found = match found {
+                Ok(found) => found,
+                Err(error) => {
+                    self.visitor.problem(unlisted(root, &error));
+                    continue;
+                }
+            };
+            let (kind, path) = (found.file_type(), found.path());
+            if found.depth() == 0 && path.is_file() {
+                let name = name(path);
+                self.found(name.len(), name, Origin::File(path.to_owned()));
+            }
+            if found.depth() == 0 || kind.is_dir() {
                 continue;
             }
-        };
-        let (kind, path) = (found.file_type(), found.path());
-        if kind.is_file() || (found.depth() == 0 && path.is_file()) {
-            on_entry(Entry {
-                name: name(path),
-                origin: Origin::File(path.to_owned()),
-            });
-        } else if kind.is_symlink() && found.depth() > 0 {
-            match fs::canonicalize(path) {
-                // The walk reaches the target under its own name.
-                Ok(target) if is_inside(&target) => {}
-                Ok(_) => visitor.unread(name(path), "a link that leads out of the input".into()),
-                Err(_) => visitor.unread(name(path), "a link that leads nowhere".into()),
+            let (full, within) = (name(path), name(path.strip_prefix(root).unwrap_or(path)));
+            if let Err(refusal) = self.files.add_file(&full, self.limits.files) {
+                return self.visitor.problem(refusal.problem(&name(root)));
             }
-        } else if !kind.is_dir() && !kind.is_symlink() {
-            visitor.unread(name(path), "a pipe, socket or device".into());
+            let given = full.len().saturating_sub(within.len());
+            if kind.is_file() {
+                self.found(given, full, Origin::File(path.to_owned()));
+            } else if !kind.is_symlink() {
+                self.visitor.unread(full, SPECIAL_FILE.into());
+            } else {
+                let target = fs::read_link(path).unwrap_or_default();
+                let link = Link {
+                    place: Place::new(&full, given),
+                    within: &within,
+                    target: &target.to_string_lossy(),
+                };
+                if let Some(omission) = self.judge(&link, path, root) {
+                    omission.tell(&full, self.visitor);
+                }
+            }
         }
     }
+
+    /// `None` if the walk reaches the target under its own name.
+    fn judge(&self, link: &Link<'_>, path: &Path, root: &Path) -> Option<Omission> {
+        let is_inside =
+            |target: &Path| self.roots.iter().any(|root| target.starts_with(&root.real));
+        let absence = match fs::canonicalize(path) {
+            Ok(target) if is_inside(&target) => return None,
+            Ok(_) => Absence::Outside,
+            Err(_) => Absence::Missing,
+        };
+        let holds = |within: &str| root.join(within).symlink_metadata().is_ok();
+        (!link.has_copied_target(&holds)).then(|| link.judge(absence, &holds))
+    }
+}
+
+fn unlisted(root: &Path, error: &walkdir::Error) -> Problem {
+    let cause = error
+        .io_error()
+        .map_or_else(|| error.to_string(), ToString::to_string);
+    let folder = name(error.path().unwrap_or(root));
+    Problem::new(
+        ProblemKind::System,
+        &folder,
+        format!("cannot list it: {cause}"),
+    )
 }
 
 fn name(path: &Path) -> String {

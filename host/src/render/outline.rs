@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::words;
+use crate::report::marks::{INCOMPLETE, INCONCLUSIVE, NO_FAULT, ROOT_CAUSE, UNDETERMINED};
 use crate::report::{Confidence, Doubt, Finding, Report, State};
 
 pub(super) struct Outline<'a> {
@@ -193,28 +194,29 @@ impl<'a> Graph<'a> {
 /// What to call a root cause. `rank` counts from 0.
 pub(super) fn verdict(root: &Finding, rank: usize) -> String {
     match (root.symptom_only, rank) {
-        (true, 0) => "Cause not determined".to_owned(),
+        (true, 0) => UNDETERMINED.to_owned(),
         (true, _) => "Also, cause not determined".to_owned(),
-        (false, 0) => format!("Root cause ({})", root.confidence),
-        (false, _) => format!("Root cause {} ({})", rank + 1, root.confidence),
+        (false, 0) => format!("{ROOT_CAUSE} ({})", root.confidence),
+        (false, _) => format!("{ROOT_CAUSE} {} ({})", rank + 1, root.confidence),
     }
 }
 
 /// The verdict of a report that has no alarm.
 pub(super) fn verdict_without_alarm(report: &Report) -> String {
-    let verdict = match report.doubt() {
-        Some(Doubt::Incomplete) => "Analysis incomplete: a fault may lie in what was not analyzed",
-        Some(Doubt::OpenLead) => "Inconclusive: no fault is proven, but a lead is open",
-        Some(Doubt::NothingRecognised) => {
-            "Inconclusive: none of this is a known log, object or metric"
+    match report.doubt() {
+        Some(Doubt::Incomplete) => {
+            format!("{INCOMPLETE}: a fault may lie in what was not analyzed")
         }
-        None if report.skipped.is_empty() => "No ongoing fault found",
+        Some(Doubt::OpenLead) => format!("{INCONCLUSIVE}: no fault is proven, but a lead is open"),
+        Some(Doubt::NothingRecognised) => {
+            format!("{INCONCLUSIVE}: none of this is a known log, object or metric")
+        }
+        None if report.skipped.is_empty() => NO_FAULT.to_owned(),
         None => {
             let skipped = words::count(report.skipped.len(), "rule");
-            return format!("No ongoing fault found, with {skipped} skipped");
+            format!("{NO_FAULT}, with {skipped} skipped")
         }
-    };
-    verdict.to_owned()
+    }
 }
 
 /// The skipped rules, by plugin: `nodeip (5 rules)`, or a single rule's id.

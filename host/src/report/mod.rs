@@ -1,6 +1,7 @@
 //! The result of an analysis, as data. These types are the JSON report: keys may be added, never changed.
 
 mod finding;
+pub(crate) mod marks;
 mod verdict;
 
 use jiff::Timestamp;

@@ -163,7 +163,7 @@ impl Scan<'_> {
         found: Sender<Entry>,
     ) -> Result<Option<u64>, Error> {
         let mut total = self.control.on_progress.is_some().then_some(0);
-        input::each(inputs, visitor, &mut |entry| {
+        input::each(inputs, self.limits, visitor, &mut |entry| {
             total = total.and_then(|total| match &entry.origin {
                 Origin::File(path) => {
                     Some(total + path.metadata().map_or(0, |metadata| metadata.len()))

@@ -39,7 +39,7 @@ fn what_cannot_be_analyzed_is_status_2_with_the_cause() {
         (&["empty.log"], "empty.log is empty"),
         (&["blank.log"], "blank.log is empty"),
         (&["-"], "stdin is empty"),
-        (&["core"], "core: binary data"),
+        (&["core"], "core: it is binary data"),
         (&["nothing"], "holds no files"),
         (
             &["quiet.log", "--format", "json", "-o", "./quiet.log"],

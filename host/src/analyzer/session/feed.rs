@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use crate::input::UTF8_MARK;
 use crate::parse::{Event, document, line};
 use crate::scan::{Context, Output, Scanned, Scanner, WINDOW_BYTES, line_start};
 
@@ -30,13 +29,8 @@ impl Feed {
     }
 
     pub(super) fn push(&mut self, text: &[u8], cx: &mut Context<'_>) {
-        let is_start = self.pushed_at.replace(Instant::now()).is_none();
-        for piece in text
-            .strip_prefix(UTF8_MARK)
-            .filter(|_| is_start)
-            .unwrap_or(text)
-            .chunks(WINDOW_BYTES)
-        {
+        self.pushed_at = Some(Instant::now());
+        for piece in text.chunks(WINDOW_BYTES) {
             let Some(pending) = &mut self.pending else {
                 return;
             };

@@ -166,7 +166,7 @@ impl Tail {
             return;
         };
         let names: HashSet<String> = listed.iter().map(|entry| entry.name.clone()).collect();
-        for Entry { name, origin } in listed {
+        for Entry { name, origin, .. } in listed {
             let Origin::File(path) = origin else { continue };
             if self.files.contains_key(&name) {
                 continue;

@@ -122,6 +122,16 @@ impl Kept {
     }
 }
 
+/// The journal adds dozens of fields to each entry, all named in capitals, that only say where it came from.
+fn is_dull(field: &str) -> bool {
+    const JOURNAL_PREFIXES: [&str; 4] = ["_", "SYSLOG_", "CODE_", "PRIORITY"];
+    let is_journals = JOURNAL_PREFIXES
+        .iter()
+        .any(|prefix| field.starts_with(prefix))
+        && !field.bytes().any(|byte| byte.is_ascii_lowercase());
+    is_journals || DULL_FIELDS.contains(&field)
+}
+
 /// The line of the message that matters, and then the fields, the telling ones first.
 fn gist(record: Record<'_>, focus: &str, masker: &Masker) -> String {
     let message = masker.text(record.text(Part::Message));
@@ -141,7 +151,7 @@ fn gist(record: Record<'_>, focus: &str, masker: &Masker) -> String {
         .map(|(name, value)| (record.slice(name), record.slice(value)))
         .collect();
     fields.retain(|(name, value)| {
-        !value.is_empty() && !DULL_FIELDS.contains(name) && !message.contains(&format!("{name}="))
+        !value.is_empty() && !is_dull(name) && !message.contains(&format!("{name}="))
     });
     let is_error = |name: &str| matches!(name, "error" | "err");
     fields.sort_by_key(|(name, value)| {

@@ -7,7 +7,7 @@ use self::page::{BOLD, BULLET, DIM, FLUSH, GREEN, INSET, Indent, PLAIN, Page, RE
 use super::outline::{self, Outline};
 use super::paths::Paths;
 use super::{RenderOptions, words};
-use crate::report::{Finding, Report, Verdict};
+use crate::report::{Finding, Report, Verdict, marks};
 
 /// Root causes that get a block. Later ones get a line.
 const BLOCKS: usize = 3;
@@ -127,7 +127,7 @@ fn other_findings(page: &mut Page, report: &Report, outline: &Outline<'_>) {
 }
 
 fn read(page: &mut Page, report: &Report, paths: &Paths<'_>) {
-    page.section("Read", BOLD);
+    page.section(marks::READ, BOLD);
     let mut amount = page.words(&words::amount_read(report), PLAIN);
     if let Some(folder) = paths.folder() {
         let width = if page.is_verbose() {

@@ -6,6 +6,7 @@ use textwrap::core::display_width;
 use crate::render::RenderOptions;
 use crate::render::prose::{self, Span};
 use crate::render::words::{clip, thousands};
+use crate::report::marks;
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = Style::new().bold();
@@ -58,7 +59,7 @@ impl Page {
     pub(super) fn finish(mut self) -> String {
         if self.abridged {
             self.margin(0);
-            self.prose(FLUSH, "Abridged: `--verbose` shows everything.", DIM);
+            self.prose(FLUSH, marks::ABRIDGED, DIM);
         }
         self.text
     }

@@ -1,11 +1,16 @@
-//! Whatever people were sent: containers, saved files, missing years, and damaged or hostile input.
+//! Whatever people were sent: archives, saved files, missing years, and damaged or hostile input.
 
-mod containers;
+mod archives;
+mod bombs;
 mod damage;
+mod journals;
+mod links;
+mod own_reports;
 mod packing;
 mod saved_files;
 mod selection;
 mod time;
+mod unreadable;
 
 use whydown::report::{Finding, Report};
 
@@ -50,4 +55,31 @@ fn faults(report: &Report) -> u64 {
         .filter(|finding| finding.rule == RULE)
         .map(|finding| finding.count)
         .sum()
+}
+
+/// A file that `tools/pack-fixtures` wrote with the real programs.
+fn packed(name: &str) -> Vec<u8> {
+    std::fs::read(crate::common::repository("host/tests/packed").join(name)).unwrap()
+}
+
+/// Each problem as `source: message`.
+fn problems(report: &Report) -> Vec<String> {
+    let line = |problem: &whydown::report::Problem| {
+        format!(
+            "{}: {}",
+            problem.source.as_deref().unwrap_or_default(),
+            problem.message
+        )
+    };
+    report.problems.iter().map(line).collect()
+}
+
+/// Asserts that the report has one problem, about `source`, which holds `words`.
+#[track_caller]
+fn assert_problem(report: &Report, source: &str, words: &str) {
+    let problems = problems(report);
+    assert!(
+        matches!(&problems[..], [only] if only.starts_with(&format!("{source}: ")) && only.contains(words)),
+        "expected `{words}` of {source}: {problems:#?}"
+    );
 }

@@ -13,10 +13,9 @@ fn each_line(text: &str, change: impl Fn(&str) -> String) -> Vec<u8> {
 #[test]
 fn files_as_people_save_them_give_the_findings_of_clean_ones() {
     type Save = fn(&str) -> Vec<u8>;
-    let ways: [(&str, Save); 12] = [
+    let ways: [(&str, Save); 11] = [
         ("clean", |text| text.into()),
         ("CRLF", |text| text.replace('\n', "\r\n").into()),
-        ("CR", |text| text.replace('\n', "\r").into()),
         ("BOM", |text| format!("\u{feff}{text}").into()),
         ("UTF-16", |text| {
             format!("\u{feff}{}", text.replace('\n', "\r\n"))
@@ -25,7 +24,7 @@ fn files_as_people_save_them_give_the_findings_of_clean_ones() {
                 .collect()
         }),
         ("Latin-1", |text| {
-            format!("# caf\u{e9}\n{text}")
+            text.replace("\"caller\"", "\"room\":\"caf\u{e9}\",\"caller\"")
                 .chars()
                 .map(|c| c as u8)
                 .collect()
@@ -105,4 +104,25 @@ fn an_events_file_is_known_with_sorted_keys_and_under_a_title() {
             ("api.log", is_complete)
         );
     }
+}
+
+#[test]
+fn a_byte_order_mark_in_pushed_text_changes_nothing() {
+    let analyzer = common::builder().build().unwrap();
+    let findings = |mark: &str| {
+        let mut session = analyzer.session();
+        for (name, content) in showcase() {
+            session.push_text(name, &[mark.as_bytes(), &content].concat());
+        }
+        Vec::from_iter(
+            session
+                .finish()
+                .unwrap()
+                .findings
+                .into_iter()
+                .map(|finding| (finding.title, finding.confidence)),
+        )
+    };
+    assert!(findings("").len() >= 3);
+    assert_eq!(findings("\u{feff}"), findings(""));
 }

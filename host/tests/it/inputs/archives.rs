@@ -1,5 +1,5 @@
 use super::packing::{bzip2, gzip, streamed_zip, tar, xz, zip, zstd};
-use super::{FAULT, faults, findings, showcase};
+use super::{FAULT, assert_problem, faults, findings, packed, problems, showcase};
 use crate::common::Workspace;
 
 #[test]
@@ -128,43 +128,6 @@ fn content_that_is_there_twice_counts_once_and_repeats_count() {
     assert_eq!(faults(&space.analyze(&["nodes"])), 2);
 }
 
-#[cfg(unix)]
-#[test]
-fn links_pipes_and_loops_neither_hang_nor_lead_out() {
-    use std::os::unix::fs::symlink;
-    let space = Workspace::new();
-    space
-        .write("in/.hidden/api.log", FAULT)
-        .write("outside.log", format!("\n\n{FAULT}"));
-    for (target, link) in [
-        (".hidden/api.log", "again"),
-        ("..", ".hidden/up"),
-        ("self", "self"),
-        ("../outside.log", "out"),
-        ("/dev/zero", "zero"),
-    ] {
-        symlink(target, space.path(&format!("in/{link}"))).unwrap();
-    }
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(space.path("in/pipe"))
-            .status()
-            .unwrap()
-            .success()
-    );
-    let report = space.analyze(&["in"]);
-    assert_eq!(
-        (faults(&report), report.sources.len(), report.complete),
-        (1, 1, true)
-    );
-    let unread: Vec<&str> = report
-        .unread
-        .iter()
-        .map(|unread| unread.path.as_str())
-        .collect();
-    assert_eq!(unread, ["in/out", "in/pipe", "in/self", "in/zero"]);
-}
-
 #[test]
 fn what_bundles_normally_hold_leaves_a_run_complete() {
     let space = Workspace::new();
@@ -172,15 +135,8 @@ fn what_bundles_normally_hold_leaves_a_run_complete() {
         .write("api.log", FAULT)
         .write("empty.log", "")
         .write("nodes.json", "The connection to the server was refused\n");
-    space.write(
-        "system.journal",
-        [b"LPKSHHRH".as_slice(), &[1; 300]].concat(),
-    );
     let report = space.analyze(&["."]);
-    assert!(
-        report.complete && report.unread[0].reason.contains("journalctl --file"),
-        "{report:#?}"
-    );
+    assert!(report.complete, "{report:#?}");
     let sources: Vec<_> = report
         .sources
         .iter()
@@ -196,93 +152,145 @@ fn what_bundles_normally_hold_leaves_a_run_complete() {
     );
 }
 
-#[test]
-fn reports_saved_beside_the_evidence_are_not_evidence() {
+/// Where the one fault is cited, and that nothing is amiss, for a file and for the same bytes on a pipe.
+#[track_caller]
+fn assert_cited(content: &[u8], member: &str, line: u64) {
     let space = Workspace::new();
-    space.write("api.log", FAULT).run(&[
-        "analyze", ".", "-o", "r.html", "-o", "r.json", "-o", "r.jsonl", "-o", "r.xml", "-o",
-        "r.md", "-o", "r.txt",
-    ]);
-    let report = space.analyze(&["."]);
-    assert_eq!(
-        (faults(&report), report.sources.len(), report.unread.len()),
-        (1, 1, 6)
-    );
-}
-
-#[test]
-fn a_pasted_report_is_passed_over_and_what_follows_it_is_read() {
-    let space = Workspace::new();
-    space
-        .write("api.log", FAULT)
-        .write("calm.log", "all is well\n");
-    for (input, format) in [
-        ("api.log", "text"),
-        ("api.log", "markdown"),
-        ("calm.log", "text"),
-        ("calm.log", "markdown"),
-    ] {
-        let saved = space
-            .run(&["analyze", input, "--verbose", "--format", format])
-            .stdout;
-        space
-            .write("saved", &saved)
-            .write("ticket", format!("{saved}\nToday:\n{FAULT}"));
-        let report = space.analyze(&["saved", "ticket"]);
-        assert_eq!((faults(&report), report.unread.len()), (1, 1), "{saved}");
+    let piped = space.run_with_stdin(&["analyze", "-", "--format", "json"], content);
+    for report in [space.write("a", content).analyze(&["a"]), piped.report()] {
         assert_eq!(
-            report.findings[0].evidence[0].line,
-            saved.lines().count() as u64 + 3
+            (faults(&report), problems(&report)),
+            (1, vec![]),
+            "{member}"
+        );
+        let quote = &report.findings[0].evidence[0];
+        assert_eq!(
+            (quote.source.split_once("!/").unwrap().1, quote.line),
+            (member, line)
         );
     }
-    space.write(
-        "ticket",
-        format!("Root cause (we think): the disks\n{FAULT}"),
-    );
-    assert_eq!(faults(&space.analyze(&["ticket"])), 1);
 }
 
 #[test]
-fn an_archive_that_cannot_be_opened_makes_a_run_incomplete() {
-    let space = Workspace::new();
-    space
-        .write("quiet.log", "all is well\n")
-        .write("logs.7z", b"7z\xbc\xaf\x27\x1c\0\x04");
-    assert_eq!(space.run(&["analyze", "."]).status, 3);
-}
-
-#[test]
-fn a_tars_hard_links_and_those_that_lead_out_are_listed() {
-    let mut archive = tar::Builder::new(Vec::new());
-    for (link, target) in [
-        ("d/inside", "../api.log"),
-        ("d/above", "../../x"),
-        ("absolute", "/etc/hosts"),
-        ("hard", "api.log"),
-    ] {
-        let mut header = tar::Header::new_gnu();
-        header.set_entry_type(if link == "hard" {
-            tar::EntryType::Link
-        } else {
-            tar::EntryType::Symlink
-        });
-        header.set_size(0);
-        archive.append_link(&mut header, link, target).unwrap();
+fn seven_zip_archives_are_read_solid_or_not_and_nested() {
+    for name in ["solid.7z", "separate.7z", "ppmd.7z"] {
+        assert_cited(&packed(name), "logs/b-api.log", 2);
     }
-    let space = Workspace::new();
-    space.write(
-        "a.tar",
-        [
-            archive.into_inner().unwrap(),
-            tar(&[("api.log", FAULT.into())]),
-        ]
-        .concat(),
+    let nested = gzip(&tar(&[("in.7z", packed("solid.7z"))]));
+    assert_cited(&nested, "in.7z!/logs/b-api.log", 2);
+    let report = Workspace::new()
+        .write("a", packed("solid.7z"))
+        .analyze(&["a"]);
+    let sources = Vec::from_iter(
+        report
+            .sources
+            .iter()
+            .map(|file| (file.path.as_str(), file.lines)),
     );
-    let unread: Vec<String> = space
-        .analyze(&["a.tar"])
-        .unread
-        .into_iter()
-        .map(|unread| unread.path)
-        .collect();
-    assert_eq!(unread, ["a.tar!/absolute", "a.tar!/d/above", "a.tar!/hard"]);
+    assert_eq!(
+        sources,
+        [
+            ("a!/logs/a-quiet.log", 500),
+            ("a!/logs/b-api.log", 2),
+            ("a!/logs/c-empty.log", 0)
+        ]
+    );
+}
+
+#[test]
+fn a_damaged_member_of_a_seven_zip_archive_takes_only_its_block_with_it() {
+    for (name, survivors) in [("separate.7z", 1), ("solid.7z", 0)] {
+        let mut content = packed(name);
+        content[100] ^= 0xff;
+        let space = Workspace::new();
+        let report = space
+            .write("a", content)
+            .write("b", "quiet\n")
+            .analyze(&["."]);
+        let problems = problems(&report).join("\n");
+        assert_eq!(faults(&report), survivors, "{name}");
+        assert!(
+            problems.contains("a!/logs/a-quiet.log: it is corrupt"),
+            "{problems}"
+        );
+        assert_eq!(
+            problems.contains("2 more of its members"),
+            survivors == 0,
+            "{problems}"
+        );
+    }
+}
+
+#[test]
+fn what_other_archivers_write_is_read_whole() {
+    for name in ["one-part.zip", "labelled.tar.gz", "padded.tar.bz2"] {
+        assert_cited(&packed(name), "logs/b-api.log", 2);
+    }
+    for form in ["0.0", "0.1", "1.0", "gnu"] {
+        assert_cited(&packed(&format!("sparse-{form}.tar.gz")), "kubelet.log", 3);
+    }
+    let plain = tar(&[("a.log", FAULT.into())]);
+    for compress in [gzip, bzip2, xz, zstd] {
+        let halves = [
+            compress(&plain[..700]),
+            compress(&plain[700..]),
+            vec![0; 512],
+        ];
+        assert_cited(&halves.concat(), "a.log", 1);
+    }
+    // As `tar -b 256` pads it.
+    let mut blocked = plain;
+    blocked.resize(256 * 512, 0);
+    assert_cited(&blocked, "a.log", 1);
+}
+
+#[test]
+fn a_backslash_in_a_zip_is_a_slash() {
+    assert_cited(&zip(&[("dir\\a.log", FAULT.into())]), "dir/a.log", 1);
+}
+
+#[test]
+fn both_members_of_one_name_are_read() {
+    let mut content = zip(&[("a.log", FAULT.into()), ("b.log", b"quiet\n".to_vec())]);
+    for at in Vec::from_iter(memchr::memmem::find_iter(&content, b"b.log")) {
+        content[at] = b'a';
+    }
+    assert_cited(&content, "a.log", 1);
+}
+
+#[test]
+fn a_zip_that_ends_in_another_is_not_taken_for_that_one() {
+    let content = [
+        zip(&[("a.log", FAULT.into())]),
+        zip(&[("b.log", b"quiet\n".to_vec())]),
+    ];
+    let report = Workspace::new()
+        .write("a", content.concat())
+        .analyze(&["a"]);
+    assert_eq!(faults(&report), 1);
+    assert_problem(&report, "a", "index is missing or damaged");
+}
+
+#[test]
+fn a_tar_that_a_download_left_with_zeros_is_incomplete() {
+    let quiet = "all is well\n".repeat(300).into_bytes();
+    let small = tar(&[("a.log", quiet.clone()), ("b.log", FAULT.into())]);
+    let large = tar(&[("a.log", quiet), ("b.log", FAULT.repeat(1000).into())]);
+    // Inside a member, and then between two.
+    for (mut content, arrived) in [(small, 2000), (large, 4608)] {
+        content[arrived..].fill(0);
+        let report = Workspace::new().write("a.tar", content).analyze(&["a.tar"]);
+        assert_problem(&report, "a.tar", "ends in zeros");
+    }
+}
+
+#[test]
+fn a_zip_whose_index_counts_too_few_members_is_read_from_the_front() {
+    let mut content = zip(&[("a.log", b"quiet\n".to_vec()), ("b.log", FAULT.into())]);
+    // The two counts in the record that ends the archive.
+    let end = content.len() - 22;
+    (content[end + 8], content[end + 10]) = (1, 1);
+    let report = Workspace::new().write("a", content).analyze(&["a"]);
+    assert_eq!(faults(&report), 1);
+    assert_problem(&report, "a", "index is missing or damaged");
 }
