@@ -96,6 +96,8 @@ fn source_note(source: &Source) -> Note {
         pod: name(&identity.pod),
         container: name(&identity.container),
         unit: name(&identity.unit),
+        workload: name(&identity.workload),
+        command: name(&identity.command),
         collected: source.collected.and_then(shown),
         zone_guessed: source.is_zone_guessed,
     }))

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::Deserialize;
+
 use super::collectors::LAYOUTS;
 use super::facts::Fact;
 use super::file_names::components;
 use super::pods::Pod;
+use crate::parse::Event;
 
 /// What the files read so far tell about identity and time. The order in which they are noted does not matter.
 #[derive(Debug, Default)]
@@ -13,6 +16,30 @@ pub(crate) struct Clues {
     facts: BTreeMap<String, Fact>,
     /// By the path of the file that holds them.
     pub(super) pods: BTreeMap<String, BTreeSet<Pod>>,
+    pub(super) nodes: BTreeMap<String, BTreeSet<Node>>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Node {
+    pub(super) name: String,
+    pub(super) addresses: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NodeBody {
+    status: NodeStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NodeStatus {
+    addresses: Vec<NodeAddress>,
+}
+
+#[derive(Deserialize)]
+struct NodeAddress {
+    address: String,
 }
 
 impl Clues {
@@ -25,16 +52,39 @@ impl Clues {
         }
     }
 
-    /// Notes that a Pod object in the file at `path` is on `node`.
-    pub(crate) fn note_pod(&mut self, path: &str, namespace: &str, pod: &str, node: &str) {
-        // A support bundle redacts with asterisks.
-        if !node.is_empty() && !node.contains("***") {
-            self.pods.entry(path.to_owned()).or_default().insert(Pod {
-                namespace: namespace.to_owned(),
-                name: pod.to_owned(),
-                node: node.to_owned(),
-            });
+    /// Notes an object in the file at `path`, if it is a Pod or a Node.
+    pub(crate) fn note_object(&mut self, path: &str, object: &Event) {
+        let field = |name| object.field(name).filter(|value| !value.is_empty());
+        match (field("kind"), field("name")) {
+            (Some("Pod"), Some(name)) => {
+                self.note_pod(path, field("namespace"), name, field("node"))
+            }
+            (Some("Node"), Some(name)) => {
+                let body: NodeBody =
+                    serde_json::from_str(object.get(object.message)).unwrap_or_default();
+                let addresses = body.status.addresses.into_iter().map(|it| it.address);
+                self.nodes.entry(path.to_owned()).or_default().insert(Node {
+                    name: name.to_owned(),
+                    addresses: addresses.collect(),
+                });
+            }
+            _ => {}
         }
+    }
+
+    pub(super) fn note_pod(
+        &mut self,
+        path: &str,
+        namespace: Option<&str>,
+        name: &str,
+        node: Option<&str>,
+    ) {
+        self.pods.entry(path.to_owned()).or_default().insert(Pod {
+            namespace: namespace.map(str::to_owned),
+            name: name.to_owned(),
+            // A support bundle redacts with asterisks.
+            node: node.filter(|node| !node.contains("***")).map(str::to_owned),
+        });
     }
 
     pub(crate) fn merge(&mut self, other: Clues) {
@@ -43,6 +93,9 @@ impl Clues {
         }
         for (path, pods) in other.pods {
             self.pods.entry(path).or_default().extend(pods);
+        }
+        for (path, nodes) in other.nodes {
+            self.nodes.entry(path).or_default().extend(nodes);
         }
     }
 

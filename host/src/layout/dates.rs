@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::identity::Collected;
 use crate::parse::Stamp;
 use crate::parse::line::parse_time;
 use crate::time::{HOUR, MILLISECOND, MINUTE, Micros, SECOND};
@@ -92,6 +93,19 @@ pub(super) fn day_in_name(name: &str) -> Option<Micros> {
     })
 }
 
+/// `hh:mm:ss`, as the time since midnight.
+pub(super) fn time_of_day(text: &str) -> Option<Micros> {
+    read(&format!("1970-01-01T{text}"))
+}
+
+/// Seconds east of UTC of `JST`, `+06` or `-0330`. A name that several zones share has none.
+pub(super) fn offset_of_zone(zone: &str) -> Option<i32> {
+    match parse_time(&format!("1970-01-01T00:00:00 {zone}"))?.0 {
+        Stamp::Exact(midnight) => i32::try_from(-midnight / SECOND).ok(),
+        _ => None,
+    }
+}
+
 /// What a clock showed at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Reading {
@@ -101,6 +115,27 @@ pub(super) struct Reading {
 }
 
 impl Reading {
+    pub(super) fn in_zone(local: Micros, zone: &str) -> Self {
+        let utc = offset_of_zone(zone).map(|offset| local - Micros::from(offset) * SECOND);
+        Self { local, utc }
+    }
+
+    /// `Fri, 08 Mar 2024 14:00:00 +0000`, as `kubectl describe` writes times.
+    pub(super) fn in_rfc_2822(text: &str) -> Option<Self> {
+        let time = jiff::fmt::rfc2822::parse(text).ok()?;
+        let utc = time.timestamp().as_microsecond();
+        Some(Self {
+            local: utc + Micros::from(time.offset().seconds()) * SECOND,
+            utc: Some(utc),
+        })
+    }
+
+    /// Takes it as the node's clock at the time of collection.
+    pub(super) fn collected(self) -> Collected {
+        self.utc
+            .map_or(Collected::OnNodeClock(self.local), Collected::At)
+    }
+
     /// Seconds east of UTC. The two times may have been read some minutes apart.
     pub(super) fn offset(self) -> Option<i32> {
         let gap = self.local - self.utc?;
@@ -136,14 +171,7 @@ impl Reading {
             ["PM", after @ ..] => (hour % 12 + 12, after),
             after => (hour, after),
         };
-        let local = format!("{date}T{hour:02}:{rest}");
-        let in_zone = |zone| match parse_time(&format!("{local} {zone}"))?.0 {
-            Stamp::Exact(time) => Some(time),
-            _ => None,
-        };
-        Some(Self {
-            local: read(&local)?,
-            utc: after.first().and_then(in_zone),
-        })
+        let local = read(&format!("{date}T{hour:02}:{rest}"))?;
+        Some(Self::in_zone(local, after.first().unwrap_or(&"")))
     }
 }

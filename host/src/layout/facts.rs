@@ -1,6 +1,6 @@
 //! What one small file can tell about others, and the readers that several layouts share.
 
-use super::dates::Reading;
+use super::dates::{self, Reading};
 use crate::time::Micros;
 
 /// The longest name that DNS allows.
@@ -12,6 +12,7 @@ pub(super) enum Fact {
     Collected(Micros),
     /// The node's clock, as the bundle was collected.
     Clock(Reading),
+    TimeOfDay(Micros),
     Container {
         namespace: String,
         pod: String,
@@ -25,7 +26,8 @@ pub(super) type Reader = fn(&str) -> Option<Fact>;
 /// Whether this can be the name of one machine. Any number of them call themselves localhost.
 pub(super) fn is_host_name(name: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
-    (1..=MAX_HOST_NAME).contains(&name.len())
+    name.len() <= MAX_HOST_NAME
+        && name.starts_with(|first: char| first.is_ascii_alphanumeric())
         && name.bytes().all(is_allowed)
         && name.split('.').next() != Some("localhost")
 }
@@ -51,4 +53,10 @@ pub(super) fn clock(text: &str) -> Option<Fact> {
         None => Reading::shown_by_date(text.lines().next()?)?,
     };
     Some(Fact::Clock(reading))
+}
+
+/// The output of `uptime`, which begins with the time of day.
+pub(super) fn uptime(text: &str) -> Option<Fact> {
+    let (time, _) = text.split_once(" up ")?;
+    dates::time_of_day(time.trim()).map(Fact::TimeOfDay)
 }

@@ -100,3 +100,11 @@ pub(super) fn three_names(joined: &str) -> Option<[&str; 3]> {
     };
     Some([first, second, third]).filter(|names| names.iter().all(is_name))
 }
+
+/// The namespace, pod and container in the name that the kubelet gives a container of Docker's:
+/// `k8s_<container>_<pod>_<namespace>_<uid>_<attempt>`.
+pub(super) fn docker_names(name: &str) -> Option<[&str; 3]> {
+    let mut names = name.strip_prefix("k8s_")?.split('_');
+    let (container, pod, namespace) = (names.next()?, names.next()?, names.next()?);
+    is_id(names.next()?).then_some([namespace, pod, container])
+}

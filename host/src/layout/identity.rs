@@ -15,8 +15,12 @@ pub(crate) struct Identity {
     pub(crate) namespace: Option<String>,
     pub(crate) pod: Option<String>,
     pub(crate) container: Option<String>,
-    /// With its suffix.
+    /// The Deployment, DaemonSet or the like that its pod belongs to, if the file is named for that.
+    pub(crate) workload: Option<String>,
+    /// A systemd unit with its suffix, or the name of a service that something else runs.
     pub(crate) unit: Option<String>,
+    /// The tool whose output it is. That may quote any program, so it does not count as one.
+    pub(crate) command: Option<String>,
     pub(crate) collected: Option<Collected>,
     pub(crate) zone: Zone,
     /// The time in the file's own name, for metric samples that have none.
@@ -29,6 +33,8 @@ pub(crate) enum Collected {
     At(Micros),
     /// What the node's clock showed, counted as if it were UTC.
     OnNodeClock(Micros),
+    /// What the node's clock showed, as the time since midnight. The bundle's last lines give the day.
+    AtNodeTimeOfDay(Micros),
     /// From a name that has no time of day, or one in an unknown zone. It is good only for telling the year.
     WithinADayOf(Micros),
 }
@@ -43,6 +49,9 @@ pub(crate) enum Zone {
     NodeAt(i32),
     /// A container's, which is UTC whatever its node's is.
     OfContainer,
+    /// That of the machine on which the user ran a tool, in seconds east of UTC if it is known. The lines cannot
+    /// reveal it, since they quote the node's.
+    OfUser(Option<i32>),
 }
 
 impl Identity {
@@ -66,7 +75,9 @@ impl Identity {
             (&mut self.namespace, &stated.namespace),
             (&mut self.pod, &stated.pod),
             (&mut self.container, &stated.container),
+            (&mut self.workload, &stated.workload),
             (&mut self.unit, &stated.unit),
+            (&mut self.command, &stated.command),
         ] {
             if better.is_some() {
                 name.clone_from(better);

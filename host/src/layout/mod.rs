@@ -23,7 +23,7 @@ pub(crate) use clues::Clues;
 pub(crate) use file_names::is_data_file;
 pub(crate) use identity::{Collected, Identity, Zone};
 pub(crate) use resolve::{Found, resolve};
-pub(crate) use sections::{Marker, marker, marker_literals};
+pub(crate) use sections::{Marker, Section, marker, marker_literals};
 
 use self::collectors::{ContainerLog, LAYOUTS};
 use self::file_names::{components, data_file_stem};

@@ -1,6 +1,6 @@
 //! Infers each source's year from the evidence.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::tz::TimeZone;
 
@@ -73,13 +73,15 @@ pub(super) enum YearBasis {
 pub(super) struct Calendar<'a> {
     options: &'a TimeOptions,
     latest_date: Option<Micros>,
+    /// The latest in each file that has sections, by its path.
+    latest_in_sections: BTreeMap<&'a str, Micros>,
     /// Yearless times lie on both sides of New Year.
     wraps: bool,
 }
 
 impl<'a> Calendar<'a> {
     pub(super) fn new(
-        scanned: &[Scanned],
+        scanned: &'a [Scanned],
         identities: &[Identity],
         options: &'a TimeOptions,
     ) -> Self {
@@ -112,7 +114,17 @@ impl<'a> Calendar<'a> {
             .flat_map(|(source, _)| full_dates(source))
             .max()
             .or_else(|| scanned.iter().flat_map(full_dates).max());
+        let mut latest_in_sections = BTreeMap::new();
+        for section in scanned.iter().filter(|source| source.part > 0) {
+            for date in full_dates(section) {
+                let latest = latest_in_sections
+                    .entry(section.path.as_str())
+                    .or_insert(date);
+                *latest = date.max(*latest);
+            }
+        }
         Self {
+            latest_in_sections,
             options,
             latest_date,
             wraps,
@@ -130,6 +142,8 @@ impl<'a> Calendar<'a> {
         ) = identity.collected
         {
             (Year::NotAfter(time), YearBasis::Collection)
+        } else if let Some(date) = self.latest_in_sections.get(source.path.as_str()) {
+            (anchored(source, *date), YearBasis::SameFile)
         } else if let Some(date) = self.latest_date {
             (anchored(source, date), YearBasis::OtherFiles)
         } else if let Some(moment) = options.until.or(options.since) {

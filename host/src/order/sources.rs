@@ -177,7 +177,8 @@ impl Sources {
             places[source.id as usize] = place;
         }
         let identities = identify(&scanned, clues);
-        let dated = dating::date(scanned, identities, options);
+        let mut dated = dating::date(scanned, identities, options);
+        collection::move_late_logs_east(&mut dated);
         let mut assumptions = assumed::sentences(&dated);
         let collected = collection::times(&dated);
         let mut list: Vec<Source> = (dated.into_iter().zip(collected))
@@ -244,6 +245,9 @@ fn identify(scanned: &[Scanned], clues: &Clues) -> Vec<Identity> {
     let found = scanned.iter().map(|source| layout::Found {
         path: &source.path,
         stated: &source.stated,
+        section: source.section.as_deref(),
+        hosts: source.hosts(),
+        is_only_journal: source.is_only_journal == Some(true),
     });
     layout::resolve(&found.collect::<Vec<_>>(), clues)
 }

@@ -92,6 +92,7 @@ impl<'a> Zones<'a> {
         let revealed = match identity.zone {
             Zone::OfContainer if own.is_none() => return InferredZone::OfContainer,
             Zone::OfContainer => own,
+            Zone::OfUser(known) => known,
             Zone::NodeAt(offset) => own.or(Some(offset)),
             Zone::OfNode => own.or_else(|| self.of_nodes(source, identity)),
         };
@@ -118,9 +119,12 @@ impl<'a> Zones<'a> {
 }
 
 /// A journal that no layout places names its machines itself.
-fn nodes_of<'a>(_source: &'a Scanned, identity: &'a Identity) -> Vec<&'a str> {
+fn nodes_of<'a>(source: &'a Scanned, identity: &'a Identity) -> Vec<&'a str> {
     match &identity.node {
         Some(node) => vec![short_host(node)],
-        None => Vec::new(),
+        None => {
+            let hosts = source.hosts().into_iter().map(short_host);
+            hosts.filter(|host| *host != "localhost").collect()
+        }
     }
 }

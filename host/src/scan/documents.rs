@@ -38,12 +38,8 @@ fn select(reader: &mut LineReader, text: &[u8], whole_file: bool, cx: &mut Conte
         max_alias_nodes: cx.limits.yaml_aliases,
     };
     let read = document::read(text, &request, &mut |event| {
-        if event.kind == Kind::Resource
-            && let [Some(namespace), Some(pod), Some(node)] =
-                ["namespace", "name", "node"].map(|name| event.field(name))
-        {
-            let clues = &mut cx.output.harvest.clues;
-            clues.note_pod(&path, namespace, pod, node);
+        if event.kind == Kind::Resource {
+            cx.output.harvest.clues.note_object(&path, event);
         }
         if selection.matches(event, None, &mut cx.scratch.matched) {
             cx.output
@@ -55,6 +51,7 @@ fn select(reader: &mut LineReader, text: &[u8], whole_file: bool, cx: &mut Conte
         Ok(Some(summary)) => {
             reader.source().times.add(summary.latest);
             reader.source().voices.objects.add(summary.latest);
+            reader.source().is_only_journal = Some(false);
             reader.count_format(summary.format, 1);
         }
         Err(refusal) => cx

@@ -55,6 +55,10 @@ pub(crate) struct SourceNote {
     pub(crate) container: Option<String>,
     pub(crate) unit: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) workload: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) command: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) collected: Option<Time>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) zone_guessed: bool,
@@ -73,6 +77,8 @@ impl SourceNote {
             pod: self.pod,
             container: self.container,
             unit: self.unit,
+            workload: self.workload,
+            command: self.command,
             collected: self.collected.map(|time| Collected::At(time.micros())),
             ..Identity::default()
         };

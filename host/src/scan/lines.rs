@@ -125,6 +125,10 @@ impl LineReader {
     /// Learns from a record that is looked at whether or not it is selected.
     pub(super) fn sample(&mut self, event: &Event, parsed: &Parsed) {
         self.source().sample_time(event.stamp);
+        let raw = event.get(event.raw).trim_ascii();
+        let is_remark = raw.is_empty() || (raw.starts_with("-- ") && raw.ends_with(" --"));
+        *self.source().is_only_journal.get_or_insert(true) &=
+            is_remark || !event.host.range().is_empty();
         if !self.at.is_container_log {
             self.source().voices.hear(event, parsed);
         }

@@ -11,7 +11,6 @@ use super::boundaries;
 use super::lines::LineReader;
 use super::literals::Hit;
 use super::scanner::{Context, Scratch};
-use super::sections;
 use crate::layout::Marker;
 use crate::parse::line::{self, Parsed};
 use crate::parse::metrics::{self, Dialect};
@@ -119,7 +118,9 @@ impl<'a> Pass<'a> {
         }
         let passed = self.hits.iter().take_while(|hit| hit.start < self.read);
         self.hits = &self.hits[passed.count()..];
-        let takes_every_record = cx.selection.parse_every_line || self.reader.samples_left > 0;
+        let takes_every_record = cx.selection.parse_every_line
+            || self.reader.samples_left > 0
+            || self.reader.sections.is_sampling();
         let is_approaching = self.sought.is_some_and(|hit| hit >= self.read);
         if takes_every_record || is_approaching {
             return Some(self.read);
@@ -164,8 +165,14 @@ impl<'a> Pass<'a> {
             matched,
             ..
         } = &mut *cx.scratch;
-        if self.reader.samples_left > 0 {
-            self.reader.samples_left -= 1;
+        let may_have_sections = !self.reader.at.is_container_log;
+        let marker = may_have_sections
+            .then(|| self.reader.sections.marker(event))
+            .flatten();
+        let is_sample_of_section =
+            marker.is_none() && self.reader.sections.take_sample(event, parsed.format);
+        if self.reader.samples_left > 0 || is_sample_of_section {
+            self.reader.samples_left = self.reader.samples_left.saturating_sub(1);
             self.reader.sample(event, &parsed);
         }
         let may_hold_a_log = event.kind == Kind::Log && !self.reader.at.is_container_log;
@@ -176,7 +183,7 @@ impl<'a> Pass<'a> {
             inner_lines: may_hold_a_log
                 .then(|| line::inner_lines(event, &parsed, other))
                 .flatten(),
-            marker: sections::marker(event),
+            marker,
         }
     }
 

@@ -192,7 +192,7 @@ impl Scanner {
         };
         for range in found {
             at += self.lines.read(&text[at..range.start], false, cx);
-            if self.lines.sections.is_inside_one() {
+            if self.lines.sections.is_inside_a_container_log() {
                 continue;
             }
             let is_last = text[range.end..].trim_ascii().is_empty();

@@ -1,7 +1,9 @@
 //! What scanning learns about one source, besides its events.
 
+use std::collections::BTreeMap;
+
 use super::voices::Voices;
-use crate::layout::Identity;
+use crate::layout::{Identity, Section};
 use crate::parse::{Format, Stamp};
 use crate::time::DAY;
 
@@ -29,6 +31,9 @@ pub(crate) struct Scanned {
     pub(crate) bytes: u64,
     /// What the content itself says of its origin. It overrides what the path says.
     pub(crate) stated: Identity,
+    pub(crate) section: Option<Box<Section>>,
+    /// Whether all the records that were sampled are a journal's lines, or `journalctl`'s own remarks.
+    pub(crate) is_only_journal: Option<bool>,
     pub(crate) times: Bounds,
     pub(crate) voices: Voices,
     /// Its first and last time without a year, in the order of the file.
@@ -53,6 +58,22 @@ pub(crate) struct Scanned {
 }
 
 impl Scanned {
+    /// The hosts that its lines name, the one that wrote last at the end.
+    pub(crate) fn hosts(&self) -> Vec<&str> {
+        let mut latest = BTreeMap::<&str, Option<Stamp>>::new();
+        for heard in self
+            .voices
+            .heard()
+            .filter(|heard| !heard.voice().host.is_empty())
+        {
+            let time = latest.entry(heard.voice().host).or_default();
+            *time = heard.times.stamps().max().max(*time);
+        }
+        let mut hosts: Vec<&str> = latest.keys().copied().collect();
+        hosts.sort_by_key(|host| latest[host]);
+        hosts
+    }
+
     /// Adds what another thread found in a stretch of it. The order does not matter.
     pub(super) fn absorb(&mut self, share: Self) {
         share.times.stamps().for_each(|stamp| self.times.add(stamp));

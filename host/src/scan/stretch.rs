@@ -33,7 +33,7 @@ impl Stretch {
         let Some(helpers) = cx.helpers.filter(|helpers| is_plain && helpers.have_room()) else {
             return false;
         };
-        if sections::may_hold_marker(text) {
+        if reader.sections.is_sampling() || sections::may_hold_marker(text) {
             return false;
         }
         let stretch = Self {

@@ -101,6 +101,10 @@ impl Voices {
         self.heard.len() >= MAX_VOICES
     }
 
+    pub(super) fn heard(&self) -> impl Iterator<Item = &Heard> {
+        self.heard.values()
+    }
+
     pub(crate) fn into_heard(self) -> impl Iterator<Item = Heard> {
         self.heard.into_values()
     }

@@ -3,7 +3,8 @@
 use super::Layout;
 use crate::layout::Identity;
 use crate::layout::bundle::Bundle;
-use crate::layout::sections::{Marker, Section, Sectioning};
+use crate::layout::sections::{Marker, Part, Section, Sectioning};
+use crate::parse::Stamp;
 
 const START: &str = "==== START logs for container ";
 const END: &str = "==== END logs for container ";
@@ -13,8 +14,10 @@ pub(super) const LAYOUT: Layout = Layout {
     is_marker,
     identify,
     sections: Some(Sectioning {
-        literals: &[START, END],
+        literals: &[" logs for container "],
         marker,
+        time_stated_in: |_| Stamp::None,
+        settle,
     }),
     ..Layout::NOTHING
 };
@@ -45,6 +48,15 @@ fn marker(line: &str) -> Option<Marker> {
     let mut section = Section::default();
     section.stated.set_pod(namespace, pod, Some(container));
     Some(Marker::Start(section.into()))
+}
+
+/// A dump in one file may be part of another bundle, as it is of microk8s's.
+fn settle(parts: &mut [Part<'_>]) {
+    for part in parts {
+        part.identity
+            .layout
+            .get_or_insert_with(|| LAYOUT.name.to_owned());
+    }
 }
 
 /// Reads `<container> of pod <namespace>/<pod>`.

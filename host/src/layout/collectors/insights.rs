@@ -39,6 +39,15 @@ fn is_marker(parts: &[&str]) -> bool {
 
 fn container_log<'a>(parts: &[&'a str]) -> Option<ContainerLog<'a>> {
     match *parts {
+        [
+            ..,
+            "namespaces",
+            namespace,
+            "pods",
+            pod,
+            container,
+            "current.log" | "previous.log",
+        ] => Some(ContainerLog::of(namespace, pod, container)),
         [.., "config", "pod", namespace, "logs", pod, file] => {
             let stem = log_stem(file)?;
             Some(ContainerLog {

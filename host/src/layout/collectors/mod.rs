@@ -2,30 +2,54 @@
 //!
 //! A path is given as its components, to be matched with slice patterns. `docs/extending.md` shows how to add one.
 
+mod agent_gather;
 mod any_tree;
 mod cluster_info;
+mod eks;
+mod gpu_operator;
+mod harvester;
 mod insights;
+mod install_log;
 mod installer;
+mod journal;
 mod kind;
+mod microk8s;
+mod minikube;
 mod must_gather;
+mod node_folders;
+mod rancher;
 mod sosreport;
+mod talos;
 mod troubleshoot;
 
 use super::bundle::{Bundle, Contents};
 use super::facts::Reader;
 use super::identity::{Collected, Identity};
+use super::resolve::Found;
 use super::sections::Sectioning;
 
 /// Where the markers of two layouts give the same root, the earlier one wins.
 pub(super) const LAYOUTS: &[&Layout] = &[
     &any_tree::LAYOUT,
     &installer::LAYOUT,
+    // It has a few objects where a must-gather has them.
+    &insights::LAYOUT,
     &must_gather::LAYOUT,
+    &gpu_operator::LAYOUT,
     &sosreport::LAYOUT,
     &kind::LAYOUT,
     &troubleshoot::LAYOUT,
-    &insights::LAYOUT,
+    &harvester::LAYOUT,
+    &talos::LAYOUT,
+    &microk8s::LAYOUT,
+    &rancher::LAYOUT,
+    &eks::LAYOUT,
+    &agent_gather::LAYOUT,
     &cluster_info::LAYOUT,
+    &node_folders::LAYOUT,
+    &minikube::LAYOUT,
+    &install_log::LAYOUT,
+    &journal::LAYOUT,
 ];
 
 /// What one collector writes. A layout fills what it needs, and takes the rest from [`Layout::NOTHING`].
@@ -40,7 +64,7 @@ pub(super) struct Layout {
     pub(super) survey: fn(&Contents<'_>) -> Bundle,
     /// Adds to the identity of one of its files.
     pub(super) identify: fn(&Bundle, &[&str], &mut Identity),
-    /// Reads the name that the collector gives the folder or archive. It counts if the survey finds no time.
+    /// Reads the name that the collector gives the folder or archive. It counts if the survey finds no date.
     pub(super) collected_in_name: fn(&str) -> Option<Collected>,
 
     // These are asked of every path in any tree, since a stream's bundle is known only at its end. They match the
@@ -55,6 +79,10 @@ pub(super) struct Layout {
     pub(super) identify_anywhere: fn(&[&str], &mut Identity),
     /// Where objects are saved without their kind.
     pub(super) kinds: &'static [KindAt],
+
+    // These are for layouts that are one file.
+    /// Whether a file that is in no bundle has this layout, by what the scan found in it.
+    pub(super) is_file: fn(&Found<'_>) -> bool,
     /// How one file holds many logs.
     pub(super) sections: Option<Sectioning>,
 }
@@ -71,6 +99,7 @@ impl Layout {
         container_log: |_| None,
         identify_anywhere: |_, _| {},
         kinds: &[],
+        is_file: |_| false,
         sections: None,
     };
 }

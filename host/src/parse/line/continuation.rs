@@ -123,6 +123,8 @@ impl Context<'_> {
                 true
             }
             Format::Ansible => (self.open && indent > 0) || text.ends_with(IGNORING),
+            // The kernel names the device that a line is about on lines of their own.
+            Format::Dmesg => payload.starts_with(" SUBSYSTEM=") || payload.starts_with(" DEVICE="),
             Format::GoPanic => payload.starts_with('\t') || text.starts_with("[signal "),
             _ => false,
         };

@@ -3,7 +3,9 @@
 use super::header::{Header, Role};
 use super::runtime::CI_DECIMALS;
 use super::time::{self, Iso};
-use super::{Parsed, ansible, clean, journal, json, pairs, prefix, program, runtime, system};
+use super::{
+    Parsed, ansible, clean, journal, json, pairs, prefix, program, runtime, system, talos,
+};
 use crate::parse::{Event, Format, Level, Span, Stamp};
 
 /// Real lines have up to five. What lies deeper stays in the message.
@@ -125,17 +127,20 @@ impl Layers {
                 .or_else(|| program::time_of_day(text))
                 .or_else(|| program::zap_console_epoch(text))
                 .or_else(|| journal::unix(text))
-                .or_else(|| system::kmsg(text)),
+                .or_else(|| system::kmsg(text))
+                .or_else(|| talos::dmesg_of_node(text)),
             b'A'..=b'Z' => program::klog(text)
                 .or_else(|| journal::full(text))
                 .or_else(|| program::console(text))
                 .or_else(|| program::capnslog(text)),
             b'[' => prefix::kubectl(text)
                 .or_else(|| system::dmesg(text))
+                .or_else(|| system::dmesg_relative(text))
                 .or_else(|| bracketed_time(text)),
             b'<' => journal::with_priority(text).or_else(|| system::network_manager(text)),
             b'#' => prefix::ci_marker(text),
             b'o' => text.strip_prefix("ovs").and_then(system::vlog),
+            b'd' | b'k' | b'u' => talos::dmesg(text),
             b'r' => program::raft(text),
             b'p' | b'f' => program::go_panic(text),
             _ => None,

@@ -20,6 +20,7 @@ mod quoted;
 mod runtime;
 mod select;
 mod system;
+mod talos;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -28,7 +29,7 @@ pub(crate) use continuation::may_continue;
 pub(crate) use export::{export_entry, is_export};
 pub(crate) use inner::inner_lines;
 pub(crate) use select::{TRIGGERS, plain_run};
-pub(crate) use time::parse_time;
+pub(crate) use time::{offset, parse_time};
 
 use super::{Event, Format, Kind, Span, Stamp};
 use layers::Layers;

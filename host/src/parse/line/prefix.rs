@@ -70,6 +70,7 @@ pub(super) fn is_log_line(text: &str) -> bool {
         || program::klog(text)
             .or_else(|| program::raft(text))
             .or_else(|| system::dmesg(text))
+            .or_else(|| system::dmesg_relative(text))
             .is_some()
         || journal::full(text).is_some()
         || journal::short(text)

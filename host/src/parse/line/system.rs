@@ -35,6 +35,25 @@ pub(super) fn dmesg(text: &str) -> Option<Header<'_>> {
     })
 }
 
+/// `dmesg -H`, which minikube runs: `[Dec19 11:16] text` for the first line of a minute, then `[  +0.018563] text`.
+pub(super) fn dmesg_relative(text: &str) -> Option<Header<'_>> {
+    const TIME_WIDTH: usize = "Dec19 11:16".len();
+    let (time, rest) = text.strip_prefix('[')?.split_at_checked(TIME_WIDTH)?;
+    let rest = skip_spaces(rest.strip_prefix(']')?);
+    let stamp = match skip_spaces(time).strip_prefix(['+', '-']) {
+        Some(delta) => digits(digits(delta)?.1.strip_prefix('.')?).map(|_| Stamp::None)?,
+        None => {
+            let (month, day_and_time) = letters(time);
+            let (stamp, _) = time::syslog(&format!("{month} {day_and_time}:00"))?;
+            Some(stamp).filter(|stamp| *stamp != Stamp::None)?
+        }
+    };
+    Some(Header {
+        stamp,
+        ..kernel(rest)
+    })
+}
+
 /// `6,339,5140900,-;text`, as `/dev/kmsg` gives it.
 pub(super) fn kmsg(text: &str) -> Option<Header<'_>> {
     let (priority, rest) = digits(text)?;

@@ -227,7 +227,7 @@ pub(super) fn syslog(text: &str) -> Option<(Stamp, &str)> {
 }
 
 /// Seconds east of UTC of a zoneless clock that showed `wall` at about the time `exact`.
-pub(super) fn offset(wall: Stamp, exact: i64) -> Option<i32> {
+pub(crate) fn offset(wall: Stamp, exact: i64) -> Option<i32> {
     let from_gap = |wall: i64| {
         let gap = wall - exact;
         let rounded = (gap + QUARTER_HOUR / 2).div_euclid(QUARTER_HOUR) * QUARTER_HOUR;

@@ -226,6 +226,8 @@ impl Packer {
         let attributes = [
             ("layout", &identity.layout),
             ("hostname", &identity.hostname),
+            ("workload", &identity.workload),
+            ("command", &identity.command),
         ];
         self.batch.sources.push(abi::Source {
             id,

@@ -1,5 +1,8 @@
 //! Builds a small bundle of each layout, and checks the identity that `whydown events` gives its sources.
 
+mod minikube;
+mod zones;
+
 use crate::common::Workspace;
 use serde_json::{Value, json};
 
@@ -71,6 +74,40 @@ impl Events {
             .collect()
     }
 
+    /// The first log event that holds `text`.
+    fn line_with(&self, text: &str) -> &Value {
+        let holds = |line: &&Value| {
+            line["type"] == "log" && line["message"].as_str().unwrap().contains(text)
+        };
+        self.0
+            .iter()
+            .find(holds)
+            .unwrap_or_else(|| panic!("no line holds {text}"))
+    }
+
+    fn time_of(&self, text: &str) -> Option<jiff::Timestamp> {
+        Some(self.line_with(text)["time"].as_str()?.parse().unwrap())
+    }
+
+    /// The `source` line of the first log event that holds `text`.
+    fn source_of(&self, text: &str) -> &Value {
+        let line = self.line_with(text);
+        let is_its = |source: &&Value| {
+            source["type"] == "source"
+                && source["path"] == line["source"]
+                && source["part"] == line["part"].as_u64().unwrap_or(0)
+        };
+        self.0.iter().find(is_its).unwrap()
+    }
+
+    fn collected(&self, text: &str) -> Option<jiff::Timestamp> {
+        Some(self.source_of(text)["collected"].as_str()?.parse().unwrap())
+    }
+
+    fn is_zone_guessed(&self, text: &str) -> bool {
+        self.source_of(text)["zone_guessed"] == true
+    }
+
     fn time(&self, path: &str) -> jiff::Timestamp {
         let path = format!("case/{path}");
         self.0.iter().find(|line| line["source"] == path).unwrap()["time"]
@@ -79,6 +116,11 @@ impl Events {
             .parse()
             .unwrap()
     }
+}
+
+/// That time in UTC on the day of all these bundles.
+fn at(time: &str) -> Option<jiff::Timestamp> {
+    Some(format!("2024-03-08T{time}Z").parse().unwrap())
 }
 
 fn at_two() -> jiff::Timestamp {
@@ -219,7 +261,7 @@ fn cluster_info_dump_as_a_folder_and_as_one_file() {
     ]);
     for (path, start) in [
         ("dump/shop/web/logs.txt", "cluster-info-dump w1"),
-        ("dump.txt", "- w2"),
+        ("dump.txt", "cluster-info-dump w2"),
     ] {
         let identities = events.identities(path);
         for container in ["app", "proxy"] {
@@ -262,4 +304,118 @@ fn any_other_tree() {
     assert_eq!(events.identities(log), ["- - - shop web app -"]);
     assert_eq!(events.identities("notes.txt"), ["- - - - - - -"]);
     assert_eq!(events.time("m0-1709906400.prom"), at_two());
+}
+
+#[test]
+fn talos_support() {
+    let nodes = "items:\n- metadata:\n    name: cp-2\n  status:\n    addresses:\n    - address: 192.0.2.2\n      type: InternalIP\n";
+    let pods = "items:\n- metadata:\n    name: coredns-6f6b679f8f-x2v9k\n    namespace: kube-system\n  spec:\n    nodeName: cp-2\n";
+    let boot = "user: warning: [2024-03-08T13:00:00.5Z]: [talos] setting hostname {\"hostname\": \"cp-1\", \"domainname\": \"\"}\n";
+    let coredns = "192.0.2.2/kubernetes-logs/kube-system/coredns.log";
+    let events = Events::of(&[
+        ("192.0.2.1/dmesg.log", boot),
+        (
+            "192.0.2.1/service-logs/apid.log",
+            "2024/03/08 14:00:00.000000 log.go:94: served\n",
+        ),
+        (coredns, CRI),
+        ("kubernetesResources/nodes.yaml", nodes),
+        ("kubernetesResources/systemPods.yaml", pods),
+    ]);
+    assert_eq!(
+        events.identities("192.0.2.1/service-logs/apid.log"),
+        ["talos-support cp-1 192.0.2.1 - - - apid"]
+    );
+    assert_eq!(
+        events.identities(coredns),
+        ["talos-support cp-2 192.0.2.2 kube-system coredns-6f6b679f8f-x2v9k coredns -"]
+    );
+    assert_eq!(events.line_with("setting hostname")["program"], "talos");
+    assert_eq!(events.time_of("served"), at("14:00:00"));
+    assert!(!events.is_zone_guessed("served"));
+}
+
+#[test]
+fn agent_gather() {
+    let entry = |second: u8, host: &str| {
+        format!(
+            "__CURSOR=s={second}\n__REALTIME_TIMESTAMP=170990600{second}000000\n_HOSTNAME={host}\nSYSLOG_IDENTIFIER=agent\nMESSAGE=registering\n\n"
+        )
+    };
+    let root = "agent-gather-20240308-090000EST/agent-gather";
+    let (journal, tui) = (
+        format!("{root}/journal.export"),
+        format!("{root}/var/log/agent/agent-tui.log"),
+    );
+    let events = Events::of(&[
+        (
+            &journal,
+            &(entry(1, "localhost") + &entry(2, "dhcp-7") + &entry(3, "master-0")),
+        ),
+        (&tui, "checking\n"),
+        (
+            &format!("{root}/etc/assisted/rendezvous-host.env"),
+            "NODE_ZERO_IP=192.0.2.1\n",
+        ),
+    ]);
+    assert_eq!(
+        events.identities(&journal),
+        ["agent-gather master-0 - - - - -"]
+    );
+    assert_eq!(
+        events.identities(&tui),
+        ["agent-gather master-0 - - - - agent-tui"]
+    );
+    assert_eq!(events.collected("registering"), at("14:00:00"));
+}
+
+#[test]
+fn a_log_belongs_to_the_pod_workload_or_node_that_it_is_named_for() {
+    let pod = |name: &str, node: &str| json!({ "kind": "Pod", "metadata": { "namespace": "shop", "name": name }, "spec": { "nodeName": node } });
+    let items = [
+        pod("cart-6f6b679f8f-x2v9k", "w1"),
+        pod("web-6f6b679f8f-x2v9k", "w1"),
+        pod("web-6f6b679f8f-q7zzt", "w2"),
+        json!({ "kind": "Node", "metadata": { "name": "w1" } }),
+    ];
+    let list = format!(
+        "{:#}\n",
+        json!({ "apiVersion": "v1", "kind": "List", "items": items })
+    );
+    let expected = [
+        ("logs/cart.log", "- w1 - shop cart-6f6b679f8f-x2v9k - -"),
+        ("logs/web.log", "- - - shop - - -"),
+        (
+            "web-6f6b679f8f-q7zzt-previous.log",
+            "- w2 - shop web-6f6b679f8f-q7zzt - -",
+        ),
+        ("nodes/w1/status.txt", "- w1 - - - - -"),
+        ("nodes/old/status.txt", "- - - - - - -"),
+        ("logs/notes.log", "- - - - - - -"),
+    ];
+    let mut files = expected.map(|(path, _)| (path, path)).to_vec();
+    files.push(("objects.json", &list));
+    let events = Events::of(&files);
+    for (path, identity) in expected {
+        assert_eq!(events.identities(path), [identity], "{path}");
+    }
+    assert_eq!(events.source_of("logs/web.log")["workload"], "web");
+}
+
+#[test]
+fn a_journal_by_itself_is_a_layout_but_a_ticket_that_quotes_one_is_not() {
+    let events = Events::of(&[
+        ("kubelet.txt", &format!("-- Boot 0123 --\n{JOURNAL}")),
+        ("ticket.txt", &format!("Please have a look:\n{JOURNAL}")),
+    ]);
+    assert_eq!(events.identities("kubelet.txt"), ["journal - - - - - -"]);
+    assert_eq!(events.identities("ticket.txt"), ["- - - - - - -"]);
+}
+
+#[test]
+fn a_container_that_prints_a_title_does_not_end_its_section() {
+    let dump = "==== START logs for container app of pod shop/web ====\n==> kubelet <==\nstill here\n\
+                ==== END logs for container app of pod shop/web ====\n";
+    let events = Events::of(&[("dump.txt", dump)]);
+    assert_eq!(events.source_of("still here")["container"], "app");
 }
