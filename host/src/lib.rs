@@ -27,6 +27,7 @@ mod fuzz;
 mod limits;
 mod mask;
 mod names;
+mod quotes;
 pub mod report;
 mod time;
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::tree::{Fault, MAX_DEPTH, Node, Outline, Value, is_json_number};
+use crate::quotes::string_end;
 
 /// Parses the value that begins at `start`. What follows it is not looked at.
 pub(super) fn parse(text: &str, start: usize) -> Result<Node<'_>, Fault> {
@@ -49,7 +50,7 @@ pub(super) fn extent(text: &[u8], start: usize) -> Extent {
     while let Some(&byte) = text.get(at) {
         match byte {
             b' ' | b'\n' | b'\r' | b'\t' | b'>' => {}
-            b'"' => match string_end(text, at) {
+            b'"' => match string_extent(text, at) {
                 Extent::Closed(end) => (at, value_may_follow) = (end - 1, false),
                 stopped => return stopped,
             },
@@ -72,22 +73,14 @@ fn is_literal_byte(byte: u8) -> bool {
     byte.is_ascii_digit() || b"+-.Eaeflnrstu".contains(&byte)
 }
 
-fn string_end(text: &[u8], quote: usize) -> Extent {
-    let mut at = quote + 1;
-    while let Some(found) = text
-        .get(at..)
-        .and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
-    {
-        at += found;
-        match text[at] {
-            b'"' => return Extent::Closed(at + 1),
-            b'\\' => at += 2,
-            // A file that was cut inside a string may have been given a final newline.
-            _ if at + 1 == text.len() => break,
-            _ => return Extent::Broken(at),
-        }
+fn string_extent(text: &[u8], quote: usize) -> Extent {
+    let (end, _) = string_end(text, quote + 1);
+    match memchr::memchr(b'\n', &text[quote..end]).map(|offset| quote + offset) {
+        // A file that was cut inside a string may have been given a final newline.
+        Some(newline) if newline + 1 < text.len() => Extent::Broken(newline),
+        None if end < text.len() => Extent::Closed(end + 1),
+        _ => Extent::Open,
     }
-    Extent::Open
 }
 
 struct Parser<'a> {
@@ -149,7 +142,7 @@ impl<'a> Parser<'a> {
     fn string(&mut self) -> Result<Cow<'a, str>, Fault> {
         self.expect(b'"')?;
         let start = self.at - 1;
-        self.pass(string_end(self.text.as_bytes(), start))?;
+        self.pass(string_extent(self.text.as_bytes(), start))?;
         let inner = &self.text[start + 1..self.at - 1];
         if !inner.contains('\\') {
             return Ok(inner.into());
@@ -183,7 +176,7 @@ impl<'a> Parser<'a> {
     fn skip(&mut self) -> Result<(), Fault> {
         match self.peek() {
             Some(b'{' | b'[') => self.pass(extent(self.text.as_bytes(), self.at)),
-            Some(b'"') => self.pass(string_end(self.text.as_bytes(), self.at)),
+            Some(b'"') => self.pass(string_extent(self.text.as_bytes(), self.at)),
             _ => self.literal().map(drop),
         }
     }

@@ -4,39 +4,7 @@ use memchr::memchr;
 
 use super::clean;
 use crate::parse::{Event, Span};
-
-/// The next quote or backslash. Most strings are too short to repay a call to `memchr2`.
-#[inline]
-fn next_special(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let zero_bytes = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7);
-    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        let word = u64::from_le_bytes(*chunk);
-        let found = zero_bytes(word ^ (ONES * u64::from(b'"')))
-            | zero_bytes(word ^ (ONES * u64::from(b'\\')));
-        if found != 0 {
-            return at + found.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    (at..bytes.len())
-        .find(|at| matches!(bytes[*at], b'"' | b'\\'))
-        .unwrap_or(bytes.len())
-}
-
-/// Where the string whose text begins at `at` has its closing quote, and whether it holds escapes.
-#[inline]
-pub(super) fn string_end(bytes: &[u8], mut at: usize) -> (usize, bool) {
-    let mut escaped = false;
-    loop {
-        at = next_special(bytes, at);
-        if bytes.get(at) != Some(&b'\\') {
-            return (at, escaped);
-        }
-        escaped = true;
-        at += 2;
-    }
-}
+pub(super) use crate::quotes::string_end;
 
 /// Just past the bracket that closes the one at `at`.
 pub(super) fn nested_end(bytes: &[u8], mut at: usize) -> usize {
