@@ -90,7 +90,7 @@ pub(super) fn report(
         .iter()
         .map(|each| Unread {
             path: sanitize(&each.path),
-            reason: each.reason.clone(),
+            reason: sanitize(&each.reason),
         })
         .collect();
     unread.sort_by(|a, b| a.path.cmp(&b.path));

@@ -5,12 +5,13 @@ use std::io::Read;
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD_INDIFFERENT};
 
-use super::Span;
+use super::decoded::Decoded;
 use super::find::{self, MAX_DEPTH};
 use super::syntax::{
     at, ends_line, is_base64, is_url_base64, quoted, skip, skip_back, skip_space, starts_word,
     window,
 };
+use super::{Span, judge};
 
 const DATA_URL: &str = ";base64,";
 
@@ -35,58 +36,30 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     NO_PAD_INDIFFERENT.with_decode_allow_trailing_bits(true),
 );
 
-/// Text with one encoding undone.
-#[derive(Default)]
-pub(super) struct Decoded {
-    pub(super) bytes: Vec<u8>,
-    /// Where each byte stood, and then the end.
-    origins: Vec<usize>,
+/// `span` with its backslash escapes undone.
+pub(super) fn unescaped(text: &[u8], span: Span) -> Decoded {
+    decode(text, span, b'\\', |rest| match rest {
+        [_, b'n', ..] => Some((b'\n', 2)),
+        [_, b'r', ..] => Some((b'\r', 2)),
+        [_, b't', ..] => Some((b'\t', 2)),
+        [_, b'u', b'0', b'0', high @ b'0'..=b'7', low, ..] => Some((hex_byte(*high, *low)?, 6)),
+        [_, byte @ (b'"' | b'\\' | b'/' | b' '), ..] => Some((*byte, 2)),
+        _ => None,
+    })
 }
 
-impl Decoded {
-    /// `escape` reads one escape at the start of its argument, and gives its byte and length.
-    fn new(text: &[u8], span: Span, escape: fn(&[u8]) -> Option<(u8, usize)>) -> Self {
-        let mut decoded = Self {
-            bytes: Vec::with_capacity(span.len()),
-            origins: Vec::with_capacity(span.len() + 1),
-        };
-        let mut index = span.start;
-        while index < span.end {
-            let (byte, length) = escape(&text[index..span.end]).unwrap_or((text[index], 1));
-            decoded.bytes.push(byte);
-            decoded.origins.push(index);
-            index += length;
-        }
-        decoded.origins.push(span.end);
-        decoded
-    }
+pub(super) fn percent_decoded(text: &[u8], span: Span) -> Decoded {
+    decode(text, span, b'%', percent_escape)
+}
 
-    pub(super) fn unescaped(text: &[u8], span: Span) -> Self {
-        Self::new(text, span, |rest| match rest {
-            [b'\\', b'n', ..] => Some((b'\n', 2)),
-            [b'\\', b'r', ..] => Some((b'\r', 2)),
-            [b'\\', b't', ..] => Some((b'\t', 2)),
-            [b'\\', b'u', b'0', b'0', high @ b'0'..=b'7', low, ..] => {
-                Some((hex_byte(*high, *low)?, 6))
-            }
-            [b'\\', byte @ (b'"' | b'\\' | b'/' | b' '), ..] => Some((*byte, 2)),
-            _ => None,
-        })
-    }
-
-    pub(super) fn percent(text: &[u8], span: Span) -> Self {
-        Self::new(text, span, percent_escape)
-    }
-
-    /// Adds the secrets of the decoded text, by their place in the encoded one.
-    fn search(&self, depth: usize, found: &mut Vec<Span>) {
-        let secrets = find::secrets(&self.bytes, depth + 1);
-        found.extend(
-            secrets
-                .into_iter()
-                .map(|span| self.origins[span.start]..self.origins[span.end]),
-        );
-    }
+/// `escape` reads one escape that begins with `mark`, and gives its byte and length.
+fn decode(text: &[u8], span: Span, mark: u8, escape: fn(&[u8]) -> Option<(u8, usize)>) -> Decoded {
+    let escapes = memchr::memchr_iter(mark, &text[span.clone()]).filter_map(|offset| {
+        let start = span.start + offset;
+        let (byte, length) = escape(&text[start..span.end])?;
+        Some((start..start + length, [byte]))
+    });
+    Decoded::new(text, span.clone(), escapes)
 }
 
 fn hex_byte(high: u8, low: u8) -> Option<u8> {
@@ -111,7 +84,7 @@ pub(super) fn in_strings(text: &[u8], depth: usize, found: &mut Vec<Span>) {
         let inside = quoted(text, open).unwrap_or(open + 1..text.len());
         from = inside.end + 1;
         if text[inside.clone()].contains(&b'\\') {
-            Decoded::unescaped(text, inside).search(depth, found);
+            unescaped(text, inside).search(depth, found);
         }
     }
 }
@@ -131,7 +104,7 @@ pub(super) fn in_percent_runs(text: &[u8], depth: usize, found: &mut Vec<Span>) 
             start += memchr::memchr(b',', &text[start..sign]).map_or(0, |comma| comma + 1);
         }
         let end = skip_back(text, searched, searched - sign, |byte| byte == b'\'');
-        Decoded::percent(text, start..end).search(depth, found);
+        percent_decoded(text, start..end).search(depth, found);
     }
 }
 
@@ -149,6 +122,10 @@ pub(super) fn base64_run(text: &[u8], hit: Span) -> Option<Span> {
     } else {
         return None;
     };
+    Some(wrapped_run(text, start))
+}
+
+fn wrapped_run(text: &[u8], start: usize) -> Span {
     let alphabet = |byte| is_base64(byte) || is_url_base64(byte);
     let mut end = skip(text, start, alphabet);
     while end - start >= 16 && text[end - 1] != b'=' {
@@ -164,7 +141,60 @@ pub(super) fn base64_run(text: &[u8], hit: Span) -> Option<Span> {
         }
         end = stop;
     }
-    Some(start..end)
+    start..end
+}
+
+/// Adds the base64 that has no telling start, but decodes to text that holds a secret or is one.
+pub(super) fn in_base64_text(text: &[u8], depth: usize, found: &mut Vec<Span>) {
+    /// The base64 of twelve bytes. Each run that is as long holds one of the places that are looked at.
+    const LEAST_LENGTH: usize = 16;
+    let is_digit = |byte| is_base64(byte) && byte != b'=';
+    let mut index = LEAST_LENGTH - 1;
+    while index < text.len() {
+        let start = skip_back(text, index + 1, LEAST_LENGTH, is_digit);
+        let mut end = skip(text, index, is_digit);
+        if start <= index && begins_text(text[start..end].first_chunk::<LEAST_LENGTH>()) {
+            let run = wrapped_run(text, start);
+            end = run.end;
+            let is_secret =
+                decode_base64(&text[run.clone()]).is_some_and(|plain| is_credential(&plain));
+            found.extend(if is_secret {
+                Some(run)
+            } else {
+                base64_secret(text, run, depth)
+            });
+        }
+        index = end + LEAST_LENGTH;
+    }
+}
+
+fn begins_text(digits: Option<&[u8; 16]>) -> bool {
+    let mut plain = [0; 12];
+    digits.is_some_and(|digits| BASE64.decode_slice(digits, &mut plain).is_ok())
+        && plain
+            .iter()
+            .all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+}
+
+/// Whether decoded text is a generated word, or `user:password`.
+fn is_credential(plain: &[u8]) -> bool {
+    let plain = plain.trim_ascii_end();
+    judge::is_generated(plain)
+        || judge::password_start(plain)
+            .is_some_and(|start| judge::is_password_like(&plain[start..]))
+}
+
+/// Whether this is the base64 of one word, as most values of a Secret are.
+pub(super) fn is_encoded_word(value: &[u8]) -> bool {
+    const LEAST_LENGTH: usize = 8;
+    let has = |class: fn(&u8) -> bool| value.iter().any(class);
+    value.len() >= LEAST_LENGTH
+        && value.len().is_multiple_of(4)
+        && value.iter().all(|byte| is_base64(*byte))
+        && has(u8::is_ascii_uppercase)
+        && (has(u8::is_ascii_digit) || value.ends_with(b"=") || judge::looks_random(value))
+        && decode_base64(value)
+            .is_some_and(|plain| plain.trim_ascii_end().iter().all(u8::is_ascii_graphic))
 }
 
 /// All of `run` if it is a JSON Web Token or holds a secret: base64 cannot be masked in part.

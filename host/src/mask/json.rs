@@ -1,26 +1,28 @@
 //! Reads JSON as tokens, so that it can be masked without being reformatted or broken.
 
-use super::syntax::{at, quoted, skip};
+use super::syntax::{at, skip};
 use super::{REDACTED, Span};
+use crate::quotes::string_end;
 
 const REDACTED_STRING: &str = "\"<redacted>\"";
 
-pub(super) enum Token {
+enum Token {
     /// The inside of a string.
     String(Span),
     /// A number, `true`, `false` or `null`.
     Literal(Span),
-    Mark(u8),
+    Mark,
 }
 
-/// The tokens from `index` on. Text that is not JSON gives tokens too.
-pub(super) fn tokens(text: &[u8], mut index: usize) -> impl Iterator<Item = Token> {
+/// Text that is not JSON gives tokens too.
+fn tokens(text: &[u8]) -> impl Iterator<Item = Token> {
+    let mut index = 0;
     let is_literal = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte);
     std::iter::from_fn(move || {
         let start = skip(text, index, |byte| byte.is_ascii_whitespace());
         let byte = *text.get(start)?;
         Some(if byte == b'"' {
-            let inside = quoted(text, start).unwrap_or(start + 1..text.len());
+            let inside = start + 1..string_end(text, start + 1).0;
             index = inside.end + 1;
             Token::String(inside)
         } else if is_literal(byte) {
@@ -28,7 +30,7 @@ pub(super) fn tokens(text: &[u8], mut index: usize) -> impl Iterator<Item = Toke
             Token::Literal(start..index)
         } else {
             index = start + 1;
-            Token::Mark(byte)
+            Token::Mark
         })
     })
 }
@@ -41,7 +43,7 @@ pub(super) fn is_document(text: &str) -> bool {
 /// Turns secrets into edits that keep a document valid: whole escapes inside a string, or a number as a string.
 pub(super) fn confine(text: &[u8], mut secrets: &[Span]) -> Vec<(Span, &'static str)> {
     let mut edits = Vec::new();
-    for token in tokens(text, 0) {
+    for token in tokens(text) {
         let (Token::String(span) | Token::Literal(span)) = &token else {
             continue;
         };

@@ -1,147 +1,15 @@
-//! Judges from a key's name and a value's looks whether the value is a secret.
+//! Judges from a value's looks whether it is a secret.
 
 use super::encoded;
-use super::syntax::{is_base64, is_name, is_one_of, is_url_base64, skip, starts_with, window};
-
-/// Every key that [`Key::named`] knows ends in one of these.
-pub(super) const KEY_ENDINGS: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "pass",
-    "pwd",
-    "secret",
-    "token",
-    "key",
-    "auth",
-    "authorization",
-    "credential",
-    "credentials",
-    "creds",
-    "cookie",
-    "sig",
-    "signature",
-];
-
-/// What may follow such an ending without changing what the value is: `client-key-data`, `passwordHash`.
-pub(super) const KEY_SUFFIXES: &str = "data hash value b64 base64 base 1 2";
-
-/// Keys that end like this, without case and punctuation, hold a [`Key::Token`].
-const TOKEN_ENDINGS: &str = "token clientsecret tokensecret credentialsecret sharedsecret sessionsecret cookiesecret \
-    apisecret appsecret jwtsecret secretkey accesskey apikey privatekey accountkey certificatekey encryptionkey \
-    masterkey sharedkey storagekey subscriptionkey licensekey authkey";
+use super::syntax::{is_base64, is_name, is_one_of, is_url_base64, skip, starts_with};
 
 /// `simple` is the default of etcd's `--auth-token`.
 const PLACEHOLDERS: &str =
-    "true false null nil none yes no simple ~ redacted [redacted [redacted] %s %v %q";
+    "true false null nil none yes no simple ~ redacted [redacted [redacted] filtered %s %v %q";
 
 /// What an error chain or a usage text puts after `password:` or `--token`.
 const PROSE: &str = "eof unauthorized forbidden denied invalid required missing expired empty timeout failed error \
     unknown flag flags option argument is was or and must not to for with string";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Key {
-    /// Chosen by a person, so it can look like anything.
-    Password,
-    /// Made by a program: one word.
-    Token,
-    /// As often the name of a Secret, or a setting, as a secret.
-    Ambiguous,
-    /// A variable like `OAUTH_SECRET`, which holds a secret unless it names a Secret.
-    Variable,
-    /// A plain `key`, which is nearly always a map's.
-    Generic,
-    /// An HTTP header whose value begins with a scheme.
-    Authorization,
-    /// `user:password`.
-    Login,
-    PullSecret,
-}
-
-impl Key {
-    /// `in_query` says that the name follows `?` or `&`.
-    pub(super) fn named(name: &[u8], in_query: bool) -> Option<Self> {
-        let mut buffer = [0; 32];
-        let mut start = buffer.len();
-        for byte in name
-            .iter()
-            .rev()
-            .filter(|byte| byte.is_ascii_alphanumeric())
-            .take(buffer.len())
-        {
-            start -= 1;
-            buffer[start] = byte.to_ascii_lowercase();
-        }
-        let plain = &buffer[start..];
-        if !KEY_ENDINGS
-            .iter()
-            .any(|ending| plain.ends_with(ending.as_bytes()))
-        {
-            return None;
-        }
-        let ends = |endings: &str| {
-            endings
-                .split(' ')
-                .any(|ending| plain.ends_with(ending.as_bytes()))
-        };
-        let last_word = name
-            .rsplit(|byte| !byte.is_ascii_alphanumeric())
-            .next()
-            .unwrap_or_default();
-        let is_variable = name.contains(&b'_');
-        Some(match () {
-            () if ends("clustertoken publickey pubkey sshkey hostkey nopasswd") => return None,
-            () if ends("password passwd passphrase activationkey") => Self::Password,
-            () if is_one_of(last_word, "pass pwd")
-                && name.len() > last_word.len()
-                && !ends("proxypass") =>
-            {
-                if is_variable {
-                    Self::Password
-                } else {
-                    Self::Ambiguous
-                }
-            }
-            () if ends("pullsecret") => Self::PullSecret,
-            () if ends(TOKEN_ENDINGS) => Self::Token,
-            () if in_query && ends("sig signature key secret auth") => Self::Token,
-            () if ends("authorization") => Self::Authorization,
-            () if is_variable && ends("secret") => Self::Variable,
-            () if ends("creds") => Self::Login,
-            () if ends("secret auth credential credentials cookie")
-                || is_one_of(name, "pass pwd") =>
-            {
-                Self::Ambiguous
-            }
-            () if ends("key") => Self::Generic,
-            () => return None,
-        })
-    }
-
-    /// Whether `value`, which is certainly this key's, has to be masked.
-    pub(super) fn holds_secret(self, value: &[u8]) -> bool {
-        let value = window(value.trim_ascii(), 0, 256);
-        let is_word = !value.iter().any(u8::is_ascii_whitespace);
-        match self {
-            Self::PullSecret => {
-                let is_document =
-                    value.starts_with(b"{") && value.contains(&b':') && !value.starts_with(b"{{");
-                is_document || is_opaque(value)
-            }
-            _ if is_placeholder(value) => false,
-            Self::Password => true,
-            Self::Token => is_word,
-            Self::Variable => is_word && (is_opaque(value) || !value.contains(&b'-')),
-            Self::Login => is_word && value.contains(&b':'),
-            Self::Ambiguous | Self::Authorization => is_opaque(value) || is_basic_credential(value),
-            Self::Generic => {
-                value.len() >= 24
-                    && value.ends_with(b"=")
-                    && value.iter().all(|byte| is_base64(*byte))
-            }
-        }
-    }
-}
 
 /// Whether the value only stands for a secret: a switch, a variable, a file's path, or what masking left.
 pub(super) fn is_placeholder(value: &[u8]) -> bool {
@@ -156,6 +24,10 @@ pub(super) fn is_placeholder(value: &[u8]) -> bool {
         | [b'{', b'{', ..]
         | [b'<', .., b'>']
         | [b'*', b'*', b'*', ..] => true,
+        // A pointer, as Go prints it.
+        [b'0', b'x', b'c', b'0', rest @ ..] => {
+            rest.len() == 8 && rest.iter().all(u8::is_ascii_hexdigit)
+        }
         [b'$', name @ ..] => {
             let is_written_in =
                 |case: fn(&u8) -> bool| name.iter().all(|byte| case(byte) || *byte == b'_');
@@ -204,6 +76,59 @@ pub(super) fn is_opaque(value: &[u8]) -> bool {
     let is_long =
         value.len() >= 16 && value.iter().all(u8::is_ascii_alphanumeric) && has(u8::is_ascii_digit);
     is_word && value.len() >= 8 && (is_mixed || is_long || looks_random(value))
+}
+
+/// Whether this is so like random letters and digits that it is a secret under any name that hints at one.
+pub(super) fn is_generated(value: &[u8]) -> bool {
+    const LEAST_LENGTH: usize = 12;
+    /// So many small letters in a row are a word.
+    const WORD_LENGTH: usize = 7;
+    /// Camel case has longer pieces than this, on average.
+    const PIECE_LENGTH: usize = 3;
+    let has = |class: fn(&u8) -> bool| value.iter().any(class);
+    let is_in = |alphabet: fn(u8) -> bool| value.iter().all(|byte| alphabet(*byte));
+    let begins_piece = |[a, b]: &&[u8; 2]| {
+        a.is_ascii_digit() != b.is_ascii_digit() || a.is_ascii_lowercase() && b.is_ascii_uppercase()
+    };
+    value.len() >= LEAST_LENGTH
+        && (is_in(is_base64) || is_in(is_url_base64))
+        && has(u8::is_ascii_uppercase)
+        && has(u8::is_ascii_lowercase)
+        && has(u8::is_ascii_digit)
+        && (value.split(|byte| !byte.is_ascii_lowercase())).all(|run| run.len() < WORD_LENGTH)
+        && (looks_random(value)
+            || (value.array_windows().filter(begins_piece).count() + 1) * PIECE_LENGTH
+                >= value.len())
+}
+
+/// Whether a word after `password` in a sentence is one, and no name, version, time, path, field or algorithm.
+pub(super) fn is_password_like(word: &[u8]) -> bool {
+    let word = word.strip_suffix(b".").unwrap_or(word);
+    let is_object_name = word.iter().any(|byte| b"-._".contains(byte))
+        && (word.iter()).all(|byte| is_name(*byte) && !byte.is_ascii_uppercase());
+    let is_measure = word.first().is_some_and(u8::is_ascii_digit)
+        && (word.iter()).all(|byte| byte.is_ascii_digit() || b"-.dhmsTZ".contains(byte));
+    is_generated(word)
+        || is_unusual(word)
+            && !is_object_name
+            && !is_measure
+            && !word.starts_with(b"-")
+            && !word.iter().any(|byte| b"/=:( ".contains(byte))
+            && !is_one_of(word, "sha256 sha512 base64 pbkdf2 argon2 argon2id oauth2")
+}
+
+/// Where the password begins in `user:password`, unless this names an account or a group.
+pub(super) fn password_start(login: &[u8]) -> Option<usize> {
+    const LONGEST_ID: usize = 5;
+    let colon = memchr::memchr(b':', login)?;
+    let (user, password) = (&login[..colon], &login[colon + 1..]);
+    // Kubernetes' own users, and the `user:group` of a container.
+    let is_account = is_one_of(user, "system kube nobody") || login == b"root:root";
+    let is_id = password.iter().all(u8::is_ascii_digit) && password.len() <= LONGEST_ID
+        || user.first().is_some_and(u8::is_ascii_digit);
+    let is_user = (user.iter()).all(|byte| is_name(*byte) || b"@$\\".contains(byte));
+    (is_user && !is_account && !is_id && !password.starts_with(b"//") && !is_placeholder(password))
+        .then_some(colon + 1)
 }
 
 /// Capitals and small letters are both common, as in base64 and unlike in camel case.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::encoded::{self, Decoded};
+use super::encoded;
 use super::syntax::{at, is_name, starts_word};
 use super::{REDACTED, Span, find, json, replace, settle};
 
@@ -86,8 +86,11 @@ impl Masker {
         if let [b'"' | b'\'', inside @ .., b'"' | b'\''] = value {
             self.remember(inside, depth + 1);
         }
-        self.remember(&Decoded::unescaped(value, 0..value.len()).bytes, depth + 1);
-        self.remember(&Decoded::percent(value, 0..value.len()).bytes, depth + 1);
+        self.remember(&encoded::unescaped(value, 0..value.len()).bytes, depth + 1);
+        self.remember(
+            &encoded::percent_decoded(value, 0..value.len()).bytes,
+            depth + 1,
+        );
         if let Some(plain) = encoded::decode_base64(value) {
             self.remember(&plain, depth + 1);
             // A registry's `auth` is `user:password`.
@@ -131,7 +134,9 @@ fn stump(text: &str, value: &str) -> Option<Span> {
 fn occurrences(text: &str, value: &str) -> impl Iterator<Item = Span> {
     let stands_alone = |span: &Span| {
         let bytes = text.as_bytes();
-        starts_word(bytes, span.start) && !at(bytes, span.end).is_ascii_alphanumeric()
+        let follows_flag = matches!(bytes[..span.start], [.., b'-', _]);
+        (starts_word(bytes, span.start) || follows_flag)
+            && !at(bytes, span.end).is_ascii_alphanumeric()
     };
     (text.match_indices(value))
         .map(|(start, found)| start..start + found.len())

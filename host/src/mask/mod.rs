@@ -3,28 +3,39 @@
 //! [`find`] reports where secrets stand, and this module replaces them. Masking is idempotent and keeps the number of
 //! lines, so a line number is as good after it as before. `docs/secrets.md` lists what counts as a secret.
 
+mod arguments;
+mod commands;
+mod decoded;
 mod encoded;
 mod find;
 mod json;
 mod judge;
 mod keyed;
+mod keys;
 mod learned;
-mod literals;
+mod logged;
+mod logins;
+mod pairs;
 mod pem;
 mod printable;
+mod record;
+mod retyped;
 mod secret_object;
+mod sentences;
 mod shapes;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod windows;
+mod wrapped;
 
 use std::borrow::Cow;
-use std::iter;
 use std::ops::Range;
 
 pub(crate) use learned::Masker;
 pub(crate) use pem::KeyLines;
 pub(crate) use printable::{printable, printable_json};
+pub(crate) use windows::Windows;
 
 /// What stands in a secret's place.
 pub(crate) const REDACTED: &str = "<redacted>";
@@ -57,13 +68,12 @@ pub(crate) fn json(body: &str) -> Cow<'_, str> {
 
 /// Masks the value of a log field or a metric label, which its name may give away.
 pub(crate) fn field<'a>(name: &str, value: &'a str) -> Cow<'a, str> {
-    match judge::Key::named(name.as_bytes(), false) {
-        Some(key) if key.holds_secret(value.as_bytes()) => replace(
-            value,
-            find::tidy(value.as_bytes(), iter::once(0..value.len()).collect()),
-            |_| false,
-        )
-        .map_or(Cow::Borrowed(value), Cow::Owned),
+    let bytes = value.as_bytes();
+    match keys::Key::named(name.as_bytes(), false) {
+        Some(key) if key.holds_secret(bytes) => {
+            let secret = find::tidy(bytes, vec![key.secret_in(bytes, 0..bytes.len())]);
+            replace(value, secret, |_| false).map_or(Cow::Borrowed(value), Cow::Owned)
+        }
         _ => text(value),
     }
 }

@@ -1,10 +1,12 @@
-//! Finds the values under `data` and `stringData` of a Kubernetes Secret, in JSON or YAML.
+//! Finds the values under `data` and `stringData` of a Kubernetes Secret: in JSON, in YAML, or as Go or Python print it.
 //!
 //! Keys are usually sorted, so the values are held back until their object has shown its kind.
 
+use memchr::memmem;
+
 use super::Span;
-use super::json::{Token, tokens};
-use super::syntax::{is_blank, is_block_header, skip, skip_back};
+use super::record::{Token, tokens};
+use super::syntax::{at, ends_with, is_blank, is_block_header, is_one_of, skip, skip_back, window};
 
 /// How the `kind` or `type` of a Secret begins. The items of a `SecretList` have only a type.
 pub(super) const TRIGGERS: &[&str] = &[
@@ -27,20 +29,30 @@ const TYPES: &[&str] = &[
     "kubernetes.io/tls",
 ];
 
-/// Whether the trigger is the value of a `kind` or a `type`.
+/// A patch has no kind. `kubectl patch` names it before, and a failed `kubectl apply` after, within this many bytes.
+const PATCH_REACH: usize = 160;
+const BEFORE_PATCH: &str = "patch secret";
+const AFTER_PATCH: &str = "Resource=secret";
+
+/// Whether the trigger is the value of a `kind` or a `type`, the name of Go's type, or the target of a patch.
 pub(super) fn is_announced(text: &[u8], hit: Span) -> bool {
-    let key = &text[..skip_back(text, hit.start, 8, |byte| b"\"': ".contains(&byte))];
-    key.ends_with(b"kind") || key.ends_with(b"type")
+    let key = &text[..skip_back(text, hit.start, 8, |byte| b"\"'\\:u ".contains(&byte))];
+    ends_with(key, "kind")
+        || ends_with(key, "type")
+        || at(text, hit.end) == b'{'
+        || ends_with(&text[..hit.end], BEFORE_PATCH)
+        || ends_with(&text[..hit.end], AFTER_PATCH)
 }
 
 pub(super) fn data(text: &[u8], found: &mut Vec<Span>) {
-    in_json(text, found);
+    in_brackets(text, 0..text.len(), found);
     in_yaml(text, found);
 }
 
 #[derive(Default)]
 struct Object {
     is_secret: bool,
+    has_kind: bool,
     /// Whether the key being read is `data` or `stringData`.
     in_data: bool,
     values: Vec<Span>,
@@ -48,13 +60,14 @@ struct Object {
 
 impl Object {
     fn enter(&mut self, key: &[u8]) {
-        self.in_data = key == b"data" || key == b"stringData";
+        self.in_data = is_one_of(key, "data stringData string_data");
     }
 
     fn note(&mut self, key: &[u8], value: &[u8]) {
+        self.has_kind |= key == b"kind";
         self.is_secret |= match key {
             b"kind" => value == b"Secret",
-            b"type" => TYPES.iter().any(|known| known.as_bytes() == value),
+            b"type" | b"Type" => TYPES.iter().any(|known| known.as_bytes() == value),
             _ => false,
         };
     }
@@ -66,34 +79,109 @@ impl Object {
     }
 }
 
-fn in_json(text: &[u8], found: &mut Vec<Span>) {
-    let Some(start) = memchr::memchr(b'{', text) else {
-        return;
-    };
-    let mut open: Vec<Object> = Vec::new();
-    let (mut last_string, mut key) = (0..0, None);
-    for token in tokens(text, start) {
-        match (token, key.take(), &mut open[..]) {
-            (Token::Mark(b'{'), ..) => open.push(Object::default()),
-            (Token::Mark(b'}'), ..) => open
+/// A pair of brackets that is open.
+#[derive(Default)]
+struct Level {
+    start: usize,
+    object: Object,
+    /// The label whose value comes next.
+    label: Option<Span>,
+    /// The level of the object whose data this is, or is a part of.
+    owner: Option<usize>,
+    /// Whether its words are values. Those before a map's first label are the name of its type.
+    holds_values: bool,
+}
+
+/// Reads maps in brackets. A string without escapes is read too, since no decoding will show what it holds.
+fn in_brackets(text: &[u8], span: Span, found: &mut Vec<Span>) {
+    let is_inner = span.len() < text.len();
+    let mut open: Vec<Level> = Vec::new();
+    let mut follows_word = false;
+    for token in tokens(&text[..span.end], span.start) {
+        let is_word = matches!(token, Token::Word(_));
+        match token {
+            Token::Open(start) => open.push(inner_level(text, start, &open)),
+            Token::Close(end) => open
                 .pop()
                 .into_iter()
-                .for_each(|object| object.close(found)),
-            (Token::Mark(b':'), _, [.., object]) => {
-                object.enter(&text[last_string.clone()]);
-                key = Some(last_string.clone());
+                .for_each(|level| close(text, level, end, found)),
+            Token::Label(label) => {
+                if let Some(level) = open.last_mut() {
+                    level.object.enter(&text[label.clone()]);
+                    level.label = Some(label);
+                    level.holds_values = level.owner.is_some();
+                }
             }
-            (Token::String(value), Some(_), [.., parent, _]) if parent.in_data => {
-                parent.values.push(value);
+            Token::String(value) | Token::Word(value) => {
+                let inside = &text[value.clone()];
+                if !is_word
+                    && !is_inner
+                    && !inside.contains(&b'\\')
+                    && memchr::memchr2(b'{', b'[', inside).is_some()
+                {
+                    in_brackets(text, value.clone(), found);
+                }
+                let is_type = is_word && matches!(at(text, value.end), b'{' | b'[');
+                if !is_type {
+                    take_value(text, value, is_word && follows_word, &mut open);
+                }
             }
-            (Token::String(value), Some(key), [.., object]) => {
-                object.note(&text[key], &text[value])
-            }
-            (Token::String(string), ..) => last_string = string,
-            _ => {}
+            Token::LineEnd => {}
         }
+        follows_word = is_word;
     }
-    open.into_iter().for_each(|object| object.close(found));
+    open.into_iter()
+        .for_each(|level| close(text, level, span.end, found));
+}
+
+fn inner_level(text: &[u8], start: usize, open: &[Level]) -> Level {
+    let parent = open.last();
+    let own_data = parent
+        .filter(|parent| parent.object.in_data)
+        .map(|_| open.len() - 1);
+    Level {
+        start,
+        object: Object {
+            is_secret: text[..start].ends_with(b"&Secret") || text[..start].ends_with(b"v1.Secret"),
+            ..Object::default()
+        },
+        // A ConfigMap's data may hold a whole Secret, so the nearest `data` counts unless a Secret is already known.
+        owner: parent
+            .and_then(|parent| parent.owner)
+            .filter(|owner| open[*owner].object.is_secret || own_data.is_none())
+            .or(own_data),
+        holds_values: parent.is_some_and(|parent| parent.holds_values),
+        label: None,
+    }
+}
+
+/// `continues` says that only a blank or a comma is between this word and the last, as between Go's bytes.
+fn take_value(text: &[u8], value: Span, continues: bool, open: &mut [Level]) {
+    let Some(level) = open.last_mut() else { return };
+    if let Some(label) = level.label.take() {
+        level.object.note(&text[label], &text[value.clone()]);
+    }
+    let Some(owner) = level.owner.filter(|_| level.holds_values) else {
+        return;
+    };
+    if is_one_of(&text[value.clone()], "null nil <nil> None") {
+        return;
+    }
+    let values = &mut open[owner].object.values;
+    match values.last_mut() {
+        Some(last) if continues && value.start - last.end <= ", ".len() => last.end = value.end,
+        _ => values.push(value),
+    }
+}
+
+fn close(text: &[u8], mut level: Level, end: usize, found: &mut Vec<Span>) {
+    let object = &mut level.object;
+    if !object.has_kind && !object.values.is_empty() {
+        let before = &text[level.start.saturating_sub(PATCH_REACH)..level.start];
+        object.is_secret |= memmem::find(before, BEFORE_PATCH.as_bytes()).is_some()
+            || memmem::find(window(text, end, PATCH_REACH), AFTER_PATCH.as_bytes()).is_some();
+    }
+    level.object.close(found);
 }
 
 fn in_yaml(text: &[u8], found: &mut Vec<Span>) {

@@ -1,12 +1,14 @@
 //! Finds the secrets that have no key: those known by their shape, or by the few bytes before them.
 
-use memchr::memmem;
-
+use super::keys::JUDGED_BYTES;
 use super::syntax::{
-    at, before, is_blank, is_name, is_url_base64, quote_length, skip, skip_back, skip_space,
+    at, before, is_base64, is_extension, is_name, is_url_base64, skip, skip_back, skip_space,
     starts_word, window,
 };
 use super::{Span, judge, keyed};
+
+/// No browser keeps more for one site.
+const MOST_COOKIES: usize = 180;
 
 /// A kind of token that its issuer marks with a prefix.
 pub(super) struct Prefixed {
@@ -37,7 +39,18 @@ pub(super) const PREFIXED: &[Prefixed] = &[
     prefixed("ghs_", 16, is_url_base64),
     prefixed("ghu_", 16, is_url_base64),
     prefixed("github_pat_", 16, is_url_base64),
-    prefixed("glpat-", 16, is_url_base64),    // GitLab
+    prefixed("glpat-", 16, is_url_base64), // GitLab
+    prefixed("glrt-", 16, is_url_base64),
+    prefixed("glsa_", 16, is_url_base64),        // Grafana
+    prefixed("dop_v1_", 32, is_letter_or_digit), // DigitalOcean
+    prefixed("npm_", 36, is_letter_or_digit),
+    prefixed("pypi-AgE", 32, is_url_base64),
+    prefixed("hf_", 30, is_letter_or_digit), // Hugging Face
+    prefixed("sk-ant-", 32, is_url_base64),  // Anthropic
+    prefixed("sk-proj-", 32, is_url_base64), // OpenAI
+    prefixed("sk_live_", 16, is_letter_or_digit), // Stripe
+    prefixed("tskey-", 16, is_url_base64),   // Tailscale
+    prefixed("AGE-SECRET-KEY-", 32, is_capital_or_digit),
     prefixed("dckr_pat_", 16, is_url_base64), // Docker Hub
     prefixed("hvs.", 24, is_url_base64),      // Vault
     prefixed("xoxb-", 10, is_url_base64),     // Slack
@@ -46,11 +59,21 @@ pub(super) const PREFIXED: &[Prefixed] = &[
     prefixed("$2a$", 40, is_crypt), // Password hashes
     prefixed("$2b$", 40, is_crypt),
     prefixed("$2y$", 40, is_crypt),
+    prefixed("$1$", 22, is_crypt),
+    prefixed("$5$", 40, is_crypt),
     prefixed("$6$", 40, is_crypt),
+    prefixed("$y$", 40, is_crypt),
+    prefixed("$apr1$", 22, is_crypt),
+    prefixed("{SHA}", 24, is_base64),
+    prefixed("{SSHA}", 24, is_base64),
 ];
 
 fn is_capital_or_digit(byte: u8) -> bool {
     byte.is_ascii_uppercase() || byte.is_ascii_digit()
+}
+
+fn is_letter_or_digit(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric()
 }
 
 fn is_crypt(byte: u8) -> bool {
@@ -59,92 +82,67 @@ fn is_crypt(byte: u8) -> bool {
 
 impl Prefixed {
     pub(super) fn token(&self, text: &[u8], start: usize) -> Option<Span> {
-        // Inside base64, a prefix may follow `+` or `/` by chance.
-        let is_inside_base64 = matches!(before(text, start), b'+' | b'/')
-            && self.prefix.bytes().all(|b| b.is_ascii_alphabetic());
-        if !text[start..].starts_with(self.prefix.as_bytes())
-            || !starts_word(text, start)
-            || is_inside_base64
-        {
+        if !text[start..].starts_with(self.prefix.as_bytes()) || !starts_word(text, start) {
             return None;
         }
         let body = start + self.prefix.len();
         let end = skip(text, body, self.alphabet);
-        (end - body >= self.least_length).then_some(start..end)
+        // Inside base64, a prefix may follow `+` or `/` by chance. In a path, the name ends with the token.
+        let is_inside_base64 = matches!(before(text, start), b'+' | b'/')
+            && self.prefix.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && (at(text, end).is_ascii_alphanumeric() || is_in_long_run(text, start));
+        (end - body >= self.least_length && !is_inside_base64).then_some(start..end)
     }
 }
 
-type Examine = fn(&[u8], Span) -> Option<Span>;
+/// Whether what precedes `start` is random base64, and no folder's name.
+fn is_in_long_run(text: &[u8], start: usize) -> bool {
+    const RUN: usize = 16;
+    let run = &text[skip_back(text, start, RUN, is_base64)..start];
+    run.len() == RUN && judge::looks_random(run)
+}
 
-/// Literals, each with the function that looks for a secret beside it.
-pub(super) const CONTEXTS: &[(&str, Examine)] = &[
-    ("://", url_password),
-    ("proxy=", url_password),
-    ("@tcp(", connection_password),
-    ("@unix(", connection_password),
-    ("bearer ", unusual_word),
-    ("password is ", unusual_word),
-    ("basic ", |text, hit| {
-        keyed::word(text, hit.end, |word, _| judge::is_basic_credential(word))
-    }),
-    ("hooks.slack.com/services/", |text, hit| {
-        keyed::word(text, hit.end, |_, _| true)
-    }),
-    ("certificate key:", certificate_key),
-    ("K10", k3s_token),
-    ("Q~", azure_client_secret),
-    (" -p", password_flag),
-    ("\"-p", password_flag),
-    ("'-p", password_flag),
-    (" -u", login_flag),
-    (" --user", login_flag),
-    (" --proxy-user", login_flag),
-];
-
-fn unusual_word(text: &[u8], hit: Span) -> Option<Span> {
+/// The word after `hit`, if it is none of a sentence.
+pub(super) fn unusual_word(text: &[u8], hit: Span) -> Option<Span> {
     keyed::word(text, hit.end, |word, _| {
         judge::is_unusual(word) && !judge::is_placeholder(word)
     })
 }
 
-/// The password in `scheme://user:password@host`, or a token in the user's place.
-fn url_password(text: &[u8], hit: Span) -> Option<Span> {
-    let rest = window(text, hit.end, 512);
-    let rest = &rest[..skip(rest, 0, |byte| byte > b' ' && !b"\"<>\\`".contains(&byte))];
-    let first_sign = memchr::memchr(b'@', rest)?;
-    let host_end = skip(rest, first_sign, |byte| !b"/,'".contains(&byte));
-    let login = &rest[..memchr::memrchr(b'@', &rest[..host_end])?];
-    let user = &login[..skip(login, 0, |byte| byte != b':')];
-    if user.iter().any(|byte| b"/[,".contains(byte)) || rest[login.len()..].starts_with(b"@sha256:")
-    {
-        return None;
-    }
-    let Some(password) = login.get(user.len() + 1..) else {
-        return (user.len() >= 16 && judge::is_opaque(user))
-            .then_some(hit.end..hit.end + user.len());
-    };
-    let digits = skip(password, 0, |byte| byte.is_ascii_digit());
-    let is_port = digits > 0 && b"/,?'".contains(&at(password, digits));
-    (!is_port && !password.starts_with(b"//") && !judge::is_placeholder(password))
-        .then_some(hit.end + user.len() + 1..hit.end + login.len())
+pub(super) fn basic_credential(text: &[u8], hit: Span) -> Option<Span> {
+    keyed::word(text, hit.end, |word, _| judge::is_basic_credential(word))
 }
 
-/// The password in `user:password@tcp(host)`, as Go's MySQL driver takes it.
-fn connection_password(text: &[u8], hit: Span) -> Option<Span> {
-    let length = text[..hit.start]
-        .iter()
-        .rev()
-        .take(256)
-        .take_while(|byte| **byte > b' ' && !b"\"'`/@".contains(byte))
-        .count();
-    let start =
-        hit.start - length + memchr::memchr(b':', &text[hit.start - length..hit.start])? + 1;
-    (start < hit.start && !judge::is_placeholder(&text[start..hit.start]))
-        .then_some(start..hit.start)
+pub(super) fn any_word(text: &[u8], hit: Span) -> Option<Span> {
+    keyed::word(text, hit.end, |_, _| true)
+}
+
+/// From the first to the last value in `Cookie: a=...; b=...` that a program made.
+pub(super) fn cookies(text: &[u8], hit: Span) -> Option<Span> {
+    let is_opening = |byte| b"\"'\\:[ ".contains(&byte);
+    let mut start = skip(text, hit.end, is_opening);
+    let mut secret: Option<Span> = None;
+    if !text[hit.end..start].contains(&b':') {
+        return None;
+    }
+    for _ in 0..MOST_COOKIES {
+        let sign = skip(text, start, is_name);
+        if sign == start || at(text, sign) != b'=' {
+            break;
+        }
+        let end = skip(text, sign, |byte| {
+            byte > b' ' && !b";,\"'\\]:".contains(&byte)
+        });
+        if judge::is_opaque(window(&text[..end], sign + 1, JUDGED_BYTES)) {
+            secret = Some(secret.map_or(sign + 1, |first| first.start)..end);
+        }
+        start = skip(text, end, |byte| byte == b';' || byte == b' ');
+    }
+    secret
 }
 
 /// kubeadm prints the key on the line after its announcement.
-fn certificate_key(text: &[u8], hit: Span) -> Option<Span> {
+pub(super) fn certificate_key(text: &[u8], hit: Span) -> Option<Span> {
     let start = skip(text, skip_space(text, hit.end), |byte| {
         b"\"', ".contains(&byte)
     });
@@ -153,7 +151,7 @@ fn certificate_key(text: &[u8], hit: Span) -> Option<Span> {
 }
 
 /// `K10<hash of the CA>::<user>:<password>`, of k3s and RKE2.
-fn k3s_token(text: &[u8], hit: Span) -> Option<Span> {
+pub(super) fn k3s_token(text: &[u8], hit: Span) -> Option<Span> {
     let rest = window(text, hit.end, 66);
     let hash = skip(rest, 0, |byte| byte.is_ascii_hexdigit());
     (hash >= 8 && rest[hash..].starts_with(b"::")).then(|| {
@@ -162,7 +160,7 @@ fn k3s_token(text: &[u8], hit: Span) -> Option<Span> {
 }
 
 /// Three characters, a digit, `Q~`, and over thirty more.
-fn azure_client_secret(text: &[u8], hit: Span) -> Option<Span> {
+pub(super) fn azure_client_secret(text: &[u8], hit: Span) -> Option<Span> {
     let alphabet = |byte| is_name(byte) || byte == b'~';
     let length = skip(window(text, hit.end, 40), 0, alphabet);
     let start = skip_back(text, hit.start, 4, alphabet);
@@ -170,88 +168,39 @@ fn azure_client_secret(text: &[u8], hit: Span) -> Option<Span> {
         .then_some(start..hit.end + length)
 }
 
-/// `-p` means a password only to certain commands.
-fn password_flag(text: &[u8], hit: Span) -> Option<Span> {
-    let commands: &[&str] = if text[hit.start + 2] == b'P' {
-        &["ipmitool"]
-    } else {
-        &[" login ", "\"login\"", "'login'", "sshpass"]
-    };
-    let line = &text[skip_back(text, hit.start, 160, |byte| !b"\n;|&".contains(&byte))..hit.end];
-    let command = commands
-        .iter()
-        .find_map(|command| memmem::rfind(line, command.as_bytes()))?;
-    // A later `-p` of `sshpass -p x ssh -p 22` is the port.
-    if memmem::find(&line[command..], b" ssh ").is_some() {
-        return None;
-    }
-    flag_value(text, hit.end + quote_length(text, hit.end))
-        .filter(|span| !judge::is_placeholder(&text[span.clone()]))
-}
-
-/// The password in `-u user:password`.
-fn login_flag(text: &[u8], hit: Span) -> Option<Span> {
-    let value = flag_value(text, hit.end)?;
-    let login = &text[value.clone()];
-    let (user, password) = login.split_at(memchr::memchr(b':', login)? + 1);
-    // Kubernetes' own users, and the `uid:gid` of a container.
-    let is_account = user == b"system:"
-        || user == b"kube:"
-        || password == &user[..user.len() - 1] && user == b"root:";
-    let is_id =
-        password.iter().all(u8::is_ascii_digit) && password.len() <= 5 || user[0].is_ascii_digit();
-    let is_time = !user
-        .iter()
-        .all(|byte| is_name(*byte) || b"@:$\\".contains(byte));
-    (!is_account && !is_id && !is_time && !judge::is_placeholder(password))
-        .then_some(value.start + user.len()..value.end)
-}
-
-fn flag_value(text: &[u8], flag_end: usize) -> Option<Span> {
-    let start = match at(text, flag_end) {
-        b'=' => flag_end + 1,
-        byte if is_blank(byte) || byte == b',' => keyed::argument(text, flag_end)?,
-        _ => return None,
-    };
-    if quote_length(text, start) > 0 {
-        keyed::string(text, start, false)
-    } else {
-        keyed::word(text, start, |word, _| !word.starts_with(b"-"))
-    }
-}
-
 /// Both secrets of [`bare`] are this long.
 const BARE_LENGTH: usize = 23;
 
 /// Finds kubeadmin passwords and kubeadm bootstrap tokens, which no literal announces.
 pub(super) fn bare(text: &[u8], found: &mut Vec<Span>) {
-    if !may_hold_bare(text) {
-        return;
-    }
-    for (start, word) in text.windows(BARE_LENGTH).enumerate() {
-        if is_kubeadmin_password(word) || is_bootstrap_token(word) {
-            let end = start + BARE_LENGTH;
-            let joins = |byte| matches!(byte, b'-' | b'_');
-            let goes_on = is_url_base64(at(text, end))
-                || at(text, end) == b'.' && is_url_base64(at(text, end + 1));
-            if starts_word(text, start) && !joins(before(text, start)) && !goes_on {
-                found.push(start..end);
+    for mark in memchr::memchr2_iter(b'-', b'.', text) {
+        let is_password = text[mark] == b'-';
+        let Some(start) = mark.checked_sub(if is_password { 5 } else { 6 }) else {
+            continue;
+        };
+        let span = start..start + BARE_LENGTH;
+        let is_secret = text.get(span.clone()).is_some_and(|word| {
+            if is_password {
+                is_kubeadmin_password(word)
+            } else {
+                is_bootstrap_token(word)
             }
+        });
+        if is_secret && stands_apart(text, &span) {
+            found.push(span);
         }
     }
 }
 
-/// A test without branches, which the compiler turns into vector instructions.
-fn may_hold_bare(text: &[u8]) -> bool {
-    let Some(count) = (text.len() + 1).checked_sub(BARE_LENGTH) else {
-        return false;
-    };
-    let column = |offset: usize| &text[offset..offset + count];
-    let dashes = column(5).iter().zip(column(11)).zip(column(17));
-    dashes.fold(false, |seen, ((a, b), c)| {
-        seen | ((*a == b'-') & (*b == b'-') & (*c == b'-'))
-    }) || memchr::memchr_iter(b'.', column(6))
-        .any(|start| is_bootstrap_token(&text[start..start + BARE_LENGTH]))
+/// Whether `word` is no piece of a longer name, unless that is a file's.
+fn stands_apart(text: &[u8], word: &Span) -> bool {
+    let after = window(text, word.end + 1, 8);
+    let extension = &after[..skip(after, 0, is_url_base64)];
+    let is_file = at(text, word.end) == b'.' && is_extension(extension);
+    let goes_on =
+        is_url_base64(at(text, word.end)) || at(text, word.end) == b'.' && !extension.is_empty();
+    let is_joined = matches!(before(text, word.start), b'-' | b'_');
+    starts_word(text, word.start) && (is_file || !is_joined && !goes_on)
 }
 
 /// Four groups of five random letters and digits.
@@ -265,7 +214,7 @@ fn is_kubeadmin_password(word: &[u8]) -> bool {
     };
     let is_inner_capital =
         |(index, byte): (usize, &u8)| index % 6 != 0 && byte.is_ascii_uppercase();
-    word[5] == b'-'
+    word[11] == b'-'
         && word.iter().enumerate().all(fits)
         && word.iter().enumerate().any(is_inner_capital)
         && word.iter().any(u8::is_ascii_lowercase)

@@ -1,6 +1,10 @@
 //! Steps through text whose syntax is unknown, and which may be escaped any number of times.
 
-use super::Span;
+use super::{Span, retyped};
+use crate::quotes::string_end;
+
+/// A line that begins further back than this is no line of a document, and no log prefix is so long.
+const LONGEST_MARGIN: usize = 4096;
 
 /// The byte at `index`, or a line end outside the text.
 pub(super) fn at(text: &[u8], index: usize) -> u8 {
@@ -61,12 +65,25 @@ pub(super) fn starts_with(text: &[u8], prefix: &str) -> bool {
         .is_some_and(|head| head.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
+pub(super) fn ends_with(text: &[u8], suffix: &str) -> bool {
+    let start = text.len().checked_sub(suffix.len());
+    start.is_some_and(|start| starts_with(&text[start..], suffix))
+}
+
 /// Whether `word` is among the space-separated `words`, in any case.
 pub(super) fn is_one_of(word: &[u8], words: &str) -> bool {
     words
         .as_bytes()
         .split(|byte| *byte == b' ')
         .any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether `word` ends the name of a file of evidence.
+pub(super) fn is_extension(word: &[u8]) -> bool {
+    is_one_of(
+        word,
+        "log txt json jsonl yaml yml prom tar tgz zip gz xz zst",
+    )
 }
 
 /// Whether a word begins at `index`. The letters of an escape such as `\n` or `%22` do not count as one.
@@ -76,6 +93,15 @@ pub(super) fn starts_word(text: &[u8], index: usize) -> bool {
             text[..index],
             [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _] | [.., b'\\', b'u', _, _, _, _]
         )
+}
+
+/// Where the line of `index` begins, if that is near.
+pub(super) fn line_start(text: &[u8], index: usize) -> Option<usize> {
+    let from = index.saturating_sub(LONGEST_MARGIN);
+    match memchr::memrchr(b'\n', &text[from..index]) {
+        Some(end) => Some(from + end + 1),
+        None => (from == 0).then_some(0),
+    }
 }
 
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
@@ -116,6 +142,14 @@ pub(super) fn quote_length(text: &[u8], index: usize) -> usize {
     }
 }
 
+/// Whether the quote at `index` reads as the end of a string, as the second in `msg="no password:" user="x"` does.
+pub(super) fn closes_string(text: &[u8], index: usize) -> bool {
+    let after = index + quote_length(text, index);
+    let next = at(text, after);
+    next.is_ascii_whitespace()
+        || (b",:)]}".contains(&next) && !at(text, after + 1).is_ascii_alphanumeric())
+}
+
 /// The inside of the string that opens at `open`, if it closes.
 ///
 /// A quote in a string in a string has 1, 3, 7... backslashes, and one of a lower level closes it too.
@@ -123,6 +157,10 @@ pub(super) fn quoted(text: &[u8], open: usize) -> Option<Span> {
     let length = quote_length(text, open);
     let start = open + length;
     let (quote, level) = (text[start - 1], (length - 1).trailing_ones());
+    if quote == b'"' && level == 0 {
+        let (end, _) = string_end(text, start);
+        return (end < text.len()).then_some(start..end);
+    }
     let mut from = start;
     loop {
         let close = from + memchr::memchr(quote, text.get(from..)?)?;
@@ -141,7 +179,7 @@ pub(super) fn quoted(text: &[u8], open: usize) -> Option<Span> {
 pub(super) fn word_end(text: &[u8], start: usize) -> usize {
     let mut end = start;
     while let Some(&byte) = text.get(end) {
-        let quote = quote_length(text, end);
+        let quote = retyped::quote_length(text, end).unwrap_or_else(|| quote_length(text, end));
         let stops = match byte {
             _ if quote > 0 => !at(text, end + quote).is_ascii_alphanumeric(),
             b'\\' => line_break(text, end).is_some() || text[end..].starts_with(b"\\u0026"),

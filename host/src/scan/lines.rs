@@ -3,8 +3,6 @@
 //! What is learned about the source (its times, format, clock and voices) comes from selected records and from fixed
 //! samples alone, so parsing every line gives the same result.
 
-use std::borrow::Cow;
-
 use super::boundaries;
 use super::pass;
 use super::scanner::Context;
@@ -37,6 +35,7 @@ pub(super) struct LineReader {
     has_refused_a_line: bool,
     /// How many of the sampled records had each format.
     formats: Vec<(Format, usize)>,
+    masking: mask::Windows,
 }
 
 impl Position {
@@ -63,6 +62,7 @@ impl LineReader {
             samples_left: 0,
             has_refused_a_line: false,
             formats: Vec::new(),
+            masking: mask::Windows::default(),
         }
     }
 
@@ -78,10 +78,27 @@ impl LineReader {
     /// Scans whole records. Returns how much was consumed, which is less than all only if `more_follows` and a
     /// line that a container runtime split is still open.
     pub(super) fn read(&mut self, text: &[u8], more_follows: bool, cx: &mut Context<'_>) -> usize {
+        self.read_before(text, b"", more_follows, cx)
+    }
+
+    /// As [`read`](Self::read), but leaves the last records for the next window: they may tell what is a secret here.
+    pub(super) fn read_for_printing(&mut self, text: &[u8], cx: &mut Context<'_>) -> usize {
+        let settled = boundaries::line_end(text, text.len().saturating_sub(mask::Windows::OVERLAP));
+        let (last, parsed) = boundaries::last_record(&text[..settled], &mut cx.scratch.other);
+        self.read_before(&text[..last], &text[last..], parsed.fragment.is_some(), cx)
+    }
+
+    fn read_before(
+        &mut self,
+        text: &[u8],
+        ahead: &[u8],
+        more_follows: bool,
+        cx: &mut Context<'_>,
+    ) -> usize {
         if cx.selection.masks_text
-            && let Cow::Owned(masked) = mask::text(&String::from_utf8_lossy(text))
+            && let Some(masked) = self.masking.mask(text, ahead)
         {
-            self.read_around_long_lines(masked.as_bytes(), false, cx);
+            self.read_around_long_lines(&masked, false, cx);
             return text.len();
         }
         self.read_around_long_lines(text, more_follows, cx)

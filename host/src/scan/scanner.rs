@@ -209,6 +209,9 @@ impl Scanner {
         if rest.is_empty() {
             return at;
         }
+        if !at_end && cx.selection.masks_text {
+            return at + self.lines.read_for_printing(rest, cx);
+        }
         if !at_end {
             let (last, parsed) = boundaries::last_record(rest, &mut cx.scratch.other);
             // Only a runtime's lines can be split, with a part still to come.

@@ -27,9 +27,7 @@ pub(crate) trait Helpers {
 impl Stretch {
     /// Has a helper scan `text`, if one is free and nothing in it can change how the file goes on.
     pub(super) fn hand_over(reader: &mut LineReader, text: &[u8], cx: &mut Context<'_>) -> bool {
-        let is_plain = reader.samples_left == 0
-            && text.len() <= cx.limits.line_bytes
-            && !cx.selection.masks_text;
+        let is_plain = reader.samples_left == 0 && text.len() <= cx.limits.line_bytes;
         let Some(helpers) = cx.helpers.filter(|helpers| is_plain && helpers.have_room()) else {
             return false;
         };

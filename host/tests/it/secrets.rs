@@ -63,14 +63,36 @@ fn secrets() -> Vec<String> {
         "http://bob:fake-proxy@proxy.example:3128",
         "https://s.example/a.iso?sig=fake-signature",
         "GOVC_PASSWORD='two fake-words'",
+        r#""level=error password=""fake-csv"" x""#,
+        "{&quot;password&quot;:&quot;fake-page&quot;}",
+        "https://s.example/?a=1&amp;sig=fake-link",
+        "{“password”: “fake-quotes”}",
+        r#"{"value":"fake-first","name":"DB_PASSWORD"}"#,
+        r#"{"key":"password","value":{"stringValue":"fake-otlp"}}"#,
+        "{Name:DB_PASSWORD Value:fake-variable ValueFrom:nil}",
+        "Env:[{DB_PASSWORD fake-list nil}]",
+        "map[X-Auth-Token:[fake-header]]",
+        r#"map["apiVersion":"v1" "data":map["db":"fake-object"] "kind":"Secret"]"#,
+        "ETCDCTL_USER=root:fake-etcd",
+        "psk=fake-shared",
+        "mysql -uroot -pfake-mysql",
+        "htpasswd -b users bob fake-apache",
+        r#"["redis-cli","-a","fake-redis"]"#,
+        "kubectl create secret generic s --from-literal=dsn=fake-literal",
+        "echo root:fake-login | chpasswd",
+        "bob:fake-bare@db.example:5432",
     ]
     .map(|secret| secret.replace('¦', ""))
     .into()
 }
 
 fn planted() -> Workspace {
+    planted_with(&secrets())
+}
+
+fn planted_with(secrets: &[String]) -> Workspace {
     let mut log = String::new();
-    for (step, secret) in secrets().iter().enumerate() {
+    for (step, secret) in secrets.iter().enumerate() {
         let message = format!("deployment step {step} failed: {secret}");
         let json = serde_json::json!({ "level": "error", "ts": "2024-03-08T14:00:01Z", "msg": message, "token": MARK });
         log += &format!("Mar 08 14:00:00 m0 deploy[7]: {message}\n");
@@ -105,11 +127,16 @@ fn assert_masked(Finished { stdout, stderr, .. }: &Finished) {
 
 #[test]
 fn no_report_format_holds_a_secret() {
-    let workspace = planted();
+    // Few enough that each is a finding of its own.
+    secrets().chunks(18).for_each(assert_no_format_holds);
+}
+
+fn assert_no_format_holds(secrets: &[String]) {
+    let workspace = planted_with(secrets);
     let report = workspace.analyze(&["input", "--plugins", "planted.yaml", "--only", "planted"]);
     assert_eq!(
         report.findings.len(),
-        2 * secrets().len(),
+        2 * secrets.len(),
         "every planted line is evidence"
     );
     for format in ["text", "json", "jsonl", "markdown", "html", "junit"] {
@@ -154,6 +181,11 @@ fn events_hold_no_secret_and_give_the_same_evidence() {
             "spec":{"containers":[{"env":[{"name":"DB_PASSWORD","value":"fake"}]}]}}"#,
     );
     workspace.write(
+        "input/pod.yaml",
+        "apiVersion: v1\nkind: Pod\nmetadata:\n  name: q\nspec:\n  containers:\n  \
+         - args:\n    - -pfake\n    command:\n    - mysql\n    env:\n    - value: fake\n      name: API_TOKEN\n",
+    );
+    workspace.write(
         "input/key.pem",
         [
             "-----BEGIN PRIVATE",
@@ -187,6 +219,8 @@ fn an_error_holds_no_secret() {
     );
     for arguments in [
         &["analyze", "https://bob:fake@h.example/bundle.tar.gz"][..],
+        &["analyze", "logs/token=fake/a.log"],
+        &["analyze", "input", "--since", "mysql -pfake"],
         &["plugin", "test", "broken.yaml"],
         &["analyze", "input", "--plugins", "broken.yaml"],
         &["analyze", "input", "--since", "https://bob:fake@h.example"],
@@ -201,6 +235,8 @@ fn an_error_holds_no_secret() {
 fn events_hide_a_secret_that_only_a_neighbouring_line_marks() {
     let fragments = [
         "Our pod has\n  env:\n  - name: DB_PASSWORD\n    value: planted-value-1\nand fails\n",
+        "Containers:\n  db:\n    Command:\n      redis-cli\n    Args:\n      -a\n      planted-value-4\n    State:  Running\n",
+        "Mar 08 14:00:00 m0 sh[7]: - name: API_TOKEN\nMar 08 14:00:00 m0 sh[7]:   value: planted-value-5\n",
         "We set\npassword: |\n  planted-value-2\nand it fails\n",
         "{\n  \"apiVersion\": \"v1\",\n  \"data\": {\n    \"x\": \"planted-value-3\"\n  },\n  \"kind\": \"Secret\",\n  \"meta",
     ];
@@ -255,5 +291,81 @@ fn a_listed_secret_of_any_type_is_masked() {
         let run = Workspace::new().run_with_stdin(&["events", "-"], list.as_bytes());
         assert!(run.stdout.contains(r#""kind":"Secret""#), "{run:#?}");
         assert_masked(&run);
+    }
+}
+
+#[test]
+fn a_secret_in_a_path_is_masked_and_the_rest_of_the_path_is_kept() {
+    let space = Workspace::new();
+    space.write("planted.yaml", PACK);
+    let paths = [
+        ("token=fake-1/m0/a.log", "token=<redacted>/m0/a.log"),
+        (
+            "bob:fake-2@h.example/b.log",
+            "bob:<redacted>@h.example/b.log",
+        ),
+        ("case-FAKE2-fake3-FAKE4-fake5.log", "case-<redacted>.log"),
+        ("keys/AK¦IAFAKEFAKEFAKEFAKE.log", "keys/<redacted>.log"),
+    ];
+    for (step, (path, _)) in paths.iter().enumerate() {
+        let line = format!("deployment step {step} failed: timeout\n");
+        space.write(&format!("input/{}", path.replace('¦', "")), line);
+    }
+    space
+        .write(
+            "input/password=fake-3.log.gz",
+            b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x4b",
+        )
+        .write(
+            "input/password=fake-4.png",
+            b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        );
+    let analyze = ["analyze", "input", "--plugins", "planted.yaml", "-v"];
+    for format in ["text", "json", "jsonl", "markdown", "html", "junit"] {
+        assert_masked(
+            &space.run(&[&analyze[..], &["--format", format, "--trace", "planted"]].concat()),
+        );
+    }
+    assert_masked(&space.run(&["events", "input"]));
+
+    let report = space.analyze(&analyze[1..]);
+    for (_, masked) in paths {
+        let mut quotes = report.findings.iter().flat_map(|finding| &finding.evidence);
+        assert!(
+            quotes.any(|quote| quote.source.ends_with(masked)),
+            "{masked}: {report:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_short_secret_is_masked_in_a_gist_when_another_field_names_it() {
+    let space = Workspace::new();
+    let line = r#"{"level":"error","msg":"installation step 1 failed: x","name":"DB_PASSWORD","value":"fake"}"#;
+    space
+        .write("planted.yaml", PACK)
+        .write("a.log", format!("{line}\n"));
+    assert_masked(&space.run(&[
+        "analyze",
+        "a.log",
+        "--plugins",
+        "planted.yaml",
+        "--format",
+        "json",
+    ]));
+}
+
+#[test]
+fn events_hide_a_secret_whose_name_is_in_another_window_of_the_file() {
+    // Each line but a few is half of a pair, in either order, so windows end between the halves.
+    let pairs = "- name: A_TOKEN\n  value: planted\n- value: planted\n  name: B_TOKEN\n";
+    for padding in [0, 17, 34, 51] {
+        let log = "x".repeat(padding) + "\n" + &pairs.repeat(4200);
+        let run = Workspace::new().run_with_stdin(&["events", "-"], log.as_bytes());
+        assert!(run.stdout.matches("<redacted>").count() >= 2 * 4200);
+        assert!(
+            !run.stdout.contains("planted"),
+            "with {padding} bytes before"
+        );
     }
 }

@@ -62,7 +62,7 @@ fn a_surrogate_pair_is_masked_whole() {
 
 #[test]
 fn a_learned_secret_is_masked_out_of_context_and_decoded() {
-    let auth = samples::base64("robot:FAKE-registry-word");
+    let auth = samples::base64("robot:fake-registry-word");
     let mut masker = Masker::default();
     masker.learn(&format!(
         r#"pullSecret: '{{"auths":{{"r.example":{{"auth":"{auth}"}}}}}}'"#
@@ -70,8 +70,8 @@ fn a_learned_secret_is_masked_out_of_context_and_decoded() {
     masker.learn("GET https://bob:FAKE%2Fword@proxy.example");
     for secret in [
         &auth,
-        "robot:FAKE-registry-word",
-        "FAKE-registry-word",
+        "robot:fake-registry-word",
+        "fake-registry-word",
         "FAKE%2Fword",
         "FAKE/word",
     ] {

@@ -40,6 +40,16 @@ const FRAGMENTS: &[&str] = &[
     "-----",
     "kind: Secret\n",
     "data:\n",
+    "]",
+    "\"\"",
+    "&quot;",
+    "”",
+    "\x1b[0m",
+    "mysql ",
+    " -p",
+    "- ",
+    "value",
+    "map[",
 ];
 
 fn mutant(rng: &mut Rng, corpus: &[String]) -> String {

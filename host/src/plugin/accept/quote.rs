@@ -169,7 +169,8 @@ fn gist(record: Record<'_>, focus: &str, masker: &Masker) -> String {
         };
         gist.push_str(&masker.text(&field));
     }
-    cut(gist.trim(), focus, GIST_BYTES)
+    // One field may hold the name of another's secret.
+    cut(masker.text(&gist).trim(), focus, GIST_BYTES)
 }
 
 /// At most about `limit` bytes of `line`, from its start if `focus` is then still in view.
