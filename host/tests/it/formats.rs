@@ -102,8 +102,7 @@ fn a_saved_report_renders_as_the_analysis_did() {
         write_all(&first, &["analyze", &example]);
         later.write("saved.json", first.read("out.json"));
         write_all(&later, &["report", "saved.json"]);
-        // Not the JSON formats: reading a number back may change its last binary digit.
-        for output in ["out.txt", "out.md", "out.html", "out.xml"] {
+        for output in OUTPUTS {
             assert_eq!(
                 later.read(output),
                 first.read(output),
