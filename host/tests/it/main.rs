@@ -14,6 +14,7 @@ mod inputs;
 mod layouts;
 mod library;
 mod plugins;
+mod released;
 mod sandbox;
 mod secrets;
 mod verdicts;
