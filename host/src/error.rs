@@ -30,6 +30,22 @@ pub enum Error {
     /// The caller's writer failed.
     #[error("cannot write: {0}")]
     Write(#[source] std::io::Error),
+    /// A file cannot be written.
+    #[error("cannot write {}: {source}", .path.display())]
+    #[non_exhaustive]
+    Output {
+        /// As it was given.
+        path: PathBuf,
+        /// What the system said.
+        source: std::io::Error,
+    },
+    /// A file is in an output's way, and holds something that whydown did not write.
+    #[error("{} holds something that whydown did not write, and will not be overwritten", .path.display())]
+    #[non_exhaustive]
+    Foreign {
+        /// As it was given.
+        path: PathBuf,
+    },
     /// The caller cancelled the analysis.
     #[error("the analysis was cancelled")]
     Cancelled,

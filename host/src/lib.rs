@@ -29,6 +29,7 @@ mod mask;
 mod names;
 mod quotes;
 pub mod report;
+mod stamp;
 mod time;
 
 // The stages. Each imports only those above it.
@@ -50,14 +51,22 @@ mod plugin;
 
 mod render;
 
+mod output;
+
 mod analyzer;
 
-pub use analyzer::{Analysis, Analyzer, Builder, Follow, Session, Timings, Update};
+mod cases;
+
+pub use analyzer::{
+    Analysis, Analyzer, Builder, Follow, Reloader, Session, Timings, Update, Window,
+};
+pub use cases::{Case, CaseIndex, CaseStatus, CaseStore, Entry, Filed};
 pub use control::{Cancel, Progress, Stage};
 pub use error::Error;
 pub use event::{Event, EventKind, Level};
 pub use input::Input;
 pub use limits::Limits;
 pub use mask::sanitize;
+pub use output::{OutputFile, Replace};
 pub use plugin::{Example, Expectation, LoadFailure, PluginInfo, RuleInfo, SettingInfo, Trace};
-pub use render::{Case, CaseIndex, CaseStatus, Format, RenderOptions};
+pub use render::{Format, RenderOptions};

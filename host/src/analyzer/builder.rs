@@ -4,9 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Analyzer, Shared};
+use super::{Analyzer, Shared, Window};
 use crate::control::{Control, OnProgress, Progress};
-use crate::order::TimeOptions;
 use crate::plugin::{Cache, Catalog, Choice, THREAD_STACK_BYTES, Trace, spare_address_space};
 use crate::{Error, Limits};
 
@@ -23,14 +22,13 @@ const MOST_DEFAULT_JOBS: usize = 8;
 #[derive(Clone)]
 #[must_use]
 pub struct Builder {
-    choice: Choice,
+    pub(super) choice: Choice,
+    #[cfg(feature = "config")]
+    pub(super) setup: super::config::Setup,
     limits: Limits,
     jobs: Option<NonZeroUsize>,
-    year: Option<i16>,
-    timezone: Option<String>,
-    since: Option<String>,
-    until: Option<String>,
-    on_progress: Option<OnProgress>,
+    window: Window,
+    pub(super) on_progress: Option<OnProgress>,
 }
 
 impl std::fmt::Debug for Builder {
@@ -51,10 +49,9 @@ impl Builder {
             },
             limits: Limits::default(),
             jobs: None,
-            year: None,
-            timezone: None,
-            since: None,
-            until: None,
+            #[cfg(feature = "config")]
+            setup: Default::default(),
+            window: Window::default(),
             on_progress: None,
         }
     }
@@ -101,25 +98,25 @@ impl Builder {
 
     /// The year of times that have none. Where they cross New Year, the later one.
     pub fn year(mut self, year: i16) -> Self {
-        self.year = Some(year);
+        self.window = self.window.year(year);
         self
     }
 
     /// The zone of times that have none: `UTC`, `+02:00` or `Europe/Berlin`.
     pub fn timezone(mut self, zone: impl Into<String>) -> Self {
-        self.timezone = Some(zone.into());
+        self.window = self.window.timezone(zone);
         self
     }
 
     /// Leaves out events before this time: RFC 3339, `2024-03-08 14:10` or `2024-03-08`. Undated events stay.
     pub fn since(mut self, time: impl Into<String>) -> Self {
-        self.since = Some(time.into());
+        self.window = self.window.since(time);
         self
     }
 
     /// Leaves out events after this time, which becomes the end of the evidence.
     pub fn until(mut self, time: impl Into<String>) -> Self {
-        self.until = Some(time.into());
+        self.window = self.window.until(time);
         self
     }
 
@@ -169,13 +166,10 @@ impl Builder {
     ///
     /// # Errors
     /// If a plugin's path is missing, two plugins share a name, or a name, setting, time or zone is wrong.
-    pub fn build(self) -> Result<Analyzer, Error> {
-        let time = TimeOptions::parse(
-            self.year,
-            self.timezone.as_deref(),
-            self.since.as_deref(),
-            self.until.as_deref(),
-        )?;
+    pub fn build(mut self) -> Result<Analyzer, Error> {
+        #[cfg(feature = "config")]
+        self.setup.apply(&mut self.choice)?;
+        let time = self.window.parse()?;
         let cores = || {
             std::thread::available_parallelism()
                 .map_or(1, |cores| cores.get().min(MOST_DEFAULT_JOBS))
@@ -190,18 +184,26 @@ impl Builder {
             .build()
             .map_err(|error| Error::System(format!("cannot start {jobs} threads: {error}")))?;
         let control = Control {
-            on_progress: self.on_progress,
+            on_progress: self.on_progress.take(),
             ..Control::default()
         };
         let catalog = pool.install(|| Catalog::load(&self.choice, &self.limits, &control))?;
         let rules = catalog.rule_graph();
+        let Choice {
+            only,
+            skip,
+            settings,
+            ..
+        } = self.choice;
         Ok(Analyzer(Arc::new(Shared {
             catalog: Arc::new(catalog),
-            rules,
+            rules: Arc::new(rules),
+            choices: format!("{only:?} {skip:?} {settings:?}"),
+            window: self.window,
             limits: self.limits,
             time,
             jobs,
-            pool,
+            pool: Arc::new(pool),
         })))
     }
 }

@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 
 use super::tail::Tail;
 use super::{Session, Update};
@@ -46,6 +47,7 @@ const WAITING_UPDATES: usize = 256;
 pub struct Follow {
     updates: mpsc::Receiver<Update>,
     report: oneshot::Receiver<Result<Report, Error>>,
+    latest: watch::Receiver<Option<Arc<Report>>>,
     stop: Cancel,
     abandon: Cancel,
 }
@@ -59,7 +61,8 @@ enum Piece {
 }
 
 impl Follow {
-    pub(super) fn start(session: Session, inputs: Vec<Input>) -> Result<Self, Error> {
+    pub(super) fn start(mut session: Session, inputs: Vec<Input>) -> Result<Self, Error> {
+        session.inputs = inputs.iter().filter_map(Input::given_path).collect();
         let no_thread = |error| Error::System(format!("cannot start a thread: {error}"));
         let (sender, pieces) = crossbeam_channel::bounded(WAITING_CHUNKS);
         let mut roots = Vec::new();
@@ -81,6 +84,7 @@ impl Follow {
         }
         let ((on_update, updates), (on_report, report)) =
             (mpsc::channel(WAITING_UPDATES), oneshot::channel());
+        let (on_latest, latest) = watch::channel(None);
         let (stop, abandon) = (Cancel::new(), Cancel::new());
         let control = Control {
             cancel: abandon.clone(),
@@ -91,6 +95,7 @@ impl Follow {
             tail: Tail::new(roots),
             pieces,
             on_update,
+            on_latest,
             stop: stop.clone(),
             control,
         };
@@ -101,6 +106,7 @@ impl Follow {
         Ok(Self {
             updates,
             report,
+            latest,
             stop,
             abandon,
         })
@@ -109,6 +115,12 @@ impl Follow {
     /// The next update, or `None` at the end.
     pub async fn next(&mut self) -> Option<Update> {
         self.updates.recv().await
+    }
+
+    /// The report as it stands, which holds at least every update so far. `None` until the first look has ended.
+    #[must_use]
+    pub fn report(&self) -> Option<Arc<Report>> {
+        self.latest.borrow().clone()
     }
 
     /// Ends the input at what has been written so far. The updates that this yields still arrive.
@@ -183,6 +195,7 @@ struct Follower {
     tail: Tail,
     pieces: Receiver<Piece>,
     on_update: mpsc::Sender<Update>,
+    on_latest: watch::Sender<Option<Arc<Report>>>,
     stop: Cancel,
     control: Control,
 }
@@ -217,9 +230,10 @@ impl Follower {
             if is_last {
                 self.session.end_input();
             }
-            let updates = self
-                .session
-                .updates_with(std::mem::replace(&mut wait, DOCUMENT_WAIT), &self.control)?;
+            let wait = std::mem::replace(&mut wait, DOCUMENT_WAIT);
+            let report = self.session.report_with(wait, &self.control)?;
+            let updates = self.session.news(&report);
+            self.on_latest.send_replace(Some(Arc::new(report)));
             // A folder of thousands of files must not keep a core busy.
             pace = (began.elapsed() * 4).clamp(PACE, PACE * 8);
             for update in updates {

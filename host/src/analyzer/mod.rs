@@ -3,19 +3,27 @@
 mod analysis;
 mod assemble;
 mod builder;
+#[cfg(feature = "config")]
+mod config;
 mod export;
 mod follow;
+mod reload;
 mod session;
 mod tail;
 mod updates;
+mod window;
 
 use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
 
 pub use analysis::{Analysis, Timings};
 pub use builder::Builder;
 pub use follow::Follow;
+pub use reload::Reloader;
 pub use session::Session;
 pub use updates::Update;
+pub use window::Window;
 
 use crate::chain::RuleGraph;
 use crate::order::TimeOptions;
@@ -23,14 +31,19 @@ use crate::plugin::{Catalog, LoadFailure, PluginInfo};
 use crate::report::Report;
 use crate::{Error, Input, Limits};
 
+#[derive(Clone)]
 struct Shared {
     catalog: Arc<Catalog>,
-    rules: RuleGraph,
+    rules: Arc<RuleGraph>,
     limits: Limits,
+    /// What was said about plugins, besides their files, in a form that only needs to be compared.
+    choices: String,
+    window: Window,
+    /// The window, parsed.
     time: TimeOptions,
     jobs: usize,
     /// Plugins only ever run here, because these threads' stacks have room for them.
-    pool: rayon::ThreadPool,
+    pool: Arc<rayon::ThreadPool>,
 }
 
 /// Compiled plugins, ready to analyze any number of inputs. Build one and share it: clones are cheap, and
@@ -64,6 +77,29 @@ impl Analyzer {
     /// Starts configuring one.
     pub fn builder() -> Builder {
         Builder::new()
+    }
+
+    /// The same plugins and threads, for analyses and sessions with other times. It costs no more than a clone.
+    /// What `window` leaves unset stays as it was.
+    ///
+    /// ```
+    /// use whydown::{Analyzer, Input, Window};
+    ///
+    /// let log = "2024-03-08T10:00:00Z etcdserver: leader changed\n2024-03-08T12:00:00Z started\n";
+    /// let later = Analyzer::new()?.within(Window::default().since("2024-03-08 11:00"))?;
+    /// assert!(later.analyze([Input::text("api.log", log)])?.findings.is_empty());
+    /// # Ok::<(), whydown::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a time, year or zone is wrong.
+    pub fn within(&self, window: Window) -> Result<Self, Error> {
+        let window = window.or(self.0.window.clone());
+        Ok(Self(Arc::new(Shared {
+            time: window.parse()?,
+            window,
+            ..Shared::clone(&self.0)
+        })))
     }
 
     /// Analyzes files, folders, archives and streams as one body of evidence.
@@ -108,5 +144,22 @@ impl Analyzer {
     #[must_use]
     pub fn load_failures(&self) -> &[LoadFailure] {
         &self.0.catalog.failures
+    }
+
+    /// Stands for all that a report depends on besides its input.
+    pub(crate) fn identity(&self) -> String {
+        let Shared {
+            choices,
+            limits,
+            window,
+            ..
+        } = &*self.0;
+        let (version, failures) = (env!("CARGO_PKG_VERSION"), self.load_failures());
+        let mut digest = Sha256::new_with_prefix(format!(
+            "{version} {choices} {limits:?} {window:?} {failures:?}"
+        ));
+        self.plugins()
+            .for_each(|plugin| digest.update(&plugin.sha256));
+        format!("{:x}", digest.finalize())
     }
 }

@@ -74,21 +74,22 @@ fn turn(before: Option<Finding>, now: &Finding) -> Option<fn(Finding) -> Update>
 }
 
 impl Told {
-    pub(super) fn news(&mut self, report: Report) -> Vec<Update> {
+    pub(super) fn news(&mut self, report: &Report) -> Vec<Update> {
         let mut earlier = std::mem::take(&mut self.findings);
         let mut turns = Vec::new();
-        for finding in report.findings {
+        for finding in &report.findings {
             turns.extend(
-                turn(earlier.remove(&finding.id), &finding).map(|update| update(finding.clone())),
+                turn(earlier.remove(&finding.id), finding).map(|update| update(finding.clone())),
             );
             if finding.severity > Severity::Info {
-                self.findings.insert(finding.id.clone(), finding);
+                self.findings.insert(finding.id.clone(), finding.clone());
             }
         }
         let problems = report
             .problems
-            .into_iter()
-            .filter(|problem| self.problems.insert(problem.clone()));
+            .iter()
+            .filter(|problem| self.problems.insert((*problem).clone()))
+            .cloned();
         // These come first, so that a finding which takes the place of another has the last word.
         let gone = earlier
             .into_values()
@@ -118,7 +119,7 @@ mod tests {
                 confidence,
                 ..Finding::default()
             });
-            let news = told.news(Report {
+            let news = told.news(&Report {
                 findings: findings.into_iter().collect(),
                 ..Report::default()
             });

@@ -1,54 +1,26 @@
 //! `analyze`, `events` and `report`.
 
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use encoding_rs_io::DecodeReaderBytes;
 use whydown::report::{Finding, Report, State, Verdict};
-use whydown::{Analysis, Analyzer, Input, Timings};
+use whydown::{Analysis, Input, Timings};
 
 use crate::args::{Analyze, Events, FailOn, PluginLimits, SavedReport};
-use crate::output::{self, Destinations};
+use crate::output::{self, Destinations, is_dash};
 use crate::progress::Bar;
 use crate::{Exit, Failure, Outcome, config, follow};
 
-/// Refuses an existing output that `is_in` an input.
-fn refuse_outputs<'a>(
-    inputs: &[PathBuf],
-    outputs: impl IntoIterator<Item = &'a PathBuf>,
-    is_in: fn(&Path, &Path) -> bool,
-) -> Outcome<()> {
-    let inputs = || {
-        inputs.iter().map(|path| {
-            if path == Path::new("-") {
-                Path::new("/dev/stdin")
-            } else {
-                path
-            }
-        })
-    };
-    let is_input = |real: PathBuf| {
-        inputs().any(|path| path.canonicalize().is_ok_and(|path| is_in(&real, &path)))
-    };
-    match outputs
-        .into_iter()
-        .find(|output| output.is_file() && output.canonicalize().is_ok_and(is_input))
-    {
-        Some(output) => Err(output::overwrites_input(output)),
-        None => Ok(()),
-    }
-}
-
 fn inputs(paths: &[PathBuf]) -> Outcome<Vec<Input>> {
-    let is_stdin = |path: &Path| path == Path::new("-");
-    if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
+    if paths.iter().filter(|path| is_dash(path)).count() > 1 {
         return Err(Failure("standard input can only be read once".into()));
     }
     Ok(paths
         .iter()
         .map(|path| {
-            if is_stdin(path) {
+            if is_dash(path) {
                 Input::reader("stdin", io::stdin())
             } else {
                 Input::path(path)
@@ -82,12 +54,7 @@ pub(crate) fn exit_for(report: &Report, fail_on: FailOn) -> Exit {
 
 pub(crate) fn analyze(arguments: &Analyze) -> Outcome {
     let began = Instant::now();
-    let destinations = Destinations::new(&arguments.output)?;
-    refuse_outputs(
-        &arguments.paths,
-        &arguments.output.files,
-        |output, input| output == input,
-    )?;
+    let destinations = Destinations::new(&arguments.output, &arguments.paths)?;
     let inputs = inputs(&arguments.paths)?;
     let mut builder = config::builder(&arguments.plugins, &arguments.reading)?;
     for plugin in &arguments.trace {
@@ -149,22 +116,17 @@ fn print_stats(timings: &Timings, report: &Report) {
 }
 
 pub(crate) fn events(arguments: &Events) -> Outcome {
-    let analyzer: Analyzer = config::bare_builder(&PluginLimits::default(), &arguments.reading)
+    let path = arguments.output.as_deref().filter(|path| !is_dash(path));
+    let file = path
+        .map(|path| output::claim(path, arguments.force, &arguments.paths))
+        .transpose()?;
+    let analyzer = config::bare_builder(&PluginLimits::default(), &arguments.reading)
         .without_builtin_plugins()
         .build()?;
-    let file = arguments
-        .output
-        .as_ref()
-        .filter(|path| *path != Path::new("-"));
-    // An earlier events file in there would be read as evidence, too.
-    refuse_outputs(&arguments.paths, file, |output, input| {
-        output.starts_with(input)
-    })?;
     let analysis = analyzer.analysis(inputs(&arguments.paths)?);
-    let problems = if let Some(path) = file {
-        output::write_atomically(path, |file| {
-            Ok(with_progress(analysis, &Bar::new()).write_events(file)?)
-        })?
+    let problems = if let Some(file) = file {
+        file.write_with(|out| with_progress(analysis, &Bar::new()).write_events(out))
+            .map_err(output::refusal)?
     } else {
         let mut stdout = io::BufWriter::new(io::stdout().lock());
         match analysis.write_events(&mut stdout).and_then(|problems| {
@@ -195,9 +157,9 @@ pub(crate) fn events(arguments: &Events) -> Outcome {
 
 /// Rendering succeeds whatever the report says, so the status is 0 for one with alarms too.
 pub(crate) fn report(arguments: &SavedReport) -> Outcome {
-    let (destinations, path) = (Destinations::new(&arguments.output)?, &arguments.path);
+    let (destinations, path) = (Destinations::new(&arguments.output, &[])?, &arguments.path);
     let mut text = String::new();
-    let read = if path == Path::new("-") {
+    let read = if is_dash(path) {
         DecodeReaderBytes::new(io::stdin()).read_to_string(&mut text)
     } else {
         std::fs::File::open(path)

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
-use whydown::Format;
 use whydown::report::Severity;
+use whydown::{CaseStore, Format, Replace};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -120,6 +120,11 @@ pub(crate) struct Watch {
     /// How long an entry must stay unchanged before it is analyzed
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = duration)]
     pub(crate) settle: Duration,
+    #[arg(long, value_name = "TIME", value_parser = duration, help = with_default(
+        "How long --exec waits for more of an entry that may have been cut off",
+        span(CaseStore::DEFAULT_PATIENCE),
+    ))]
+    pub(crate) patience: Option<Duration>,
     /// Look for changes every second instead of being notified, as network mounts need
     #[arg(long)]
     pub(crate) poll: bool,
@@ -133,6 +138,8 @@ pub(crate) struct Watch {
     #[arg(long, default_value = "text")]
     pub(crate) format: LineFormat,
     #[command(flatten)]
+    pub(crate) force: Force,
+    #[command(flatten)]
     pub(crate) plugins: Plugins,
     #[command(flatten)]
     pub(crate) reading: Reading,
@@ -141,7 +148,6 @@ pub(crate) struct Watch {
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum LineFormat {
     Text,
-    #[value(alias = "jsonl")]
     Json,
 }
 
@@ -153,6 +159,8 @@ pub(crate) struct Events {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) force: Force,
     #[command(flatten)]
     pub(crate) reading: Reading,
 }
@@ -214,7 +222,7 @@ impl FailOn {
 #[command(next_help_heading = "Output")]
 pub(crate) struct Output {
     /// The format of standard output, and of any -o file whose extension names none [default: text]
-    #[arg(long, value_parser = PossibleValuesParser::new(["text", "json", "jsonl", "markdown", "html", "junit"]).try_map(|name| name.parse::<Format>()))]
+    #[arg(long, value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>()))]
     pub(crate) format: Option<Format>,
     /// Write the report here, in the format of its extension: .txt .json .jsonl .md .html .xml. May be repeated
     #[arg(short = 'o', long = "output", value_name = "FILE")]
@@ -225,6 +233,21 @@ pub(crate) struct Output {
     /// Colour the text report: `auto` does on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub(crate) color: clap::ColorChoice,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Force {
+    /// Also overwrite files that whydown did not write. Input is never overwritten
+    #[arg(long)]
+    force: bool,
+}
+
+impl From<Force> for Replace {
+    fn from(flag: Force) -> Self {
+        if flag.force { Self::Any } else { Self::Own }
+    }
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -301,6 +324,19 @@ pub(crate) struct Reading {
     /// How many nodes the aliases of one YAML document may expand to [default: 100000]
     #[arg(long, value_name = "N", hide_short_help = true)]
     pub(crate) max_yaml_aliases: Option<usize>,
+}
+
+/// A flag's help, with the default that the library has.
+fn with_default(help: &str, default: impl std::fmt::Display) -> String {
+    format!("{help} [default: {default}]")
+}
+
+/// As [`duration`] reads it.
+fn span(time: Duration) -> String {
+    format!(
+        "{:#}",
+        jiff::SignedDuration::try_from(time).unwrap_or_default()
+    )
 }
 
 fn setting(text: &str) -> Result<(String, String, String), String> {

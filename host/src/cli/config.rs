@@ -1,147 +1,25 @@
-//! Turns the config file, the user's plugin folder and the flags into a configured builder. Flags win.
+//! Turns the flags into a builder.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::fs;
+use std::path::PathBuf;
 
-use etcetera::BaseStrategy;
-use serde::Deserialize;
 use whydown::{Analyzer, Builder, Limits};
 
 use crate::args::{PluginLimits, Plugins, Reading};
 use crate::progress::Bar;
-use crate::{Failure, Outcome, output};
+use crate::{Outcome, output};
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Config {
-    /// Files and folders, relative to the config file.
-    plugins: Vec<PathBuf>,
-    skip: Vec<String>,
-    /// A table for each plugin.
-    settings: BTreeMap<String, toml::Table>,
-}
-
-fn user_folder() -> Option<PathBuf> {
-    Some(
-        etcetera::choose_base_strategy()
-            .ok()?
-            .config_dir()
-            .join("whydown"),
-    )
-}
-
-/// Whatever lies here runs in every analysis.
-pub(crate) fn user_plugin_folder() -> Option<PathBuf> {
-    Some(user_folder()?.join("plugins"))
-}
-
-/// The config file that is read, if it exists.
-pub(crate) fn file(chosen: Option<&Path>) -> Option<PathBuf> {
-    chosen
-        .map(Path::to_owned)
-        .or_else(|| Some(user_folder()?.join("config.toml")))
-}
-
-impl Config {
-    fn load(chosen: Option<&Path>) -> Outcome<Self> {
-        let Some(path) = file(chosen) else {
-            return Ok(Self::default());
-        };
-        let text = match fs::read_to_string(&path) {
-            // A home folder that is missing or closed has no config in it.
-            Err(error)
-                if chosen.is_none()
-                    && (error.kind() == io::ErrorKind::NotFound || !path.exists()) =>
-            {
-                String::new()
-            }
-            read => {
-                read.map_err(|error| Failure(format!("cannot read {}: {error}", path.display())))?
-            }
-        };
-        let mut config: Self = toml::from_str(&text).map_err(|error| {
-            let line = error.span().map_or(1, |span| {
-                text.bytes()
-                    .take(span.start)
-                    .filter(|byte| *byte == b'\n')
-                    .count()
-                    + 1
-            });
-            Failure(format!(
-                "{}:{line}: {}",
-                path.display(),
-                error.message().trim()
-            ))
-        })?;
-        config
-            .plugins
-            .iter_mut()
-            .for_each(|plugin| *plugin = path.parent().unwrap_or(Path::new("")).join(&*plugin));
-        Ok(config)
-    }
-
-    fn plugin_paths(&self, flags: &Plugins) -> Vec<PathBuf> {
-        user_plugin_folder()
-            .into_iter()
-            .chain(self.plugins.iter().chain(&flags.paths).cloned())
-            .collect()
-    }
-}
-
-/// A table's values as text. `a.b = 1` is a nested table in TOML, and the key `a.b` to a plugin.
-fn flatten(prefix: &str, table: &toml::Table) -> Result<Vec<(String, String)>, String> {
-    let mut settings = Vec::new();
-    for (key, value) in table {
-        let key = format!("{prefix}{key}");
-        match value {
-            toml::Value::Table(inner) => settings.extend(flatten(&format!("{key}."), inner)?),
-            toml::Value::String(text) => settings.push((key, text.clone())),
-            toml::Value::Integer(number) => settings.push((key, number.to_string())),
-            toml::Value::Float(number) => settings.push((key, number.to_string())),
-            toml::Value::Boolean(flag) => settings.push((key, flag.to_string())),
-            _ => return Err(key),
-        }
-    }
-    Ok(settings)
-}
-
-/// Every file and folder that plugins are loaded from. The user's folder may not exist.
-pub(crate) fn plugin_paths(plugins: &Plugins) -> Outcome<Vec<PathBuf>> {
-    Ok(Config::load(plugins.config.as_deref())?.plugin_paths(plugins))
-}
-
+/// With the user's config file and plugin folder. Flags win.
 pub(crate) fn builder(plugins: &Plugins, reading: &Reading) -> Outcome<Builder> {
-    let config = Config::load(plugins.config.as_deref())?;
-    let mut builder = bare_builder(&plugins.limits, reading);
-    let absent_user_folder = user_plugin_folder().filter(|folder| !folder.exists());
-    let paths = config
-        .plugin_paths(plugins)
-        .into_iter()
-        .filter(|path| Some(path) != absent_user_folder.as_ref());
-    builder = paths.fold(builder, Builder::plugins);
+    let mut builder = bare_builder(&plugins.limits, reading).user_config();
+    builder = plugins.config.iter().fold(builder, Builder::config);
+    builder = plugins.paths.iter().fold(builder, Builder::plugins);
     builder = plugins.only.iter().fold(builder, Builder::only);
-    builder = config
-        .skip
-        .iter()
-        .chain(&plugins.skip)
-        .fold(builder, Builder::skip);
-    for (plugin, table) in &config.settings {
-        let settings = flatten("", table).map_err(|key| {
-            Failure(format!(
-                "the setting {plugin}.{key} must be a string, number or boolean"
-            ))
-        })?;
-        builder = settings.into_iter().fold(builder, |builder, (key, value)| {
-            builder.set(plugin, key, value)
-        });
+    builder = plugins.skip.iter().fold(builder, Builder::skip);
+    for (plugin, key, value) in &plugins.set {
+        builder = builder.set(plugin, key, value);
     }
-    Ok(plugins
-        .set
-        .iter()
-        .fold(builder, |builder, (plugin, key, value)| {
-            builder.set(plugin, key, value)
-        }))
+    Ok(builder)
 }
 
 /// With the limits and times, but nothing from the config file or the plugin folder.
@@ -176,11 +54,7 @@ pub(crate) fn bare_builder(plugins: &PluginLimits, reading: &Reading) -> Builder
 
 /// Builds the analyzer, showing progress if plugins have to be compiled.
 pub(crate) fn build(builder: Builder) -> Outcome<Analyzer> {
-    let bar = Bar::new();
-    Ok(match bar.reporter() {
-        Some(reporter) => builder.on_progress(reporter).build()?,
-        None => builder.build()?,
-    })
+    Ok(Bar::new().attach(builder).build()?)
 }
 
 /// For commands that write no report in which the failures would stand. True if there were any.

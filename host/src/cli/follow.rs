@@ -1,25 +1,29 @@
 //! `analyze --follow`.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use whydown::report::{Finding, Report};
-use whydown::{Analyzer, Format, Input, Update, sanitize};
+use whydown::{Analyzer, Follow, Format, Input, Update, sanitize};
 
 use crate::output::{self, Destinations};
 use crate::{Failure, Outcome, signals};
 
 /// `timeout` and `sudo` can deliver one signal twice, so a second one only counts after this long.
 const SAME_SIGNAL: Duration = Duration::from_secs(1);
+/// How often the files are brought up to date, besides before each update.
+const SAVING: Duration = Duration::from_secs(1);
 
 pub(crate) fn run(
     analyzer: &Analyzer,
     inputs: Vec<Input>,
     destinations: &Destinations,
 ) -> Outcome<Report> {
+    let mut printed = Ok(true);
     let report = signals::runtime()?.block_on(async {
         let mut termination = Box::pin(signals::termination()?);
         let mut follow = analyzer.follow(inputs)?;
-        let mut first_signal = None;
+        let (mut first_signal, mut saved) = (None, Saved::default());
         loop {
             tokio::select! {
                 () = &mut termination => {
@@ -30,19 +34,56 @@ pub(crate) fn run(
                     termination = Box::pin(signals::termination()?);
                     follow.stop();
                 }
-                update = follow.next() => match update {
-                    Some(update) if tell(&update, destinations.stdout)? => {}
-                    Some(_) => follow.stop(),
-                    None => return Ok(follow.finish().await?),
-                },
+                () = tokio::time::sleep(SAVING) => saved.refresh(&follow, destinations),
+                update = follow.next() => {
+                    let Some(update) = update else {
+                        return Ok(follow.finish().await?);
+                    };
+                    saved.refresh(&follow, destinations);
+                    if matches!(printed, Ok(true)) {
+                        printed = tell(&update, destinations.stdout);
+                    }
+                    if !matches!(printed, Ok(true)) {
+                        follow.stop();
+                    }
+                }
             }
         }
     })?;
     if destinations.stdout == Some(Format::Text) {
-        output::print(b"\n")?;
+        printed = printed.and_then(|_| output::print_if_read(b"\n"));
     }
+    // The files get their report even if the terminal has gone.
     destinations.write(&report)?;
-    Ok(report)
+    printed.map(|_| report)
+}
+
+/// What the files hold while following goes on.
+#[derive(Default)]
+struct Saved {
+    report: Option<Arc<Report>>,
+    is_failing: bool,
+}
+
+impl Saved {
+    /// A failure is told once, and does not end the following: the disk may have room again later.
+    fn refresh(&mut self, follow: &Follow, destinations: &Destinations) {
+        let Some(report) = follow.report() else {
+            return;
+        };
+        let is_saved = |saved: &Arc<Report>| Arc::ptr_eq(saved, &report) || *saved == report;
+        if self.report.as_ref().is_some_and(is_saved) {
+            return;
+        }
+        match destinations.write_interim(&report) {
+            Ok(()) => (self.report, self.is_failing) = (Some(report), false),
+            Err(_) if self.is_failing => {}
+            Err(Failure(cause)) => {
+                output::warn_of_retry(&cause);
+                self.is_failing = true;
+            }
+        }
+    }
 }
 
 /// Prints an update, and says whether anyone is still reading.

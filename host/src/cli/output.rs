@@ -1,16 +1,13 @@
-//! Writes to standard output, standard error and files.
+//! Writes to standard output, standard error and the files that were asked for.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use whydown::report::Report;
-use whydown::{Format, RenderOptions};
+use whydown::{Error, Format, OutputFile, RenderOptions};
 
-use crate::args::Output;
+use crate::args::{Force, Output};
 use crate::{Exit, Failure, Outcome};
-
-/// How the files begin that a killed process may leave beside its output.
-pub(crate) const TEMPORARY_PREFIX: &str = ".whydown-";
 
 /// Writes to standard output. A reader that has gone away, as `head` does, is no error.
 pub(crate) fn print(content: &[u8]) -> Outcome<()> {
@@ -33,6 +30,10 @@ pub(crate) fn diagnostic(line: &str) {
     let _ = writeln!(io::stderr(), "{}", whydown::sanitize(line));
 }
 
+pub(crate) fn warn_of_retry(cause: &str) {
+    diagnostic(&format!("warning: {cause}; it will be tried again"));
+}
+
 /// Prints clap's help or complaint. A complaint quotes the arguments, which may hold anything.
 pub(crate) fn usage(error: &clap::Error) -> Exit {
     if !error.use_stderr() {
@@ -43,113 +44,52 @@ pub(crate) fn usage(error: &clap::Error) -> Exit {
     Exit::CouldNotRun
 }
 
-/// Lets `write` fill a file that appears whole or not at all.
-pub(crate) fn write_atomically<T>(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Outcome<T>,
-) -> Outcome<T> {
-    let failure = |error: io::Error| Failure(format!("cannot write {}: {error}", path.display()));
-    // Renaming onto `/dev/stdout`, a pipe or a link would replace it.
-    let target = std::fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let existing = path.metadata().ok();
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-        .iter()
-        .any(|start| path.starts_with(start));
-    if is_descriptor
-        || existing
-            .as_ref()
-            .is_some_and(|metadata| !metadata.is_file())
-    {
-        return write(
-            &mut std::fs::OpenOptions::new()
-                .append(true)
-                .open(path)
-                .map_err(failure)?,
-        );
+/// Whether the argument stands for standard input or output.
+pub(crate) fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The error, and the way round it where there is one.
+pub(crate) fn refusal(error: Error) -> Failure {
+    match error {
+        Error::Foreign { .. } => Failure(format!("{error}; move it, or add --force")),
+        other => other.into(),
     }
-    let mut temporary = tempfile::Builder::new();
-    temporary.prefix(TEMPORARY_PREFIX).suffix(".tmp");
-    // Less the umask, as for any other file: reports are meant to be read by others.
-    #[cfg(unix)]
-    temporary.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = io::BufWriter::new(temporary.tempfile_in(folder_of(&target)).map_err(failure)?);
-    if let Some(existing) = existing {
-        // Some network mounts have no modes.
-        let _ = file
-            .get_ref()
-            .as_file()
-            .set_permissions(existing.permissions());
+}
+
+/// Checks that writing to `path` destroys none of `inputs`, and without `--force` nothing else of the user's.
+pub(crate) fn claim(path: &Path, force: Force, inputs: &[PathBuf]) -> Outcome<OutputFile> {
+    let file = OutputFile::new(path, whydown::Replace::Any)?;
+    let stdin = Path::new("/dev/stdin");
+    let mut inputs = inputs.iter().map(|it| if is_dash(it) { stdin } else { it });
+    if inputs.any(|input| file.is_evidence_of(input)) {
+        return Err(Failure(format!(
+            "{} is an input, and will not be overwritten",
+            path.display()
+        )));
     }
-    let written = write(&mut file)?;
-    let file = file
-        .into_inner()
-        .map_err(|error| failure(error.into_error()))?;
-    file.as_file().sync_data().map_err(failure)?;
-    file.persist(&target)
-        .map_err(|error| failure(error.error))?;
-    Ok(written)
-}
-
-pub(crate) fn write_file(path: &Path, content: &str) -> Outcome<()> {
-    write_atomically(path, |file| {
-        file.write_all(content.as_bytes())
-            .map_err(|error| Failure(format!("cannot write {}: {error}", path.display())))
-    })
-}
-
-pub(crate) fn overwrites_input(path: &Path) -> Failure {
-    Failure(format!(
-        "{} is an input, and will not be overwritten",
-        path.display()
-    ))
-}
-
-/// Whether the file was read as evidence. An earlier report inside an input folder is not.
-fn is_evidence(path: &Path, report: &Report) -> bool {
-    let Ok(real) = path.canonicalize() else {
-        return false;
-    };
-    let read = report
-        .sources
-        .iter()
-        .filter(|source| source.bytes > 0)
-        .map(|source| Path::new(&source.path));
-    read.filter(|source| source.file_name() == real.file_name())
-        .any(|source| source.canonicalize().is_ok_and(|source| source == real))
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    OutputFile::new(path, force.into()).map_err(refusal)
 }
 
 /// Where a report goes, checked before the work that makes it.
 pub(crate) struct Destinations {
-    files: Vec<(PathBuf, Format)>,
+    files: Vec<(OutputFile, Format)>,
     /// `None` when a file has taken the format that was asked for.
     pub(crate) stdout: Option<Format>,
-    pub(crate) options: RenderOptions,
+    options: RenderOptions,
 }
 
 impl Destinations {
-    pub(crate) fn new(output: &Output) -> Outcome<Self> {
+    pub(crate) fn new(output: &Output, inputs: &[PathBuf]) -> Outcome<Self> {
         let mut files = Vec::new();
-        for path in output.files.iter().filter(|path| *path != Path::new("-")) {
+        for path in output.files.iter().filter(|path| !is_dash(path)) {
             let format = Format::from_path(path).or(output.format).ok_or_else(|| {
                 Failure(format!(
                     "the extension of {} names no format; use .txt, .json, .jsonl, .md, .html or .xml, or add --format",
                     path.display()
                 ))
             })?;
-            if !folder_of(path).is_dir() {
-                return Err(Failure(format!(
-                    "cannot write {}: there is no folder {}",
-                    path.display(),
-                    folder_of(path).display()
-                )));
-            }
-            files.push((path.clone(), format));
+            files.push((claim(path, output.force, inputs)?, format));
         }
         let wanted = output.format.unwrap_or(Format::Text);
         let is_taken = files.len() == output.files.len()
@@ -176,26 +116,28 @@ impl Destinations {
         })
     }
 
+    /// Files come first, since a terminal may have gone and a pager may wait. One that fails stops no other.
     pub(crate) fn write(&self, report: &Report) -> Outcome<()> {
+        let files = self.write_files(report, |_| true);
         if let Some(format) = self.stdout {
             print(report.render(format, &self.options).as_bytes())?;
         }
-        self.write_files(report)
+        files
     }
 
-    pub(crate) fn write_files(&self, report: &Report) -> Outcome<()> {
-        if let Some((path, _)) = self
-            .files
-            .iter()
-            .find(|(path, _)| is_evidence(path, report))
-        {
-            return Err(overwrites_input(path));
-        }
+    /// Writes a report that a later one will replace, and so not to pipes and devices.
+    pub(crate) fn write_interim(&self, report: &Report) -> Outcome<()> {
+        self.write_files(report, |file| !file.is_stream())
+    }
+
+    fn write_files(&self, report: &Report, is_wanted: fn(&OutputFile) -> bool) -> Outcome<()> {
         let mut options = RenderOptions::default();
         options.verbose = self.options.verbose;
-        self.files
-            .iter()
-            .try_for_each(|(path, format)| write_file(path, &report.render(*format, &options)))
+        let mut outcome = Ok(());
+        for (file, format) in self.files.iter().filter(|(file, _)| is_wanted(file)) {
+            outcome = outcome.and(file.write(&report.render(*format, &options)));
+        }
+        outcome.map_err(refusal)
     }
 }
 

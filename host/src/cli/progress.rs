@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use whydown::{Progress, Stage};
+use whydown::{Builder, Progress, Stage};
 
 /// A run that ends sooner shows no bar, which would only flicker.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -20,6 +20,13 @@ impl Bar {
                 .is_terminal()
                 .then(|| ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())),
         )
+    }
+
+    /// Shows how the builder's plugins are compiled, if they have to be.
+    pub(crate) fn attach(&self, builder: Builder) -> Builder {
+        self.reporter()
+            .into_iter()
+            .fold(builder, Builder::on_progress)
     }
 
     pub(crate) fn reporter(&self) -> Option<impl Fn(Progress) + Send + Sync + use<>> {

@@ -12,20 +12,39 @@ pub(crate) fn runtime() -> Outcome<tokio::runtime::Runtime> {
         .build()?)
 }
 
-/// Completes on the next SIGINT or SIGTERM. They are caught from this call on, not only once it is awaited.
+/// Completes on the next SIGINT, SIGTERM or SIGHUP. They are caught from this call on, not only once it is awaited.
 #[cfg(unix)]
 pub(crate) fn termination() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (
+    let mut signals = vec![
         signal(SignalKind::interrupt())?,
         signal(SignalKind::terminate())?,
-    );
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+    ];
+    if !is_hangup_ignored() {
+        signals.push(signal(SignalKind::hangup())?);
+    }
+    Ok(std::future::poll_fn(move |context| {
+        if signals
+            .iter_mut()
+            .any(|it| it.poll_recv(context).is_ready())
+        {
+            std::task::Poll::Ready(())
+        } else {
+            std::task::Poll::Pending
         }
-    })
+    }))
+}
+
+/// It is under `nohup`, and catching it would undo that.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_hangup_ignored() -> bool {
+    // SAFETY: all zeros are a valid `sigaction`. Without a new action, the call only writes the present one there.
+    unsafe {
+        let mut present: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut present) == 0
+            && present.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 /// Completes on Ctrl-C.

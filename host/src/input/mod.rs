@@ -31,6 +31,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::report::Problem;
+pub(crate) use own_report::is_own_report;
 pub(crate) use refusal::failure;
 pub(crate) use streams::HEAD_BYTES;
 pub(crate) use text::is_plain_text;

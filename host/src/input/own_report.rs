@@ -2,10 +2,12 @@
 //! never recover.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use memchr::memmem::{self, Finder};
 
+use super::HEAD_BYTES;
 use crate::report::marks;
 
 pub(super) const REASON: &str = "a report of whydown's own";
@@ -25,6 +27,18 @@ const SIGNATURES: [(&str, &[&str]); 4] = [
     ),
     ("<?xml", &[r#"<testsuitesname="whydown""#]),
 ];
+
+/// Whether this is a report in any format, with no text of a person's above or below one that is prose.
+pub(crate) fn is_own_report(reader: &mut dyn Read) -> io::Result<bool> {
+    let mut text = Vec::new();
+    reader.take(HEAD_BYTES as u64).read_to_end(&mut text)?;
+    if is_for_programs(&text) {
+        return Ok(true);
+    }
+    Ok(may_hold_prose(&text)
+        && (reader.take(LONGEST_BYTES).read_to_end(&mut text)? as u64) < LONGEST_BYTES
+        && without_reports(&text).trim_ascii().is_empty())
+}
 
 /// JSON, JSON Lines, HTML or JUnit.
 pub(super) fn is_for_programs(head: &[u8]) -> bool {

@@ -58,7 +58,7 @@ impl Copies {
 }
 
 /// What two copies of a log line share, if enough is known to tell a copy from another node's equal line.
-fn fingerprint(record: Record<'_>, time: Micros, source: &Source) -> Option<u64> {
+pub(super) fn fingerprint(record: Record<'_>, time: Micros, source: &Source) -> Option<u64> {
     if time == UNDATED {
         return None;
     }

@@ -7,11 +7,13 @@ mod collection;
 mod copies;
 mod dating;
 mod merge;
+mod seen;
 mod silence;
 mod sources;
 mod zones;
 
 pub(crate) use clock::TimeOptions;
+pub(crate) use seen::Seen;
 pub(crate) use silence::Silence;
 use sources::Clocks;
 pub(crate) use sources::{Source, Sources};
@@ -118,6 +120,8 @@ pub(crate) struct Ordered<'a> {
     clocks: Clocks<'a>,
     /// `None` when there is only one source.
     copies: Option<Copies>,
+    /// Takes the place of `copies` for live input.
+    pub(crate) seen: Option<&'a mut Seen>,
     window: std::ops::RangeInclusive<Micros>,
     /// The id of the next event.
     pub(crate) next_id: u64,
@@ -144,6 +148,7 @@ impl<'a> Ordered<'a> {
                 .count()
                 > 1)
             .then(Copies::default),
+            seen: None,
             clocks,
             window: options.window(),
             next_id: 0,
@@ -165,11 +170,14 @@ impl<'a> Ordered<'a> {
             let source = &self.clocks.sources.list[key.source as usize];
             if key.time != UNDATED && !self.window.contains(&key.time) {
                 self.outside += 1;
-            } else if !self
-                .copies
-                .as_mut()
-                .is_some_and(|copies| copies.is_copy(record, key.time, key.source, source))
-            {
+                continue;
+            }
+            let is_copy = match (&mut self.seen, &mut self.copies) {
+                (Some(seen), _) => seen.is_copy(record, key.time, key.source, source),
+                (None, Some(copies)) => copies.is_copy(record, key.time, key.source, source),
+                (None, None) => false,
+            };
+            if !is_copy {
                 round.push(record, key.time, key.source);
             }
         }

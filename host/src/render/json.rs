@@ -30,7 +30,7 @@ enum Record<'a> {
     Unread(&'a Unread),
 }
 
-pub(super) fn document(value: &impl Serialize) -> String {
+pub(crate) fn document(value: &impl Serialize) -> String {
     finish(serde_json::to_string_pretty(value))
 }
 

@@ -7,7 +7,6 @@
 
 mod hand_on;
 mod html;
-mod index;
 mod json;
 mod junit;
 mod markdown;
@@ -24,7 +23,8 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-pub use index::{Case, CaseIndex, CaseStatus};
+pub(crate) use html::index as index_page;
+pub(crate) use json::document as json_document;
 
 use crate::Error;
 use crate::mask::{self, sanitize};
@@ -49,7 +49,8 @@ pub enum Format {
 }
 
 impl Format {
-    const ALL: [Self; 6] = [
+    /// Every format.
+    pub const ALL: [Self; 6] = [
         Self::Text,
         Self::Json,
         Self::Jsonl,
@@ -79,7 +80,9 @@ impl Format {
         }
     }
 
-    fn name(self) -> &'static str {
+    /// What [`FromStr`] reads and [`Display`](fmt::Display) writes.
+    #[must_use]
+    pub fn name(self) -> &'static str {
         match self {
             Self::Text => "text",
             Self::Json => "json",

@@ -268,16 +268,13 @@ impl Scanner {
         sources
     }
 
-    /// The file was rotated or truncated, so its lines count from 1 again.
-    pub(crate) fn restart(&mut self) {
-        (
-            self.lines.at.line,
-            self.is_skipping_line,
-            self.ends_mid_line,
-        ) = (1, false, false);
+    /// The file was rotated or truncated, so its next line has this number.
+    pub(crate) fn restart(&mut self, line: u64) {
+        self.lines.at.line = line;
+        (self.is_skipping_line, self.ends_mid_line) = (false, false);
     }
 
-    fn finish(self, output: &mut Output) {
+    pub(crate) fn finish(self, output: &mut Output) {
         if matches!(&self.mode, Mode::Events(file) if file.lacks_its_end) {
             let message =
                 "it is cut short (its `end` line is missing); what came before was analyzed";

@@ -13,6 +13,7 @@ mod frozen;
 mod inputs;
 mod layouts;
 mod library;
+mod overwriting;
 mod plugins;
 mod released;
 mod sandbox;

@@ -99,6 +99,8 @@ pub(crate) struct Quorum {
     pub(crate) leaderless: Tally,
     /// When a gauge last showed a leader, and the samples since that show none.
     gauge_led: Option<Proof>,
+    /// The reporters whose last sample showed a leader.
+    gauge_witnesses: Vec<usize>,
     gauge_leaderless: Tally,
     /// The targets of those samples, and whether each has said so twice.
     gauge_reporters: Vec<(usize, bool)>,
@@ -215,6 +217,11 @@ impl Quorum {
     pub(crate) fn observe_gauge(&mut self, reporter: usize, sample: &Sample<'_>) {
         if sample.value() == 0.0 {
             self.gauge_leaderless.add(sample.cite());
+            self.gauge_witnesses.retain(|witness| *witness != reporter);
+            // Undated scrapes cannot show how long it lasts, so the last of each member stands alone.
+            if sample.time().is_none() && self.gauge_witnesses.is_empty() {
+                self.gauge_led = None;
+            }
             let is_repeat = self
                 .gauge_reporters
                 .iter()
@@ -240,6 +247,7 @@ impl Quorum {
                 );
             }
             self.gauge_reporters.clear();
+            entry(&mut self.gauge_witnesses, |it| *it == reporter, || reporter);
             (self.gauge_led, self.leader_proof) = (Some(proof.clone()), Some(proof));
         }
     }

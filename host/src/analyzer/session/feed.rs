@@ -13,7 +13,6 @@ pub(super) struct Feed {
     threshold: usize,
     /// `None` at the start of a file.
     pushed_at: Option<Instant>,
-    was_restarted: bool,
 }
 
 impl Feed {
@@ -24,7 +23,6 @@ impl Feed {
             pending: Some(Vec::new()),
             threshold: WINDOW_BYTES,
             pushed_at: None,
-            was_restarted: false,
         }
     }
 
@@ -58,15 +56,16 @@ impl Feed {
         self.scan(self.pending.as_ref().map_or(0, Vec::len), true, cx);
     }
 
-    pub(super) fn restart(&mut self, cx: &mut Context<'_>) {
+    /// Ends the unfinished line. The next one has this number.
+    pub(super) fn restart(&mut self, line: u64, cx: &mut Context<'_>) {
         self.scan_all(cx);
-        self.scanner.restart();
-        (self.pending, self.pushed_at, self.was_restarted) = (Some(Vec::new()), None, true);
+        self.scanner.restart(line);
+        (self.pending, self.pushed_at) = (Some(Vec::new()), None);
     }
 
-    /// If so, it has held more lines than it now counts.
-    pub(super) fn was_restarted(&self) -> bool {
-        self.was_restarted
+    pub(super) fn close(mut self, cx: &mut Context<'_>) {
+        self.scan_all(cx);
+        self.scanner.finish(cx.output);
     }
 
     pub(super) fn sources(&self) -> Vec<Scanned> {

@@ -10,13 +10,13 @@ use self::feed::Feed;
 use super::updates::{Told, Update};
 use super::{Analyzer, analysis, assemble};
 use crate::control::Control;
-use crate::order::{Ordered, Sources, TimeOptions};
+use crate::order::{Ordered, Seen, Sources, TimeOptions};
 use crate::plugin::Run;
-use crate::report::{Problem, Report, Unread};
+use crate::report::{Problem, ProblemKind, Report, Unread};
 use crate::scan::event_file::EventFile;
 use crate::scan::{Context, Harvest, Output, Scan, Scanned, Scratch};
 use crate::spool::{self, Spool};
-use crate::{Error, Event, Input};
+use crate::{Error, Event, Input, Limits, sanitize};
 
 /// An analysis into which text and events are pushed as they come. Its memory grows with the number of sources,
 /// and not with their length.
@@ -48,6 +48,11 @@ pub struct Session {
     next_event: u64,
     /// How many events lay outside `since` and `until`.
     outside: u64,
+    /// The paths that are followed.
+    pub(super) inputs: Vec<String>,
+    seen: Seen,
+    /// The files that are left out for now, and why.
+    unread: BTreeMap<String, String>,
     told: Told,
 }
 
@@ -78,6 +83,9 @@ impl Session {
             harvest: Harvest::default(),
             next_event: 0,
             outside: 0,
+            inputs: Vec::new(),
+            seen: Seen::default(),
+            unread: BTreeMap::new(),
             told: Told::default(),
             analyzer,
         }
@@ -107,6 +115,15 @@ impl Session {
             .push(text, &mut cx);
     }
 
+    /// Ends a source whose file or pod has gone. Its last line needs no newline, and its findings stay.
+    /// Text that is pushed under the same name afterwards is a new source. An unknown name is ignored.
+    pub fn close(&mut self, source: &str) {
+        let (feeds, _, mut cx) = self.parts();
+        if let Some(feed) = feeds.remove(source) {
+            feed.close(&mut cx);
+        }
+    }
+
     /// Adds an event that you have parsed yourself.
     pub fn push_event(&mut self, event: &Event) {
         let (_, events, mut cx) = self.parts();
@@ -128,20 +145,52 @@ impl Session {
         Ok(())
     }
 
-    /// A source was rotated or truncated: its unfinished line ends, and its lines count from 1 again.
-    pub(super) fn restart(&mut self, source: &str) {
+    /// Other text begins in a source, at this line.
+    pub(super) fn restart(&mut self, source: &str, line: u64) {
+        let (feeds, _, mut cx) = self.parts();
+        feeds
+            .entry(source.into())
+            .or_insert_with(|| Feed::new(source, cx.output))
+            .restart(line, &mut cx);
+    }
+
+    /// What has been pushed to a source is whole, whether or not it ends in a newline.
+    pub(super) fn end_line(&mut self, source: &str) {
         let (feeds, _, mut cx) = self.parts();
         if let Some(feed) = feeds.get_mut(source) {
-            feed.restart(&mut cx);
+            feed.scan_all(&mut cx);
         }
+    }
+
+    pub(super) fn limits(&self) -> &Limits {
+        &self.analyzer.0.limits
     }
 
     pub(super) fn problem(&mut self, problem: Problem) {
         self.output.problem(problem);
     }
 
+    /// A file is being read again, so that it could not be, or was cut short, may no longer hold.
+    pub(super) fn retract_problems(&mut self, file: &str) {
+        let file = sanitize(file);
+        self.harvest.problems.retain(|problem| {
+            !matches!(problem.kind, ProblemKind::Damaged | ProblemKind::System)
+                || !problem.source.as_deref().is_some_and(|it| is_in(it, &file))
+        });
+    }
+
     pub(super) fn unread(&mut self, path: String, reason: String) {
-        self.output.harvest.unread.push(Unread { path, reason });
+        self.unread.insert(path, reason);
+    }
+
+    /// The file has gone, or holds something else now.
+    pub(super) fn forget_unread(&mut self, file: &str) {
+        let from_there = self.unread.range(file.to_owned()..).map(|(path, _)| path);
+        let inside = from_there.take_while(|path| path.starts_with(file));
+        let inside: Vec<String> = inside.filter(|it| is_in(it, file)).cloned().collect();
+        for path in inside {
+            self.unread.remove(&path);
+        }
     }
 
     /// What has changed since the last call.
@@ -149,17 +198,12 @@ impl Session {
     /// # Errors
     /// If temporary space runs out.
     pub fn updates(&mut self) -> Result<Vec<Update>, Error> {
-        self.updates_with(Duration::ZERO, &Control::default())
+        let report = self.report()?;
+        Ok(self.news(&report))
     }
 
-    /// A document at the end of a source is held back until nothing has followed it for `wait`.
-    pub(super) fn updates_with(
-        &mut self,
-        wait: Duration,
-        control: &Control,
-    ) -> Result<Vec<Update>, Error> {
-        let report = self.report_with(wait, control)?;
-        Ok(self.told.news(report))
+    pub(super) fn news(&mut self, report: &Report) -> Vec<Update> {
+        self.told.news(report)
     }
 
     /// The report on every whole line so far.
@@ -170,7 +214,12 @@ impl Session {
         self.report_with(Duration::ZERO, &Control::default())
     }
 
-    fn report_with(&mut self, wait: Duration, control: &Control) -> Result<Report, Error> {
+    /// A document at the end of a source is held back until nothing has followed it for `wait`.
+    pub(super) fn report_with(
+        &mut self,
+        wait: Duration,
+        control: &Control,
+    ) -> Result<Report, Error> {
         let (feeds, _, mut cx) = self.parts();
         feeds
             .values_mut()
@@ -188,19 +237,25 @@ impl Session {
         let sources = Sources::resolve(self.sources(), &self.harvest.clues, &self.time);
         let span = sources.span();
         let mut ordered = Ordered::new(blocks, &sources, &spool, &self.time)?;
-        ordered.next_id = self.next_event;
+        self.seen.next_look();
+        (ordered.next_id, ordered.seen) = (self.next_event, Some(&mut self.seen));
         let (shared, run, harvest) = (&self.analyzer.0, &mut self.run, &self.harvest);
         let report = shared.pool.install(|| {
             analysis::deliver(&mut ordered, run, &sources, control)?;
-            Ok(assemble::report(shared, run, &sources, harvest, span))
+            Ok::<_, Error>(assemble::report(shared, run, &sources, harvest, span))
         });
         (self.next_event, self.outside) = (ordered.next_id, self.outside + ordered.outside);
-        report.map(|mut report: Report| {
-            report
-                .assumptions
-                .extend(assemble::outside_window(self.outside, sources.events()));
-            report
-        })
+        let mut report: Report = report?;
+        report.inputs.clone_from(&self.inputs);
+        let outside = assemble::outside_window(self.outside, sources.events());
+        report.assumptions.extend(outside);
+        report
+            .unread
+            .extend(self.unread.iter().map(|(path, reason)| Unread {
+                path: sanitize(path),
+                reason: reason.clone(),
+            }));
+        Ok(report)
     }
 
     /// Ends the input, and gives the final report.
@@ -210,9 +265,8 @@ impl Session {
     pub fn finish(mut self) -> Result<Report, Error> {
         self.end_input();
         let report = self.report()?;
-        if !self.feeds.values().any(Feed::was_restarted) {
-            assemble::require_text(&self.sources(), &self.harvest)?;
-        }
+        self.harvest.unread.clone_from(&report.unread);
+        assemble::require_text(&self.sources(), &self.harvest)?;
         assemble::require_window(&Sources::resolve(
             self.sources(),
             &self.harvest.clues,
@@ -237,4 +291,10 @@ impl Session {
             .chain(open)
             .collect()
     }
+}
+
+/// Whether `path` is `file`, or a member of that archive.
+fn is_in(path: &str, file: &str) -> bool {
+    let rest = path.strip_prefix(file);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("!/"))
 }

@@ -1,69 +1,58 @@
 //! Finds the files to follow, as they come and go. It polls, which also works on network mounts.
+//!
+//! Names and inodes only say where to look. What has been read is told by content, so however files are rotated,
+//! copied or rewritten between two looks, what is new in them is read, and once.
 
-mod growing;
+mod followed;
+mod ledger;
+mod packed;
+mod progress;
 mod rotation;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use self::growing::{Growing, Sink};
+use self::followed::{Followed, Pass, Shared};
+use self::ledger::Sink;
 use super::Session;
 use crate::control::Control;
-use crate::input::{self, Entry, HEAD_BYTES, Origin, Visitor};
+use crate::input::{self, Origin, Visitor};
 use crate::report::Problem;
-use crate::{Error, Input, layout};
+use crate::{Error, Input, layout, output};
 
 /// A bundle has more files than a process may keep open.
 const OPEN_FILES: usize = 200;
-/// An archive can only be read once, so it must have kept its size for this long.
-const ARCHIVE_SETTLE: Duration = Duration::from_secs(2);
-
-enum State {
-    /// Not read yet. It has had this size since then.
-    Waiting(u64, Instant),
-    /// To be read once, as it is now.
-    Whole,
-    Growing(Box<Growing>),
-    /// Its lines were read under the name that it had before.
-    Copy,
-    Done,
-}
+const COPY: &str = "a rotated or renamed copy of a followed file";
 
 pub(super) struct Tail {
     roots: Vec<PathBuf>,
-    files: BTreeMap<String, (PathBuf, State)>,
-    /// What has been told of already, so that each listing does not tell it again.
-    told: HashSet<String>,
+    files: BTreeMap<String, Followed>,
+    shared: Shared,
+    /// What the last listing left out.
+    unread: HashSet<String>,
     is_first_pass: bool,
 }
 
+/// Hears what a listing leaves out.
 struct Listener<'a> {
     session: &'a mut Session,
-    told: &'a mut HashSet<String>,
+    unread: HashSet<String>,
 }
 
 impl Visitor for Listener<'_> {
     fn text(&mut self, _: String, _: &mut dyn Read, _: bool) {}
 
     fn unread(&mut self, path: String, reason: String) {
-        if self.told.insert(path.clone()) {
-            self.session.unread(path, reason);
-        }
+        self.unread.insert(path.clone());
+        self.session.unread(path, reason);
     }
 
     fn problem(&mut self, problem: Problem) {
-        let path = problem.source.clone().unwrap_or_default();
+        let path = Path::new(problem.source.as_deref().unwrap_or_default());
         // Folders come and go while they are listed, as those of pods do.
-        if Path::new(&path)
-            .symlink_metadata()
-            .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
-        {
-            return;
-        }
-        if self.told.insert(path) {
+        let found = path.symlink_metadata();
+        if !found.is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
             self.session.problem(problem);
         }
     }
@@ -74,7 +63,8 @@ impl Tail {
         Self {
             roots,
             files: BTreeMap::new(),
-            told: HashSet::new(),
+            shared: Shared::default(),
+            unread: HashSet::new(),
             is_first_pass: true,
         }
     }
@@ -90,133 +80,88 @@ impl Tail {
         session: &mut Session,
         control: &Control,
     ) -> Result<(), Error> {
-        self.discover(session);
-        let settle = if self.is_first_pass || is_last {
-            Duration::ZERO
-        } else {
-            ARCHIVE_SETTLE
+        let pass = match (std::mem::take(&mut self.is_first_pass), is_last) {
+            (true, _) => Pass::First,
+            (false, false) => Pass::Middle,
+            (false, true) => Pass::Last,
         };
-        let is_open = |state: &State| matches!(state, State::Growing(growing) if growing.is_open());
-        let mut open = self
+        let unasked = self.discover(session);
+        let shared = &mut self.shared;
+        shared.open = self
             .files
             .values()
-            .filter(|(_, state)| is_open(state))
-            .count();
-        for (name, (path, state)) in &mut self.files {
-            control.check()?;
-            let mut outcome = Ok(());
-            if let State::Waiting(size, since) = *state {
-                outcome = classify(path, size, since, settle).map(|classified| *state = classified);
+            .filter_map(Followed::open_file)
+            .collect();
+        let mut open = 0;
+        self.files.retain(|name, followed| {
+            if control.check().is_err() {
+                return true;
             }
-            match state {
-                State::Whole => {
-                    *state = State::Done;
-                    match session.push_input(Input::path(&*path), control) {
-                        Err(Error::Path { source, .. }) => outcome = Err(source),
-                        other => other?,
-                    }
-                }
-                State::Growing(growing) => {
-                    open -= usize::from(growing.is_open());
-                    outcome = growing.poll(
-                        path,
-                        &mut Sink {
-                            name,
-                            session,
-                            control,
-                        },
-                    );
-                    if open >= OPEN_FILES {
-                        growing.close();
-                    }
-                    open += usize::from(growing.is_open());
-                }
-                State::Waiting(..) | State::Copy | State::Done => {}
+            let mut sink = Sink {
+                session,
+                control,
+                is_muted: pass == Pass::First && unasked.contains(name),
+            };
+            let remains = followed.poll(name, pass, shared, &mut sink);
+            if open >= OPEN_FILES {
+                followed.close_file();
             }
-            // A file is briefly missing while it is rotated.
-            if let Some(error) = outcome
-                .err()
-                .filter(|error| error.kind() != io::ErrorKind::NotFound)
-            {
-                Listener {
-                    session,
-                    told: &mut self.told,
-                }
-                .problem(input::failure(name, &error));
-            }
-        }
-        self.is_first_pass = false;
-        Ok(())
+            open += usize::from(followed.open_file().is_some());
+            remains
+        });
+        shared.ledger.trim();
+        control.check()
     }
 
-    fn discover(&mut self, session: &mut Session) {
+    /// Takes on new names. Returns those that are only followed as rotations of a file that the user named.
+    fn discover(&mut self, session: &mut Session) -> HashSet<String> {
         let mut listener = Listener {
             session,
-            told: &mut self.told,
+            unread: HashSet::new(),
         };
         // A file that was named, and has since been replaced by a pipe, must not be opened.
-        let present = self
-            .roots
-            .iter()
-            .filter(|root| root.is_file() || root.is_dir())
-            .map(Input::path)
-            .collect();
-        // It only fails if a root has gone this very moment.
-        let Ok(listed) = input::list(present, &mut listener) else {
-            return;
-        };
-        let names: HashSet<String> = listed.iter().map(|entry| entry.name.clone()).collect();
-        for Entry { name, origin, .. } in listed {
-            let Origin::File(path) = origin else { continue };
-            if self.files.contains_key(&name) {
+        let present = self.roots.iter().filter(|it| it.is_file() || it.is_dir());
+        let asked = list(present.cloned(), &mut listener);
+        // Lines that came and were rotated away between two looks are only there.
+        let named_files = self.roots.iter().filter(|root| !root.is_dir());
+        let copies = named_files.flat_map(|root| rotation::copies(root));
+        let mut unasked = list(copies, &mut listener);
+        if !unasked.is_empty() {
+            let roots: Vec<PathBuf> = self.roots.iter().flat_map(|it| it.canonicalize()).collect();
+            let is_asked = |path: PathBuf| roots.iter().any(|root| path.starts_with(root));
+            unasked.retain(|_, path| !path.canonicalize().is_ok_and(is_asked));
+        }
+
+        let unasked_names = unasked.keys().cloned().collect();
+        for (name, path) in asked.into_iter().chain(unasked) {
+            if self.files.contains_key(&name) || output::is_temporary(&path) {
                 continue;
             }
-            let state = if let Some(reason) = layout::skip_reason(&name) {
-                listener.unread(name.clone(), reason.into());
-                State::Done
-            } else if self.is_first_pass
-                && rotation::originals(&name).any(|original| names.contains(original))
-            {
-                // The next rotation puts lines that have been read under this name.
-                State::Whole
-            } else if !self.is_first_pass && is_copy(&self.files, &name, &path) {
-                listener.unread(
-                    name.clone(),
-                    "a rotated or renamed copy of a followed file".into(),
-                );
-                State::Copy
+            if let Some(reason) = layout::skip_reason(&name) {
+                listener.unread(name, reason.into());
             } else {
-                State::Waiting(0, Instant::now())
-            };
-            self.files.insert(name, (path, state));
+                let is_named = self.roots.contains(&path);
+                self.files.insert(name, Followed::new(path, is_named));
+            }
         }
-        self.files
-            .retain(|name, (_, state)| matches!(state, State::Growing(_)) || names.contains(name));
+        for gone in self.unread.difference(&listener.unread) {
+            listener.session.forget_unread(gone);
+        }
+        self.unread = listener.unread;
+        unasked_names
     }
 }
 
-fn is_copy(files: &BTreeMap<String, (PathBuf, State)>, name: &str, path: &Path) -> bool {
-    let is_followed =
-        |name: &str| matches!(files.get(name), Some((_, State::Growing(_) | State::Copy)));
-    let is_renamed = |metadata: fs::Metadata| {
-        files.values().any(|(_, state)| matches!(state, State::Growing(growing) if growing.has_read(path, &metadata)))
-    };
-    rotation::originals(name).any(is_followed) || fs::metadata(path).is_ok_and(is_renamed)
-}
-
-/// Text is followed. Anything else is read once, when it has stopped growing.
-fn classify(path: &Path, last_size: u64, since: Instant, settle: Duration) -> io::Result<State> {
-    let file = File::open(path)?;
-    let (size, mut head) = (file.metadata()?.len(), Vec::new());
-    file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
-    let since = if size == last_size {
-        since
-    } else {
-        Instant::now()
-    };
-    Ok(match size {
-        1.. if input::is_plain_text(&head) => State::Growing(Box::default()),
-        1.. if since.elapsed() >= settle => State::Whole,
-        _ => State::Waiting(size, since),
-    })
+/// The files at and below `roots`, by the names that reports give them.
+fn list(
+    roots: impl Iterator<Item = PathBuf>,
+    listener: &mut Listener<'_>,
+) -> BTreeMap<String, PathBuf> {
+    // It only fails if a root has gone this very moment.
+    let listed = input::list(roots.map(Input::path).collect(), listener).unwrap_or_default();
+    let files = listed.into_iter().filter_map(|entry| match entry.origin {
+        Origin::File(path) => Some((entry.name, path)),
+        Origin::Stream(_) => None,
+    });
+    files.collect()
 }

@@ -2,42 +2,74 @@
 
 use std::path::{Path, PathBuf};
 
-/// What compressing a rotated file adds to its name. The kubelet compresses into a `.tmp`.
-const PACKED_ENDINGS: [&str; 5] = [".gz", ".xz", ".zst", ".bz2", ".tmp"];
-const DATE_DIGITS: usize = 8;
+use crate::output::folder_of;
 
-/// The names of the files that `name` could be a rotated copy of.
-pub(super) fn originals(name: &str) -> impl Iterator<Item = &str> {
-    let unpacked = PACKED_ENDINGS
-        .iter()
-        .find_map(|ending| name.strip_suffix(ending));
-    let name = unpacked.unwrap_or(name);
-    let is_rotation = |suffix: &str| {
-        let digits = suffix.bytes().filter(u8::is_ascii_digit).count();
-        // `etcd-2` is another member, and `etcd.2` and `etcd-20240308` are not.
-        let is_counter = suffix.starts_with('.') && digits > 0 && digits + 1 == suffix.len();
-        is_counter
-            || (digits >= DATE_DIGITS
-                && suffix.bytes().all(|byte| b"0123456789-_.".contains(&byte)))
+const PACKED_ENDINGS: [&str; 5] = [".gz", ".xz", ".zst", ".bz2", ".zip"];
+const TEMPORARY_ENDINGS: [&str; 2] = [".tmp", ".part"];
+const DATE_DIGITS: usize = 8;
+/// rsync writes `.name.Xy12Ab`.
+const RSYNC_LETTERS: usize = 6;
+
+fn split_folder(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// The name that a file is about to be given, if the one it has is temporary.
+pub(super) fn final_name(name: &str) -> Option<String> {
+    let (folder, file) = split_folder(name);
+    let of_rsync = || {
+        let (stem, random) = file.strip_prefix('.')?.rsplit_once('.')?;
+        (random.len() == RSYNC_LETTERS).then_some(stem)
     };
-    let stems = name
-        .match_indices(['.', '-'])
-        .filter(move |(at, _)| is_rotation(&name[*at..]));
-    stems.map(move |(at, _)| &name[..at]).chain(unpacked)
+    let stem = TEMPORARY_ENDINGS
+        .iter()
+        .find_map(|it| file.strip_suffix(it));
+    Some(format!("{folder}{}", stem.or_else(of_rsync)?))
+}
+
+/// The names of the files that `name` could be a rotated or a temporary copy of.
+pub(super) fn originals(name: &str) -> Vec<String> {
+    let unpacked = || {
+        let stem = PACKED_ENDINGS.iter().find_map(|it| name.strip_suffix(it));
+        stem.map(str::to_owned)
+    };
+    // The kubelet compresses into a `.tmp`.
+    let plain = final_name(name).or_else(unpacked);
+    let (folder, file) = split_folder(plain.as_deref().unwrap_or(name));
+    let mut originals = Vec::from_iter(plain.clone());
+    let (before_extension, extension) = file.split_at(file.rfind('.').unwrap_or(file.len()));
+    for (at, _) in file.match_indices(['.', '-']) {
+        let stem = &file[..at];
+        if is_counter(&file[at..]) || is_date(&file[at..]) {
+            originals.push(format!("{folder}{stem}"));
+        } else if before_extension.get(at..).is_some_and(is_date) {
+            // As etcd and the API server have it: `audit-2024-03-04T08-15-00.000.log`.
+            originals.push(format!("{folder}{stem}{extension}"));
+        }
+    }
+    originals
+}
+
+/// `etcd-2` is another member, and `etcd.2` is not.
+fn is_counter(suffix: &str) -> bool {
+    let digits = suffix.strip_prefix('.').unwrap_or_default();
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_date(suffix: &str) -> bool {
+    suffix.bytes().filter(u8::is_ascii_digit).count() >= DATE_DIGITS
+        && suffix.bytes().all(|byte| b"0123456789-_.T".contains(&byte))
 }
 
 /// The files beside `path` that are named as its rotated copies.
 pub(super) fn copies(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
     let is_copy = |file: &std::fs::DirEntry| {
         file.file_type().is_ok_and(|kind| kind.is_file())
             && originals(&file.file_name().to_string_lossy())
+                .iter()
                 .any(|name| path.file_name() == Some(name.as_ref()))
     };
-    folder
+    folder_of(path)
         .read_dir()
         .into_iter()
         .flatten()
@@ -52,7 +84,7 @@ mod tests {
 
     #[test]
     fn counters_and_dates_mark_a_rotation_but_member_numbers_do_not() {
-        let is_copy = |name: &str, of: &str| originals(name).any(|original| original == of);
+        let is_copy = |name: &str, of: &str| originals(name).iter().any(|original| original == of);
         for suffix in [
             ".1",
             ".12.gz",
@@ -66,6 +98,12 @@ mod tests {
                 is_copy(&format!("logs/etcd.log{suffix}"), "logs/etcd.log"),
                 "{suffix}"
             );
+        }
+        for name in [
+            "a/etcd-2024-03-04T08-15-00.000.log.gz",
+            "a/.etcd.log.Xk3b9Q",
+        ] {
+            assert!(is_copy(name, "a/etcd.log"), "{name}");
         }
         for name in [
             "etcd",

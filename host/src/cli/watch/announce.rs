@@ -35,6 +35,7 @@ fn summary(case: &Case) -> String {
         return match case.status {
             CaseStatus::Healthy => "no ongoing fault".into(),
             CaseStatus::Incomplete => format!("no alarm, but incomplete: {title}"),
+            CaseStatus::Inconclusive => format!("inconclusive: {title}"),
             _ => title.clone(),
         };
     };

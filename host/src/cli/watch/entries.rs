@@ -2,51 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use super::fingerprint;
+use whydown::Entry;
+
+use crate::args::Watch;
 use crate::output;
 
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LAST_RETRY: Duration = Duration::from_secs(60);
+/// An entry that keeps failing may take no more than one part in this many of the time.
+const RETRY_SHARE: u32 = 10;
+/// An entry that has not settled for this long gets a word, or it would seem to have been overlooked.
+const RESTLESS: Duration = Duration::from_secs(60);
 
-/// The names under which uploads, editors and file systems keep what is not finished, or not evidence.
-fn is_temporary(name: &str) -> bool {
-    const ENDINGS: [&str; 9] = [
-        ".part",
-        ".partial",
-        ".filepart",
-        ".tmp",
-        ".temp",
-        ".crdownload",
-        ".download",
-        ".swp",
-        "~",
-    ];
-    const BEGINNINGS: [&str; 5] = [".nfs", ".rsync", ".fuse_hidden", "._", ".DS_Store"];
-    let lowercase = name.to_lowercase();
-    // rsync writes `.name.Xy12Ab`, and renames it when it is whole.
-    let is_rsyncs = |(stem, random): (&str, &str)| {
-        stem.len() > 1
-            && random.len() == 6
-            && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    };
-    ENDINGS.iter().any(|ending| lowercase.ends_with(ending))
-        || BEGINNINGS
-            .iter()
-            .any(|beginning| name.starts_with(beginning))
-        || name == "lost+found"
-        || (name.starts_with('.') && name.rsplit_once('.').is_some_and(is_rsyncs))
-}
-
-struct Entry {
-    fingerprint: u64,
-    /// When it is next to be analyzed; `None` when its reports are up to date.
+struct Known {
+    entry: Entry,
+    /// When it next has its turn; `None` when nothing is left to do for it.
     due: Option<Instant>,
     retry: Duration,
-    has_failed: bool,
+    /// It has had a turn that did not finish it.
+    is_put_off: bool,
+    /// When it began to change, until it has a turn or is told of.
+    changing_since: Option<Instant>,
 }
 
 pub(super) struct Entries {
@@ -54,150 +34,143 @@ pub(super) struct Entries {
     /// The entry that holds the reports, if they lie inside the folder.
     own: Option<OsString>,
     settle: Duration,
-    known: BTreeMap<OsString, Entry>,
+    /// Whether an entry that changes is left for the next run, instead of being waited for.
+    once: bool,
+    known: BTreeMap<OsString, Known>,
     refused: BTreeSet<OsString>,
 }
 
 impl Entries {
-    pub(super) fn new(folder: PathBuf, own: Option<OsString>, settle: Duration) -> Self {
+    pub(super) fn new(arguments: &Watch, own: Option<OsString>) -> Self {
         Self {
-            folder,
+            folder: arguments.folder.clone(),
             own,
-            settle,
+            settle: arguments.settle,
+            once: arguments.once,
             known: BTreeMap::new(),
             refused: BTreeSet::new(),
         }
-    }
-
-    pub(super) fn path(&self, name: &OsStr) -> PathBuf {
-        self.folder.join(name)
     }
 
     /// Looks at every entry.
     pub(super) fn rescan(&mut self) -> io::Result<()> {
         let mut names = fs::read_dir(&self.folder)?
             .map(|entry| Ok(entry?.file_name()))
-            .collect::<io::Result<Vec<_>>>()?;
+            .collect::<io::Result<BTreeSet<_>>>()?;
         names.extend(self.known.keys().cloned());
-        names.sort();
-        names.dedup();
         for name in names {
             self.look_at(&name);
         }
         Ok(())
     }
 
-    /// Looks at one entry, and returns its fingerprint if it is as it was. If not, it has to settle again.
-    pub(super) fn look_at(&mut self, name: &OsStr) -> Option<u64> {
-        if self.own.as_deref() == Some(name) || is_temporary(&name.to_string_lossy()) {
-            return None;
-        }
-        let path = self.path(name);
-        // One that is listed but cannot be inspected is analyzed, and so reported as unreadable.
-        let is_entry = fs::symlink_metadata(&path).map_or_else(
-            |error| (error.kind() != io::ErrorKind::NotFound).then_some(true),
-            |metadata| Some(metadata.is_file() || metadata.is_dir()),
-        );
-        if is_entry != Some(true) {
-            // Whoever can drop a link here could otherwise have any file on this machine quoted in a report.
-            if is_entry.is_some() && self.refused.insert(name.into()) {
-                output::diagnostic(&format!(
-                    "warning: {} is a link, pipe or device, and is not analyzed",
-                    path.display()
-                ));
-            }
+    /// Looks at one entry, and returns it if it is as it was. If not, it has to settle again.
+    pub(super) fn look_at(&mut self, name: &OsStr) -> Option<Entry> {
+        let path = self.folder.join(name);
+        if !self.admits(name, &path) {
             self.known.remove(name);
             return None;
         }
-        let fingerprint = fingerprint::of_entry(&path);
-        if self
-            .known
-            .get(name)
-            .is_some_and(|entry| entry.fingerprint == fingerprint)
-        {
-            return Some(fingerprint);
+        let (entry, now) = (Entry::at(&path), Instant::now());
+        let before = self.known.get(name);
+        if before.is_some_and(|before| before.entry == entry) {
+            return Some(entry);
         }
-        let due = Instant::now().checked_add(self.settle);
-        self.known.insert(
-            name.into(),
-            Entry {
-                fingerprint,
-                due,
-                retry: FIRST_RETRY,
-                has_failed: false,
+        let mut known = Known {
+            due: now.checked_add(self.settle.max(entry.time_to_rest())),
+            entry,
+            retry: FIRST_RETRY,
+            is_put_off: false,
+            changing_since: match before {
+                Some(before) if before.due.is_some() && !before.is_put_off => before.changing_since,
+                _ => Some(now),
             },
-        );
+        };
+        let path = path.display();
+        if self.once && before.is_some() {
+            output::diagnostic(&format!(
+                "warning: {path} is still changing, and is left for the next run"
+            ));
+            (known.due, known.is_put_off) = (None, true);
+        } else if known
+            .changing_since
+            .is_some_and(|since| since.elapsed() > RESTLESS)
+        {
+            known.changing_since = None;
+            output::diagnostic(&format!(
+                "{path} keeps changing, and is analyzed when it has settled"
+            ));
+        }
+        self.known.insert(name.into(), known);
         None
     }
 
+    fn admits(&mut self, name: &OsStr, path: &Path) -> bool {
+        if self.own.as_deref() == Some(name) || Entry::is_temporary(name) {
+            return false;
+        }
+        match fs::symlink_metadata(path) {
+            Ok(metadata) if metadata.is_file() || metadata.is_dir() => true,
+            // Whoever can drop a link here could otherwise have any file on this machine quoted in a report.
+            Ok(_) => {
+                if self.refused.insert(name.into()) {
+                    output::diagnostic(&format!(
+                        "warning: {} is a link, pipe or device, and is not analyzed",
+                        path.display()
+                    ));
+                }
+                false
+            }
+            // One that is listed but cannot be inspected is analyzed, and so reported as unreadable.
+            Err(error) => error.kind() != io::ErrorKind::NotFound,
+        }
+    }
+
     /// The entry whose turn comes first, and when.
-    pub(super) fn next(&self) -> Option<(Instant, &OsStr)> {
-        self.known
-            .iter()
-            .filter_map(|(name, entry)| Some((entry.due?, name.as_os_str())))
-            .min()
+    pub(super) fn next(&self) -> Option<(Instant, OsString)> {
+        let all = self.known.iter();
+        let turns = all.filter_map(|(name, known)| Some((known.due?, name)));
+        turns.min().map(|(due, name)| (due, name.clone()))
     }
 
     /// Whether any entry has yet to be tried.
     pub(super) fn has_untried(&self) -> bool {
-        self.known
-            .values()
-            .any(|entry| entry.due.is_some() && !entry.has_failed)
+        let mut all = self.known.values();
+        all.any(|known| known.due.is_some() && !known.is_put_off)
     }
 
-    pub(super) fn has_failures(&self) -> bool {
-        self.known.values().any(|entry| entry.has_failed)
+    pub(super) fn has_unfinished(&self) -> bool {
+        self.known.values().any(|known| known.is_put_off)
     }
 
     pub(super) fn finished(&mut self, name: &OsStr) {
-        if let Some(entry) = self.known.get_mut(name) {
-            (entry.due, entry.has_failed, entry.retry) = (None, false, FIRST_RETRY);
+        if let Some(known) = self.known.get_mut(name) {
+            (known.due, known.is_put_off, known.retry) = (None, false, FIRST_RETRY);
         }
     }
 
-    /// Schedules another try, which will `cost` as much as this one, and says whether this was the first failure.
-    pub(super) fn failed(&mut self, name: &OsStr, cost: Duration) -> bool {
-        let Some(entry) = self.known.get_mut(name) else {
+    /// Schedules another try, which will `cost` as much as this one, and says whether it is the first.
+    pub(super) fn put_off(&mut self, name: &OsStr, cost: Duration) -> bool {
+        let Some(known) = self.known.get_mut(name) else {
             return true;
         };
-        entry.due = Some(Instant::now() + entry.retry.max(cost * 10));
-        entry.retry = LAST_RETRY.min(entry.retry * 2);
-        !std::mem::replace(&mut entry.has_failed, true)
+        known.due = Some(Instant::now() + known.retry.max(cost * RETRY_SHARE));
+        known.retry = LAST_RETRY.min(known.retry * 2);
+        !std::mem::replace(&mut known.is_put_off, true)
+    }
+
+    /// Brings the next try forward, because a writer has closed one of the entry's files.
+    pub(super) fn hurry(&mut self, name: &OsStr) {
+        if let Some(known) = self.known.get_mut(name).filter(|known| known.is_put_off) {
+            known.due = known.due.min(Instant::now().checked_add(self.settle));
+        }
     }
 
     /// Makes every finished entry due again.
     pub(super) fn reconsider(&mut self) {
         let now = Instant::now();
-        self.known
-            .values_mut()
-            .for_each(|entry| entry.due = entry.due.or(Some(now)));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_unfinished_names_are_temporary() {
-        for name in [
-            "a.tar.gz.part",
-            "a.TMP",
-            ".a.tar.gz.Xk3b9Q",
-            ".~tmp~",
-            "notes.txt~",
-            ".nfs000000123",
-        ] {
-            assert!(is_temporary(name), "{name}");
-        }
-        for name in [
-            ".openshift_install.log",
-            "a.tar.gz",
-            "partial",
-            "bundle.backup",
-            ".hidden",
-        ] {
-            assert!(!is_temporary(name), "{name}");
+        for known in self.known.values_mut() {
+            known.due = known.due.or(Some(now));
         }
     }
 }

@@ -6,30 +6,25 @@
 mod announce;
 mod attend;
 mod entries;
-mod fingerprint;
 mod notices;
-mod reload;
-mod store;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::task::block_in_place;
-use whydown::Cancel;
+use whydown::{Cancel, CaseStore, Reloader};
 
 use self::entries::Entries;
 use self::notices::Notices;
-use self::reload::Current;
-use self::store::Store;
 use crate::args::Watch;
-use crate::{Exit, Failure, Outcome, output, signals};
+use crate::progress::Bar;
+use crate::{Exit, Failure, Outcome, config, output, signals};
 
 /// How often plugins are looked at and the index is rewritten, at most.
 const CHORES: Duration = Duration::from_millis(500);
 const POLL: Duration = Duration::from_secs(1);
-/// Notifications can be lost without a word, as when the folder itself is replaced.
+/// Notifications can be lost without a word.
 const RESCAN: Duration = Duration::from_secs(30);
 /// An upload sends a notice for every write. Looking this seldom keeps up with all of them.
 const GATHER: Duration = Duration::from_millis(50);
@@ -37,8 +32,8 @@ const GATHER: Duration = Duration::from_millis(50);
 struct Watcher<'a> {
     arguments: &'a Watch,
     entries: Entries,
-    store: Store,
-    current: Current,
+    store: CaseStore,
+    plugins: Reloader,
     cancel: Cancel,
     listing: Trouble,
     indexing: Trouble,
@@ -85,8 +80,12 @@ impl<'a> Watcher<'a> {
                 "--out must not be the watched folder itself; a folder inside it will do".into(),
             ));
         }
-        let current = Current::load(&arguments.plugins, &arguments.reading)?;
-        let store = Store::open(&arguments.out)?;
+        let mut store =
+            CaseStore::open(&arguments.out, arguments.force.into()).map_err(output::refusal)?;
+        store.set_patience(arguments.patience.unwrap_or(CaseStore::DEFAULT_PATIENCE));
+        let builder = config::builder(&arguments.plugins, &arguments.reading)?;
+        let plugins = Reloader::new(Bar::new().attach(builder))?;
+        config::warn_of_load_failures(plugins.analyzer());
         let out = arguments.out.canonicalize()?;
         let inside: Vec<&OsStr> = out
             .strip_prefix(&folder)
@@ -98,16 +97,12 @@ impl<'a> Watcher<'a> {
                 own.display()
             ));
         }
-        let entries = Entries::new(
-            arguments.folder.clone(),
-            inside.first().map(|own| (*own).to_owned()),
-            arguments.settle,
-        );
+        let entries = Entries::new(arguments, inside.first().map(|own| (*own).to_owned()));
         Ok(Self {
             arguments,
             entries,
             store,
-            current,
+            plugins,
             cancel,
             listing: Trouble::default(),
             indexing: Trouble::default(),
@@ -122,18 +117,8 @@ impl<'a> Watcher<'a> {
             out,
             ..
         } = self.arguments;
-        let (notices, real_folder) = (Arc::new(Notices::default()), real_folder(self.arguments)?);
-        let subscription = (!poll && !once)
-            .then(|| notices.subscribe(&real_folder))
-            .transpose()
-            .unwrap_or_else(|error| {
-                output::diagnostic(&format!(
-                    "warning: polling, because notifications are not available: {error}"
-                ));
-                None
-            });
-        let interval = if subscription.is_some() { RESCAN } else { POLL };
-        let (mut rescan_at, mut chores_at) = (self.rescan(interval), Instant::now());
+        let mut notices = Notices::new(folder, !poll && !once);
+        let (mut rescan_at, mut chores_at) = (self.rescan(&notices), Instant::now());
         if !once {
             output::diagnostic(&format!(
                 "watching {}; reports go to {}",
@@ -145,34 +130,32 @@ impl<'a> Watcher<'a> {
             let changed = notices.take();
             // With --once, what arrives after the first look is the next run's.
             if !once && (changed.everything || Instant::now() >= rescan_at) {
-                rescan_at = self.rescan(interval);
+                rescan_at = self.rescan(&notices);
             }
             for name in changed.entries {
                 self.entries.look_at(&name);
+                self.entries.hurry(&name);
             }
             if Instant::now() >= chores_at {
-                if block_in_place(|| self.current.refresh()) {
-                    self.entries.reconsider();
+                if !once {
+                    self.reload_plugins();
                 }
                 self.write_index();
                 chores_at = Instant::now() + CHORES;
             }
             if *once && !self.entries.has_untried() {
-                return Ok(if self.entries.has_failures() || self.listing.0 {
+                let is_left = self.entries.has_unfinished() || self.listing.0;
+                return Ok(if is_left {
                     Exit::Incomplete
                 } else {
                     Exit::Clear
                 });
             }
-            match self
-                .entries
-                .next()
-                .map(|(due, name)| (due, name.to_owned()))
-            {
+            match self.entries.next() {
                 Some((due, name)) if due <= Instant::now() => self.attend(&name).await,
                 next => {
                     let wake = next.map_or(chores_at, |(due, _)| due.min(chores_at));
-                    if tokio::time::timeout_at(wake.into(), notices.arrived.notified())
+                    if tokio::time::timeout_at(wake.into(), notices.arrival())
                         .await
                         .is_ok()
                     {
@@ -184,8 +167,23 @@ impl<'a> Watcher<'a> {
         Ok(Exit::Clear)
     }
 
+    fn reload_plugins(&mut self) {
+        match block_in_place(|| self.plugins.refresh()) {
+            Ok(false) => {}
+            Ok(true) => {
+                let count = self.plugins.analyzer().plugins().count();
+                output::diagnostic(&format!("reloaded {count} plugins"));
+                self.entries.reconsider();
+            }
+            Err(error) => output::diagnostic(&format!(
+                "warning: {error}; the last good plugins keep running"
+            )),
+        }
+    }
+
     /// Looks at every entry and report, and says when to do so again. A huge folder must not keep a core busy.
-    fn rescan(&mut self, interval: Duration) -> Instant {
+    fn rescan(&mut self, notices: &Notices) -> Instant {
+        let interval = if notices.are_coming() { RESCAN } else { POLL };
         let (began, folder) = (Instant::now(), self.arguments.folder.display());
         self.listing.note(
             self.entries
@@ -199,12 +197,9 @@ impl<'a> Watcher<'a> {
     }
 
     fn write_index(&mut self) -> bool {
-        self.indexing.note(self.store.write_index())
+        self.indexing
+            .note(self.store.write_index().map_err(output::refusal))
     }
-}
-
-fn warn_of_retry(cause: &str) {
-    output::diagnostic(&format!("warning: {cause}; it will be tried again"));
 }
 
 /// Whether a recurring task is failing, so that a lasting fault is told once.
@@ -215,7 +210,7 @@ impl Trouble {
     /// True if it went well.
     fn note(&mut self, outcome: Outcome<()>) -> bool {
         if let (Err(Failure(cause)), false) = (&outcome, self.0) {
-            warn_of_retry(cause);
+            output::warn_of_retry(cause);
         }
         self.0 = outcome.is_err();
         outcome.is_ok()

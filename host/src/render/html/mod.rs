@@ -87,7 +87,7 @@ pub(super) fn render(mut report: Report, options: &RenderOptions) -> String {
     }
 }
 
-pub(super) fn index(groups: impl Serialize, total: usize) -> String {
+pub(crate) fn index(groups: impl Serialize, total: usize) -> String {
     fill("index.html", context! { groups => Serde(groups), total })
 }
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::*;
-use crate::render::CaseIndex;
+use crate::CaseIndex;
 use crate::report::{Period, Time};
 
 const HOSTILE: &str = "\x1b]0;x\x07\u{9b}2J\0\u{202e}\u{ffff}\r\n# <img src=x onerror=\"a('b')\"> </pre></script>]]> \

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::render::CaseIndex;
+use crate::CaseIndex;
 
 #[test]
 fn format_names_parse_back() {

@@ -60,6 +60,12 @@ impl Workspace {
         self
     }
 
+    /// Unpacks a `.tar.gz` into it.
+    pub(crate) fn unpack(&self, archive: &Path) {
+        let packed = flate2::read::GzDecoder::new(std::fs::File::open(archive).unwrap());
+        tar::Archive::new(packed).unpack(self.0.path()).unwrap();
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }

@@ -96,7 +96,10 @@ fn changes_are_analyzed_again(arguments: &[&str]) {
         .unwrap()
         .modified()
         .unwrap();
-    workspace.write("replacement", format!("{}\n", "x".repeat(FAULT.len() - 1)));
+    workspace.write(
+        "replacement",
+        format!("{:1$}\n", &CALM[..38], FAULT.len() - 1),
+    );
     fs::File::options()
         .write(true)
         .open(workspace.path("replacement"))

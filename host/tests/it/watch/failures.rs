@@ -67,7 +67,7 @@ fn a_damaged_or_missing_report_is_made_again() {
         .write("inbox/b.log", FAULT)
         .write("inbox/c.log", FAULT);
     assert_eq!(start(&workspace, &["--once"]).wait(), Some(0));
-    workspace.write("out/a.log.json", "{");
+    workspace.write("out/a.log.json", &workspace.read("out/a.log.json")[..400]);
     fs::remove_file(workspace.path("out/b.log.html")).unwrap();
     let mut again = start(&workspace, &["--once"]);
     assert_eq!(again.wait(), Some(0));
@@ -171,6 +171,49 @@ fn an_entry_with_a_part_that_the_system_refuses_is_not_finished() {
     }
     fs::remove_file(workspace.path("inbox/case/api.log")).unwrap();
     assert_eq!(start(&workspace, &["--once"]).wait(), Some(3));
+}
+
+#[test]
+fn an_entry_that_kills_the_watcher_twice_is_set_aside() {
+    let workspace = workspace();
+    write_endless(&workspace.path("inbox/a.log"));
+    workspace.write("inbox/b.log", FAULT);
+    for count in 1..=2 {
+        let mut running = start(&workspace, &[]);
+        running.wait_until("attempt", |_| {
+            let attempt = fs::read_to_string(workspace.path("out/.whydown/attempt"));
+            attempt.is_ok_and(|it| it.ends_with(&format!(":{count}}}")))
+        });
+        assert_eq!(running.stop(Signal::KILL), None);
+    }
+    let run = once(&workspace, &[]);
+    assert!(
+        run.stdout
+            .contains("a.log: nothing to analyze: whydown was killed 2 times"),
+        "{run:#?}"
+    );
+    assert_eq!(alarms(&report(&workspace, "b.log")), [FAULT_RULE]);
+}
+
+#[test]
+fn a_watched_folder_that_is_replaced_is_watched_again() {
+    let workspace = workspace();
+    let mut running = watch(&workspace, &[]);
+    fs::remove_dir(workspace.path("inbox")).unwrap();
+    drain(&workspace, &mut running, "first");
+    fs::rename(workspace.path("inbox"), workspace.path("old")).unwrap();
+    drain(&workspace, &mut running, "second");
+    // Only a new subscription shows here: the rescans would find the entries too, half a minute later.
+    #[cfg(target_os = "linux")]
+    running.wait_until("subscription", |running| {
+        let inode =
+            std::os::unix::fs::MetadataExt::ino(&workspace.path("inbox").metadata().unwrap());
+        let descriptors = fs::read_dir(format!("/proc/{}/fdinfo", running.child.id())).unwrap();
+        let mut notes = descriptors
+            .flatten()
+            .flat_map(|it| fs::read_to_string(it.path()));
+        notes.any(|note| note.contains("inotify wd:") && note.contains(&format!(" ino:{inode:x} ")))
+    });
 }
 
 #[test]

@@ -2,23 +2,27 @@
 
 mod arrivals;
 mod failures;
+mod keeping;
 mod outputs;
 mod plugins;
+mod stalls;
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
-use crate::common::Workspace;
 use crate::common::live::Running;
+use crate::common::{Finished, Workspace};
 use whydown::report::Report;
 
 const FAULT: &str = "Error from server: etcdserver: leader changed\n";
 const FAULT_RULE: &str = "etcd-election/client-errors";
-const CALM: &str = "all is well\n";
+const CALM: &str = "Mar 04 08:15:02 w1 systemd[1]: Startup finished.\n";
 
 /// A workspace with an empty `inbox`.
 fn workspace() -> Workspace {
     let workspace = Workspace::new();
-    std::fs::create_dir(workspace.path("inbox")).unwrap();
+    fs::create_dir(workspace.path("inbox")).unwrap();
     workspace
 }
 
@@ -40,6 +44,27 @@ fn watch(workspace: &Workspace, arguments: &[&str]) -> Running {
     let mut running = start(workspace, arguments);
     running.wait_for_stderr("watching inbox");
     running
+}
+
+/// Runs `watch --once` to its end.
+fn once(workspace: &Workspace, arguments: &[&str]) -> Finished {
+    let mut running = start(workspace, &[&["--once"], arguments].concat());
+    Finished {
+        status: running.wait().unwrap(),
+        stdout: running.stdout(),
+        stderr: running.stderr(),
+    }
+}
+
+/// Copied by `cp`, because a file that this process has had open for writing may be "busy" for another test's fork.
+fn write_script(workspace: &Workspace, body: &str) {
+    workspace.write("hook.txt", format!("#!/bin/sh\n{body}\n"));
+    let copied = std::process::Command::new("cp")
+        .args(["hook.txt", "hook"])
+        .current_dir(workspace.path(""))
+        .status();
+    assert!(copied.unwrap().success());
+    fs::set_permissions(workspace.path("hook"), fs::Permissions::from_mode(0o755)).unwrap();
 }
 
 /// Entries take their turns in order, so all that was due before a new one is done when that is.

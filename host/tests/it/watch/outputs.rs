@@ -1,24 +1,12 @@
 //! Report names, the lines that are printed, `--exec` and the index.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
 use super::*;
 use crate::common::alarms;
 use crate::common::live::{PACK, Signal, nfs};
-
-/// Copied by `cp`, because a file that this process has had open for writing may be "busy" for another test's fork.
-fn write_script(workspace: &Workspace, body: &str) {
-    workspace.write("hook.txt", format!("#!/bin/sh\n{body}\n"));
-    let copied = std::process::Command::new("cp")
-        .args(["hook.txt", "hook"])
-        .current_dir(workspace.path(""))
-        .status();
-    assert!(copied.unwrap().success());
-    fs::set_permissions(workspace.path("hook"), fs::Permissions::from_mode(0o755)).unwrap();
-}
 
 #[test]
 fn no_name_takes_the_place_of_the_index_or_is_too_long() {
@@ -108,7 +96,15 @@ fn json_lines_and_the_index_group_cases_by_root_cause() {
     }
     let mut running = start(
         &workspace,
-        &["--once", "--format", "json", "--plugins", "storage.yaml"],
+        &[
+            "--once",
+            "--format",
+            "json",
+            "--plugins",
+            "storage.yaml",
+            "--patience",
+            "0",
+        ],
     );
     assert_eq!(running.wait(), Some(0));
 
@@ -139,6 +135,58 @@ fn json_lines_and_the_index_group_cases_by_root_cause() {
     ]);
     assert_eq!(index["groups"], groups);
     assert!(workspace.read("out/index.html").contains("nfs%20a.html"));
+}
+
+#[test]
+fn only_a_clear_verdict_is_healthy_and_no_page_shows_the_users_folders() {
+    let workspace = workspace();
+    let lead = "2024-05-06 10:00:07.000000 I | raft: a1a1a1a1a1a1a1a1 no leader at term 7; dropping proposal\n";
+    workspace
+        .write("inbox/calm", CALM)
+        .write("inbox/cut/a.log", CALM.trim_end())
+        .write("inbox/fault/node/a.log", FAULT)
+        .write("inbox/lead", lead)
+        .write(
+            "inbox/page.tar.gz",
+            "<html><body><h1>502 Bad Gateway</h1></body></html>\n",
+        )
+        .write("inbox/prose", "any update?\n")
+        .write("inbox/void/empty.log", "");
+    let inbox = workspace.path("inbox").display().to_string();
+    workspace.run(&[
+        "watch", &inbox, "--out", "out", "--once", "--settle", "10ms",
+    ]);
+    let index = index(&workspace);
+    let status = |at: usize| index["cases"][at]["status"].as_str().unwrap();
+    assert_eq!(
+        [0, 1, 2, 3, 5, 6].map(status),
+        [
+            "healthy",
+            "incomplete",
+            "undetermined",
+            "inconclusive",
+            "inconclusive",
+            "unreadable"
+        ]
+    );
+    assert_ne!(status(4), "healthy");
+    assert_eq!(
+        workspace
+            .read("out/index.html")
+            .matches("tally healthy")
+            .count(),
+        1
+    );
+    for page in files(&workspace, "out")
+        .iter()
+        .filter(|it| it.ends_with(".html"))
+    {
+        let page = workspace
+            .read(&format!("out/{page}"))
+            .replace("&#x2f;", "/");
+        assert_eq!(page.lines().find(|line| line.contains(&inbox)), None);
+    }
+    assert!(!index.to_string().contains(&inbox));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! `whydown analyze --follow`, end to end.
 
+mod rewrites;
+mod saving;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -243,7 +246,7 @@ fn rotation_by_copying_and_truncating_loses_no_line_and_repeats_none() {
         wait_for_alarm(&mut running, "d");
         let expected = [
             "a logs/node.log:1",
-            "b logs/node.log:2",
+            "b logs/node.log.1:2",
             "c logs/node.log:1",
             "d logs/node.log:2",
         ];

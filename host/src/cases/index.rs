@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use super::outline::{self, Outline};
-use super::{html, json};
 use crate::mask::sanitize;
-use crate::report::{Confidence, Period, Report, SCHEMA};
+use crate::render;
+use crate::report::{Confidence, Period, Report, SCHEMA, Verdict};
 
 /// All but what RFC 3986 leaves unreserved, so that a name cannot become a scheme, a folder or a query.
 const ENCODED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC
@@ -16,6 +15,8 @@ const ENCODED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'.')
     .remove(b'_')
     .remove(b'~');
+
+const UNRECOGNISED: &str = "none of this is a known log, object or metric";
 
 /// Lists cases, and groups them by their first ongoing root cause: "14 hit this, 3 hit that".
 ///
@@ -46,7 +47,7 @@ pub struct Case {
     pub status: CaseStatus,
     /// The first ongoing root cause's rule.
     pub rule: Option<String>,
-    /// That cause's title, or why the case is incomplete or unreadable, or a healthy case's first lead.
+    /// That cause's title, or why the case is incomplete or unreadable, or an inconclusive case's first lead.
     pub title: String,
     /// That cause's confidence.
     pub confidence: Option<Confidence>,
@@ -75,7 +76,9 @@ pub enum CaseStatus {
     Incomplete,
     /// None of it could be read.
     Unreadable,
-    /// It has no alarm.
+    /// It has no alarm and was read whole, but a lead stands, or nothing in it was recognised.
+    Inconclusive,
+    /// Its verdict is [`Verdict::Clear`].
     Healthy,
 }
 
@@ -90,8 +93,8 @@ struct Group<'a, Member> {
 impl CaseIndex {
     /// Adds a case, or replaces the one of that name.
     pub fn insert(&mut self, name: &str, report: &Report) -> &Case {
-        let outline = Outline::new(report);
-        let root = outline.chains.first().map(|chain| chain.root);
+        let mut causes = report.roots().chain(&report.findings);
+        let root = causes.find(|finding| finding.is_alarm());
         let complete = !report.is_incomplete();
         let problem = report
             .problems
@@ -100,10 +103,14 @@ impl CaseIndex {
         let (status, title) = match root {
             Some(root) if root.symptom_only => (CaseStatus::Undetermined, root.title.as_str()),
             Some(root) => (CaseStatus::Diagnosed, root.title.as_str()),
-            None if complete => (
-                CaseStatus::Healthy,
-                outline.leads.first().map_or("", |lead| &lead.title),
-            ),
+            None if report.verdict() == Verdict::Clear => (CaseStatus::Healthy, ""),
+            None if complete => {
+                let lead = report.findings.iter().find(|it| it.is_open_lead());
+                (
+                    CaseStatus::Inconclusive,
+                    lead.map_or(UNRECOGNISED, |lead| &lead.title),
+                )
+            }
             None if report.sources.is_empty() => (CaseStatus::Unreadable, problem),
             None => (CaseStatus::Incomplete, problem),
         };
@@ -129,6 +136,14 @@ impl CaseIndex {
         &self.cases[name]
     }
 
+    pub(super) fn get(&self, name: &str) -> Option<&Case> {
+        self.cases.get(name)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.cases.keys().map(String::as_str)
+    }
+
     /// Forgets a case. An unknown name is ignored.
     pub fn remove(&mut self, name: &str) {
         self.cases.remove(name);
@@ -144,7 +159,7 @@ impl CaseIndex {
             cases: Vec<&'a Case>,
         }
         let groups = self.groups(|case| case.name.as_str());
-        json::document(&Document {
+        render::json_document(&Document {
             schema: SCHEMA,
             groups,
             cases: self.cases.values().collect(),
@@ -154,21 +169,23 @@ impl CaseIndex {
     /// One self-contained page, in the look of the HTML report.
     #[must_use]
     pub fn to_html(&self) -> String {
-        html::index(self.groups(|case| case), self.cases.len())
+        render::index_page(self.groups(|case| case), self.cases.len())
     }
 
     /// Faults first, and the commonest of them first.
     fn groups<'a, Member>(&'a self, member: fn(&'a Case) -> Member) -> Vec<Group<'a, Member>> {
-        let mut groups = outline::grouped(self.cases.values(), |&case| {
-            (case.status, case.rule.as_deref())
-        });
-        groups.sort_by_key(|((status, _), _)| *status);
-        let group = |((status, rule), cases): (_, Vec<&'a Case>)| Group {
+        let mut members = BTreeMap::<_, Vec<Member>>::new();
+        for case in self.cases.values() {
+            let key = (case.status, case.rule.as_deref());
+            members.entry(key).or_default().push(member(case));
+        }
+        let mut groups = Vec::from_iter(members.into_iter().map(|((status, rule), cases)| Group {
             status,
             rule,
             count: cases.len(),
-            cases: cases.into_iter().map(member).collect(),
-        };
-        groups.into_iter().map(group).collect()
+            cases,
+        }));
+        groups.sort_by_key(|group| (group.status, std::cmp::Reverse(group.count)));
+        groups
     }
 }

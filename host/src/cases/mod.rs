@@ -1,0 +1,20 @@
+//! Many cases side by side: a folder of their reports, and its index.
+//!
+//! Invariants:
+//! - A diagnosis is only ever replaced by one of the same evidence, or of more of it.
+//! - An entry that shows a sign of not having arrived whole never has a complete report.
+//! - No file name, link or receipt holds a secret from an entry's name.
+
+mod arrival;
+mod contents;
+mod entry;
+mod filing;
+mod index;
+mod names;
+mod receipt;
+mod store;
+
+pub use entry::Entry;
+pub use filing::Filed;
+pub use index::{Case, CaseIndex, CaseStatus};
+pub use store::CaseStore;
