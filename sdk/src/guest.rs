@@ -113,6 +113,10 @@ impl<P: Plugin> abi::Guest for Guest<P> {
         let range = |span: abi::Span| span.start as usize..span.end as usize;
         with_running(|running: &mut Running<P>| {
             for new in batch.sources {
+                let released = new.attributes.iter().filter(|(key, _)| key == "releases");
+                for id in released.filter_map(|(_, id)| id.parse::<u32>().ok()) {
+                    running.sources.remove(&id);
+                }
                 running.sources.insert(new.id, source(new));
             }
             for event in &batch.events {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use whydown::report::Severity;
-use whydown::{CaseStore, Format, Replace};
+use whydown::{CaseStore, Format, Limits, Replace};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -274,14 +274,20 @@ pub(crate) struct Plugins {
 
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct PluginLimits {
-    /// One plugin's memory [default: 256MiB]
-    #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true)]
+    #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true, help = with_default(
+        "One plugin's memory",
+        bytes(Limits::default().plugin_memory_bytes),
+    ))]
     pub(crate) max_plugin_memory: Option<usize>,
-    /// The time for one call into a plugin [default: 10s]
-    #[arg(long, value_name = "TIME", value_parser = duration, hide_short_help = true)]
+    #[arg(long, value_name = "TIME", value_parser = duration, hide_short_help = true, help = with_default(
+        "The time for one call into a plugin",
+        span(Limits::default().plugin_call_time),
+    ))]
     pub(crate) max_plugin_time: Option<Duration>,
-    /// The time for compiling one plugin [default: 2m]
-    #[arg(long, value_name = "TIME", value_parser = duration, hide_short_help = true)]
+    #[arg(long, value_name = "TIME", value_parser = duration, hide_short_help = true, help = with_default(
+        "The time for compiling one plugin",
+        span(Limits::default().plugin_compile_time),
+    ))]
     pub(crate) max_compile_time: Option<Duration>,
 }
 
@@ -306,29 +312,46 @@ pub(crate) struct Reading {
     /// Parse every line instead of searching first; slower, and must give the same findings
     #[arg(long, hide_short_help = true)]
     pub(crate) parse_every_line: bool,
-    /// How many archives and compressions may lie inside one another [default: 12]
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N", hide_short_help = true, help = with_default(
+        "How many archives and compressions may lie inside one another",
+        Limits::default().nesting_depth,
+    ))]
     pub(crate) max_depth: Option<u32>,
-    /// How many times its packed size a file may unpack to, past 256 MiB [default: 1000]
-    #[arg(long, value_name = "RATIO", hide_short_help = true)]
+    #[arg(long, value_name = "RATIO", hide_short_help = true, help = with_default(
+        "How many times its packed size a file may unpack to, past 256 MiB",
+        Limits::default().expansion_ratio,
+    ))]
     pub(crate) max_expansion: Option<u64>,
-    /// How many files the folders may hold, and how many may be read from archives [default: 200000]
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N", hide_short_help = true, help = with_default(
+        "How many files the folders may hold, and how many may be read from archives",
+        Limits::default().files,
+    ))]
     pub(crate) max_files: Option<u64>,
-    /// The longest line [default: 16MiB]
-    #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true)]
+    #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true, help = with_default(
+        "The longest line",
+        bytes(Limits::default().line_bytes),
+    ))]
     pub(crate) max_line: Option<usize>,
-    /// The largest YAML or JSON document [default: 512MiB]
-    #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true)]
+    #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true, help = with_default(
+        "The largest YAML or JSON document",
+        bytes(Limits::default().document_bytes),
+    ))]
     pub(crate) max_document: Option<usize>,
-    /// How many nodes the aliases of one YAML document may expand to [default: 100000]
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N", hide_short_help = true, help = with_default(
+        "How many nodes the aliases of one YAML document may expand to",
+        Limits::default().yaml_aliases,
+    ))]
     pub(crate) max_yaml_aliases: Option<usize>,
 }
 
 /// A flag's help, with the default that the library has.
 fn with_default(help: &str, default: impl std::fmt::Display) -> String {
     format!("{help} [default: {default}]")
+}
+
+/// As [`size`] reads it.
+fn bytes(count: usize) -> String {
+    format!("{}MiB", count >> 20)
 }
 
 /// As [`duration`] reads it.

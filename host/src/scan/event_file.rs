@@ -177,7 +177,7 @@ impl EventFile {
         Ok(())
     }
 
-    fn source(&mut self, path: &str, part: u64, output: &Output) -> &mut Scanned {
+    fn source(&mut self, path: &str, part: u64, output: &mut Output) -> &mut Scanned {
         let open = || Scanned {
             part,
             format: Format::Events,

@@ -70,6 +70,8 @@ pub(crate) struct Output {
     pub(crate) harvest: Harvest,
     spool: Arc<Spool>,
     next_source: Arc<AtomicU32>,
+    /// The ids of forgotten sources, which new ones take first.
+    pub(crate) spare_ids: Vec<u32>,
     /// The block being filled, whose records are still in `bytes`.
     block: Option<Block>,
     bytes: Vec<u8>,
@@ -82,6 +84,7 @@ impl Output {
             harvest: Harvest::default(),
             spool,
             next_source: Arc::default(),
+            spare_ids: Vec::new(),
             block: None,
             bytes: Vec::new(),
             scratch: Vec::new(),
@@ -96,9 +99,10 @@ impl Output {
         }
     }
 
-    pub(crate) fn open_source(&self, path: String) -> Scanned {
+    pub(crate) fn open_source(&mut self, path: String) -> Scanned {
+        let new_id = || self.next_source.fetch_add(1, Ordering::Relaxed);
         Scanned {
-            id: self.next_source.fetch_add(1, Ordering::Relaxed),
+            id: self.spare_ids.pop().unwrap_or_else(new_id),
             path,
             ..Scanned::default()
         }

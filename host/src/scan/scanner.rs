@@ -61,7 +61,7 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
-    pub(crate) fn new(path: String, output: &Output) -> Self {
+    pub(crate) fn new(path: String, output: &mut Output) -> Self {
         let start = Position::start(layout::is_container_log(&path));
         Self {
             lines: LineReader::new(output.open_source(path), start),

@@ -131,7 +131,9 @@ fn colour_needs_a_terminal_or_a_flag_and_stats_go_to_standard_error() {
 #[test]
 fn explain_completions_and_the_man_page_print_what_they_should() {
     let space = Workspace::new();
-    let pages: [(&[&str], &str); 6] = [
+    let pages: [(&[&str], &str); 8] = [
+        (&["watch", "--help"], "[default: 10m]"),
+        (&["events", "--help"], "[default: 16MiB]"),
         (&["explain", "quorum-lost"], "Can be caused by"),
         (&["explain", "etcd-health"], "--set etcd-health."),
         (&["rules"], "nodeip/service-disabled"),

@@ -308,3 +308,75 @@ fn dropping_the_stream_lets_go_of_its_input() {
         Err(mpsc::RecvTimeoutError::Disconnected)
     );
 }
+
+#[test]
+fn a_session_stays_the_same_size_while_sources_come_and_go() {
+    let mut session = crate::common::builder().build().unwrap().session();
+    let line = |minute: usize, node: &str, text: &str| {
+        let (hour, minute) = (minute / 60, minute % 60);
+        format!("2024-03-04T{hour:02}:{minute:02}:00+00:00 {node} containerd[1]: {text}")
+    };
+    let full = "write /var/lib/x: no space left on device";
+    let mut add = |name: &str, text: String| {
+        session.push_text(name, text.as_bytes());
+        session.close(name);
+    };
+    add("lasting.log", line(0, "w1", full));
+    add("ended.log", line(0, "w2", full));
+    add("successor.log", line(600, "w2", "all is well") + "\n");
+    let states = |report: &whydown::report::Report| {
+        let of_disks = report
+            .findings
+            .iter()
+            .filter(|it| it.rule == "node-health/disk-full");
+        Vec::from_iter(of_disks.map(|it| (it.evidence[0].source.clone(), it.is_alarm())))
+    };
+    let before = states(&session.report().unwrap());
+    assert_eq!(
+        before,
+        [("lasting.log".into(), true), ("ended.log".into(), false)]
+    );
+
+    for number in 0..4000 {
+        let name = format!("pod-{number}.log");
+        let text = format!("{number}: etcdserver: leader changed");
+        session.push_text(&name, line(601, "w3", &text).as_bytes());
+        session.close(&name);
+        if number % 250 == 0 {
+            session.report().unwrap();
+        }
+    }
+    session.report().unwrap();
+    let report = session.finish().unwrap();
+    assert!(report.sources.len() < 1100, "{}", report.sources.len());
+    let counted = format!("{} earlier files", 4003 - report.sources.len());
+    assert!(report.assumptions.iter().any(|it| it.starts_with(&counted)));
+    assert_eq!(states(&report), before);
+    let errors = report
+        .findings
+        .iter()
+        .find(|it| it.rule == "etcd-election/client-errors");
+    let errors = errors.unwrap();
+    assert_eq!(errors.count, 4000);
+    for quote in &errors.evidence {
+        let number = &quote.source["pod-".len()..quote.source.len() - ".log".len()];
+        assert!(quote.text.contains(&format!(" {number}: ")), "{quote:?}");
+    }
+}
+
+#[test]
+fn each_request_has_its_own_window_on_the_same_plugins() {
+    let log = "2024-03-08T10:00:00Z etcdserver: leader changed\n2024-03-08T12:00:00Z started\n";
+    let all = crate::common::builder().timezone("+02:00").build().unwrap();
+    let since = |time| all.within(whydown::Window::default().since(time));
+    let findings = |analyzer: &whydown::Analyzer| {
+        let mut session = analyzer.session();
+        session.push_text("api.log", log.as_bytes());
+        let analyzed = analyzer.analyze([whydown::Input::text("api.log", log)]);
+        [analyzed, session.finish()].map(|report| report.unwrap().findings.len())
+    };
+    assert_eq!(findings(&since("2024-03-08 13:00").unwrap()), [0, 0]);
+    assert_eq!(findings(&since("2024-03-08 11:00").unwrap()), [1, 1]);
+    assert_eq!(findings(&all), [1, 1]);
+    assert!(since("noon").is_err());
+}

@@ -16,7 +16,7 @@ pub(super) struct Feed {
 }
 
 impl Feed {
-    pub(super) fn new(source: &str, output: &Output) -> Self {
+    pub(super) fn new(source: &str, output: &mut Output) -> Self {
         let scanner = Scanner::new(source.into(), output);
         Self {
             scanner,

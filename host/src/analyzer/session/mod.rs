@@ -1,11 +1,13 @@
 //! An analysis of evidence that has no end yet.
 
+mod closed;
 mod feed;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::closed::Forgotten;
 use self::feed::Feed;
 use super::updates::{Told, Update};
 use super::{Analyzer, analysis, assemble};
@@ -18,8 +20,8 @@ use crate::scan::{Context, Harvest, Output, Scan, Scanned, Scratch};
 use crate::spool::{self, Spool};
 use crate::{Error, Event, Input, Limits, sanitize};
 
-/// An analysis into which text and events are pushed as they come. Its memory grows with the number of sources,
-/// and not with their length.
+/// An analysis into which text and events are pushed as they come. Its memory grows with the number of open
+/// sources, and not with their length or with those that were [closed](Self::close).
 ///
 /// Whatever was pushed since the last [`updates`](Self::updates) or [`report`](Self::report) is put in time order
 /// and then analyzed, so push a backlog whole before asking. Time that passes without new evidence counts as silence.
@@ -51,6 +53,9 @@ pub struct Session {
     /// The paths that are followed.
     pub(super) inputs: Vec<String>,
     seen: Seen,
+    /// The ids of the sources that were read whole, which stay listed as in a finished analysis.
+    whole: HashSet<u32>,
+    forgotten: Forgotten,
     /// The files that are left out for now, and why.
     unread: BTreeMap<String, String>,
     told: Told,
@@ -85,6 +90,8 @@ impl Session {
             outside: 0,
             inputs: Vec::new(),
             seen: Seen::default(),
+            whole: HashSet::new(),
+            forgotten: Forgotten::default(),
             unread: BTreeMap::new(),
             told: Told::default(),
             analyzer,
@@ -117,6 +124,8 @@ impl Session {
 
     /// Ends a source whose file or pod has gone. Its last line needs no newline, and its findings stay.
     /// Text that is pushed under the same name afterwards is a new source. An unknown name is ignored.
+    ///
+    /// Reports list the last 1,000 closed sources and those that findings may cite, and count the others.
     pub fn close(&mut self, source: &str) {
         let (feeds, _, mut cx) = self.parts();
         if let Some(feed) = feeds.remove(source) {
@@ -141,6 +150,7 @@ impl Session {
             jobs: shared.jobs,
         };
         let harvest = scan.run(vec![input])?;
+        self.whole.extend(harvest.sources.iter().map(|it| it.id));
         self.output.harvest.merge(harvest);
         Ok(())
     }
@@ -235,7 +245,10 @@ impl Session {
         }
         self.harvest.problems = assemble::tidy_problems(std::mem::take(&mut self.harvest.problems));
         let sources = Sources::resolve(self.sources(), &self.harvest.clues, &self.time);
-        let span = sources.span();
+        let earlier = self.forgotten.first.unwrap_or(i64::MAX);
+        let span = sources
+            .span()
+            .map(|(first, last)| (first.min(earlier), last));
         let mut ordered = Ordered::new(blocks, &sources, &spool, &self.time)?;
         self.seen.next_look();
         (ordered.next_id, ordered.seen) = (self.next_event, Some(&mut self.seen));
@@ -247,7 +260,10 @@ impl Session {
         (self.next_event, self.outside) = (ordered.next_id, self.outside + ordered.outside);
         let mut report: Report = report?;
         report.inputs.clone_from(&self.inputs);
-        let outside = assemble::outside_window(self.outside, sources.events());
+        let outside =
+            assemble::outside_window(self.outside, sources.events() + self.forgotten.events);
+        self.forgotten.mention_in(&mut report);
+        self.forget_closed(&sources);
         report.assumptions.extend(outside);
         report
             .unread
@@ -289,6 +305,13 @@ impl Session {
             .chain(self.events.sources())
             .cloned()
             .chain(open)
+            .chain(
+                self.output
+                    .spare_ids
+                    .iter()
+                    .copied()
+                    .map(closed::placeholder),
+            )
             .collect()
     }
 }

@@ -265,6 +265,10 @@ impl Followed {
         let Some(progress) = ledger.progress_in(name, FileId::of(metadata)) else {
             return Ok(false);
         };
+        // The first few bytes of an archive pass for text.
+        if progress.bytes < HEAD_BYTES as u64 && !is_plain_text(file)? {
+            return Ok(false);
+        }
         if progress.bytes > COMPARED_BYTES && metadata.len() > progress.bytes {
             return progress.has_ends_in(file);
         }

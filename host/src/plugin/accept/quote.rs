@@ -49,6 +49,11 @@ impl Kept {
         self.record.len() + 64
     }
 
+    /// Its source's place.
+    pub(crate) fn source(&self) -> u32 {
+        self.source
+    }
+
     pub(crate) fn record(&self) -> Record<'_> {
         Record::at(&self.record)
     }

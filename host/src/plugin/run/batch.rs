@@ -172,8 +172,19 @@ impl Scope {
 /// One plugin's next batch. Its buffers are reused.
 pub(crate) struct Packer {
     pub(crate) batch: abi::Batch,
-    /// For each source that the plugin was told of: its last time then, and whether its node was known.
-    told: Vec<Option<(Option<i64>, bool)>>,
+    /// By a source's place, what the plugin was told of it.
+    told: Vec<Option<Told>>,
+    /// How many sources it has been told of. A place may be used again, but an id never is.
+    ids: u32,
+    /// The ids of forgotten sources, which it has not been told to let go yet.
+    ended: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Told {
+    id: u32,
+    last: Option<i64>,
+    has_node: bool,
 }
 
 impl Packer {
@@ -188,6 +199,8 @@ impl Packer {
         Self {
             batch,
             told: Vec::new(),
+            ids: 0,
+            ended: Vec::new(),
         }
     }
 
@@ -208,18 +221,33 @@ impl Packer {
 
     /// Tells the plugin of the sources that have grown since it last heard of them, as followed ones do.
     pub(crate) fn refresh_sources(&mut self, sources: &[Source]) {
-        for (id, source) in (0..).zip(sources) {
-            if self.told.get(id as usize).is_some_and(Option::is_some) {
-                self.introduce(id, source);
+        for (place, source) in (0..).zip(sources) {
+            if self.told.get(place as usize).is_some_and(Option::is_some) {
+                self.introduce(place, source);
             }
         }
     }
 
-    fn introduce(&mut self, id: u32, source: &Source) {
-        self.told.resize(self.told.len().max(id as usize + 1), None);
-        let state = (source.last, source.identity.node.is_some());
-        if self.told[id as usize].replace(state) == Some(state) {
-            return;
+    /// The next source at this place is another.
+    pub(crate) fn forget(&mut self, place: u32) {
+        let told = self.told.get_mut(place as usize).and_then(Option::take);
+        self.ended.extend(told.map(|told| told.id));
+    }
+
+    /// Returns the id by which the plugin knows the source.
+    fn introduce(&mut self, place: u32, source: &Source) -> u32 {
+        let place = place as usize;
+        self.told.resize(self.told.len().max(place + 1), None);
+        let id = self.told[place].map_or(self.ids, |told| told.id);
+        let told = Told {
+            id,
+            last: source.last,
+            has_node: source.identity.node.is_some(),
+        };
+        match self.told[place].replace(told) {
+            Some(before) if before == told => return id,
+            Some(_) => {}
+            None => self.ids += 1,
         }
         let identity = &source.identity;
         let known = |name: &Option<String>| name.clone().unwrap_or_default();
@@ -242,8 +270,14 @@ impl Packer {
             attributes: attributes
                 .into_iter()
                 .filter_map(|(key, value)| Some((key.into(), value.clone()?)))
+                .chain(
+                    self.ended
+                        .pop()
+                        .map(|id| ("releases".into(), id.to_string())),
+                )
                 .collect(),
         });
+        id
     }
 
     /// Adds the event if the plugin wants it.
@@ -253,7 +287,7 @@ impl Packer {
         if !routes.admit(record, source, &mut self.batch.hits) {
             return false;
         }
-        self.introduce(event.source, source);
+        let source_id = self.introduce(event.source, source);
         let batch = &mut self.batch;
         // A resource's own lines are only for quoting, and they come first in its buffer.
         let raw_end = record.span(Part::Raw).end;
@@ -282,7 +316,7 @@ impl Packer {
             time: event.time,
             value: record.value(),
             line: record.line(),
-            source: event.source,
+            source: source_id,
             raw: span(Part::Raw),
             text: span(Part::Text),
             message: span(Part::Message),

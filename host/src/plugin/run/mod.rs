@@ -1,6 +1,7 @@
 //! Feeds one analysis's events to all plugins, and collects their conclusions.
 
 pub(super) mod batch;
+mod forget;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crate::plugin::instance::Instance;
 use crate::plugin::load::catalog::{Catalog, Loaded};
 use crate::report::{PluginRun, PluginStatus, Problem, ProblemKind};
 use crate::spool::packed::Part;
+use crate::time::Micros;
 use batch::Packer;
 
 /// One plugin, during one analysis.
@@ -28,6 +30,8 @@ struct Running {
     packer: Packer,
     kept: KeptEvents,
     kept_bytes: usize,
+    /// Until when the kept events' writers were heard, in sources that have been forgotten since.
+    heard_before: HashMap<u64, Micros>,
     /// Its last conclusion, and the events that it could cite. If it fails later, this is what it found.
     checkpoint: Option<(abi::Conclusion, KeptEvents)>,
     events: u64,
@@ -49,6 +53,7 @@ impl Run {
             packer: Packer::new(),
             kept: HashMap::default(),
             kept_bytes: 0,
+            heard_before: HashMap::new(),
             checkpoint: None,
             events: 0,
             batches: 0,
@@ -87,7 +92,7 @@ impl Run {
             running.attempt(|running, instance| {
                 running.packer.refresh_sources(sources);
                 running.observe(instance, loaded, &Round::default(), sources, limits)?;
-                let context = heard_until(&running.kept, &silence);
+                let context = context(running, &silence);
                 let latest = (instance.conclude(end, &context)?, running.kept.clone());
                 results = Some(accept(&latest).map_err(|cause| format!("in conclude, {cause}"))?);
                 running.checkpoint = Some(latest);
@@ -167,6 +172,14 @@ impl Run {
 }
 
 impl Running {
+    /// For each kept event's id, until when a repeat of it would have been seen.
+    fn heard_until(&self, silence: &Silence<'_>) -> impl Iterator<Item = (u64, Micros)> {
+        self.kept.iter().filter_map(move |(id, event)| {
+            let before = self.heard_before.get(id).copied();
+            Some((*id, event.heard_until(silence).max(before)?))
+        })
+    }
+
     /// Does `work` unless the plugin has failed, and fails the plugin if it goes wrong.
     fn attempt(&mut self, work: impl FnOnce(&mut Self, &mut Instance) -> Result<(), String>) {
         let began = Instant::now();
@@ -257,15 +270,11 @@ impl Running {
 }
 
 /// Tells a plugin, for each event that it keeps, until when a repeat of it would have been seen.
-fn heard_until(kept: &KeptEvents, silence: &Silence<'_>) -> abi::Attributes {
-    let mut kept = Vec::from_iter(kept);
-    kept.sort_unstable_by_key(|(id, _)| **id);
-    kept.into_iter()
-        .filter_map(|(id, event)| {
-            let time = event.heard_until(silence)?;
-            Some((format!("heard-until/{id}"), time.to_string()))
-        })
-        .collect()
+fn context(running: &Running, silence: &Silence<'_>) -> abi::Attributes {
+    let mut heard = Vec::from_iter(running.heard_until(silence));
+    heard.sort_unstable();
+    let attribute = |(id, time): (u64, Micros)| (format!("heard-until/{id}"), time.to_string());
+    heard.into_iter().map(attribute).collect()
 }
 
 /// An event in a few words, for a trace.

@@ -196,6 +196,26 @@ fn an_entry_that_kills_the_watcher_twice_is_set_aside() {
 }
 
 #[test]
+fn an_entry_past_a_limit_is_refused_by_name_and_stops_no_other() {
+    let workspace = workspace();
+    let mut archive = tar::Builder::new(Vec::new());
+    for _ in 0..50 {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(CALM.len() as u64);
+        archive
+            .append_data(&mut header, "a.log", CALM.as_bytes())
+            .unwrap();
+    }
+    workspace
+        .write("inbox/a.tar", archive.into_inner().unwrap())
+        .write("inbox/b.log", FAULT);
+    let run = once(&workspace, &["--max-files", "10"]);
+    assert!(run.stdout.contains("a.tar: no alarm, but incomplete"));
+    assert!(run.stdout.contains("--max-files"), "{run:#?}");
+    assert_eq!(alarms(&report(&workspace, "b.log")), [FAULT_RULE]);
+}
+
+#[test]
 fn a_watched_folder_that_is_replaced_is_watched_again() {
     let workspace = workspace();
     let mut running = watch(&workspace, &[]);
