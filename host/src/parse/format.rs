@@ -38,6 +38,7 @@ formats! {
     Journal = "journal",
     JournalJson = "journal-json",
     JournalExport = "journal-export",
+    JournalVerbose = "journal-verbose",
     Syslog = "syslog",
     Dmesg = "dmesg",
 
@@ -72,6 +73,16 @@ formats! {
     Zap = "zap",
     ZapConsole = "zap-console",
 
+    // Exports of log stores and log viewers
+    ExportCsv = "export-csv",
+    ExportJson = "export-json",
+    ExportText = "export-text",
+    ExportYaml = "export-yaml",
+    /// Log lines that were broken at a fixed width.
+    Wrapped = "wrapped",
+    /// The records of one stream of an export. Their lines are not those of the file.
+    Stream = "stream",
+
     // Documents and metrics
     Yaml = "yaml",
     Metrics = "metrics",
@@ -82,4 +93,15 @@ formats! {
     EventsFile = "whydown-events",
     /// A source that events name, and whose own format is not known.
     Events = "events",
+}
+
+impl Format {
+    /// Whether a line of this format may hold anything at all, since no program's own header was found in it.
+    pub(crate) fn only_wraps(self) -> bool {
+        use Format::{Ci, Cri, Docker, Kubelet, Prefix, Text, Timestamp};
+        matches!(
+            self,
+            Ci | Cri | Docker | Kubelet | Prefix | Text | Timestamp
+        )
+    }
 }

@@ -1,6 +1,7 @@
 //! Turns text into normalized events. This stage knows formats, never failures, and does no I/O.
 
 pub(crate) mod document;
+pub(crate) mod envelope;
 mod event;
 mod format;
 pub(crate) mod line;

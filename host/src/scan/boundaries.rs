@@ -45,7 +45,7 @@ pub(super) fn is_precise(stamp: Stamp) -> bool {
     stamp != Stamp::None && stamp != whole_second(stamp)
 }
 
-fn whole_second(stamp: Stamp) -> Stamp {
+pub(super) fn whole_second(stamp: Stamp) -> Stamp {
     let floor = |time: i64| time - time.rem_euclid(SECOND);
     match stamp {
         Stamp::None => Stamp::None,

@@ -1,13 +1,35 @@
 //! Selects the objects and samples of a YAML or JSON document.
 
+use std::ops::Range;
+
 use memchr::memchr_iter;
 
+use super::boundaries;
 use super::lines::LineReader;
 use super::scanner::Context;
 use crate::layout;
 use crate::limits::size;
-use crate::parse::{Kind, document};
+use crate::parse::{Kind, document, line};
 use crate::report::{Problem, ProblemKind};
+
+/// The ranges of whole lines that may be documents, also behind colours or the times of a CI job.
+pub(super) fn find(text: &[u8]) -> Vec<Range<usize>> {
+    let Some(bare) = line::bare_text(text) else {
+        return document::find(text);
+    };
+    let (mut in_bare, mut in_text) = (0, 0);
+    let mut same_line_in_text = |offset: usize| {
+        while in_bare < offset {
+            in_bare = boundaries::line_end(&bare, in_bare);
+            in_text = boundaries::line_end(text, in_text);
+        }
+        in_text
+    };
+    document::find(&bare)
+        .into_iter()
+        .map(|range| same_line_in_text(range.start)..same_line_in_text(range.end))
+        .collect()
+}
 
 /// Reads the document at the reader's position. False if it is none after all.
 pub(super) fn read(
@@ -37,6 +59,8 @@ fn select(reader: &mut LineReader, text: &[u8], whole_file: bool, cx: &mut Conte
         wants_kind: &wants_kind,
         max_alias_nodes: cx.limits.yaml_aliases,
     };
+    let bare = line::bare_text(text);
+    let text = bare.as_deref().unwrap_or(text);
     let read = document::read(text, &request, &mut |event| {
         if event.kind == Kind::Resource {
             cx.output.harvest.clues.note_object(&path, event);

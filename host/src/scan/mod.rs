@@ -8,6 +8,7 @@
 mod boundaries;
 mod documents;
 pub(crate) mod event_file;
+mod export;
 mod lines;
 mod literals;
 mod output;

@@ -13,8 +13,8 @@ use super::literals::Hit;
 use super::scanner::{Context, Scratch};
 use crate::layout::Marker;
 use crate::parse::line::{self, Parsed};
-use crate::parse::metrics::{self, Dialect};
-use crate::parse::{Event, Format, Kind, Stamp};
+use crate::parse::metrics;
+use crate::parse::{Kind, Stamp};
 
 /// Scans `text`, and returns how much was consumed: all, unless `more_follows` and a split line is still open.
 pub(super) fn scan(
@@ -136,7 +136,7 @@ impl<'a> Pass<'a> {
         let parsed = if self.joined.remove(&start) {
             None
         } else {
-            parse(&self.text[start..], self.reader.at.dialect, event)
+            metrics::sample_or_record(&self.text[start..], self.reader.at.dialect, event)
         };
         let Some(parsed) = parsed else {
             self.read = boundaries::line_end(self.text, start);
@@ -291,26 +291,4 @@ impl<'a> Pass<'a> {
             self.reader.source().sample_time(last);
         }
     }
-}
-
-/// Parses the sample or log record at the start of `text`. A scrape's comments are neither.
-fn parse(text: &[u8], dialect: Dialect, event: &mut Event) -> Option<Parsed> {
-    // Most lines are JSON logs, and no sample begins like one.
-    if !text.starts_with(b"{\"l") {
-        let len = boundaries::line_end(text, 0);
-        let first = text[..len].strip_suffix(b"\n").unwrap_or(&text[..len]);
-        if metrics::is_comment(first) {
-            return None;
-        }
-        if metrics::sample(first, dialect, event) {
-            return Some(Parsed {
-                len,
-                format: Format::Metrics,
-                dated: Stamp::None,
-                offset: None,
-                fragment: None,
-            });
-        }
-    }
-    Some(line::record(text, event))
 }

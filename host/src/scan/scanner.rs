@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use memchr::{memchr_iter, memrchr};
 
 use super::event_file::EventFile;
+use super::export::Export;
 use super::lines::{LineReader, Position};
 use super::literals::Hit;
 use super::output::Output;
@@ -12,7 +13,7 @@ use super::selection::{Matched, Selection};
 use super::source::Scanned;
 use super::stretch::{Helpers, Stretch};
 use super::{boundaries, documents};
-use crate::parse::{Event, Format, Stamp, document, line, metrics};
+use crate::parse::{Event, Format, Stamp, line, metrics};
 use crate::report::{Problem, ProblemKind};
 use crate::{Limits, input, layout};
 
@@ -48,6 +49,7 @@ enum Mode {
     Lines,
     JournalExport,
     Events(EventFile),
+    Export(Box<Export>),
 }
 
 pub(crate) struct Scanner {
@@ -135,10 +137,20 @@ impl Scanner {
                 let path = &self.lines.sections.current.path;
                 file.read(complete, &mut self.lines.at.line, path, cx)
             }
+            Mode::Export(export) => {
+                let progress = export.read(rest, at_end, &mut self.lines, cx);
+                for other in progress.others {
+                    self.lines.at.line = other.line;
+                    self.text(&rest[other.range], true, cx);
+                }
+                self.lines.at.line = progress.next_line;
+                progress.consumed
+            }
             Mode::Fresh | Mode::Lines => self.text(complete, at_end, cx),
         };
         let waiting = &rest[consumed..];
-        let may_be_document = matches!(waiting.trim_ascii_start().first(), Some(b'{' | b'['));
+        let may_be_document = matches!(waiting.trim_ascii_start().first(), Some(b'{' | b'['))
+            && !matches!(self.mode, Mode::Export(_));
         if waiting.len() > cx.limits.line_bytes && !may_be_document {
             // What waits for the next line must not wait for an endless one.
             let tail = memrchr(b'\n', waiting).map_or(0, |newline| newline + 1);
@@ -176,6 +188,10 @@ impl Scanner {
             Mode::Events(EventFile::default())
         } else if line::is_export(window) {
             Mode::JournalExport
+        } else if !lines.at.is_container_log
+            && let Some(export) = Export::sniff(window, whole_file)
+        {
+            Mode::Export(export)
         } else {
             lines.at.dialect = metrics::sniff(window, whole_file);
             Mode::Lines
@@ -188,7 +204,7 @@ impl Scanner {
         let found = if self.lines.at.is_container_log {
             Vec::new()
         } else {
-            document::find(text)
+            documents::find(text)
         };
         for range in found {
             at += self.lines.read(&text[at..range.start], false, cx);
@@ -265,6 +281,10 @@ impl Scanner {
         if let Mode::Events(events) = &self.mode {
             sources.extend(events.sources().cloned());
         }
+        if let Mode::Export(export) = &self.mode {
+            sources[0].format = export.format();
+            sources.extend(export.sources());
+        }
         sources
     }
 
@@ -274,7 +294,10 @@ impl Scanner {
         (self.is_skipping_line, self.ends_mid_line) = (false, false);
     }
 
-    pub(crate) fn finish(self, output: &mut Output) {
+    pub(crate) fn finish(mut self, output: &mut Output) {
+        if let Mode::Export(export) = &mut self.mode {
+            export.finish(self.lines.path(), output);
+        }
         if matches!(&self.mode, Mode::Events(file) if file.lacks_its_end) {
             let message =
                 "it is cut short (its `end` line is missing); what came before was analyzed";

@@ -6,11 +6,13 @@ use memchr::{memchr, memchr3};
 
 use crate::parse::{Event, Span};
 
-pub(super) const ESC: u8 = 0x1b;
+pub(crate) const ESC: u8 = 0x1b;
 /// The two bytes of a no-break space.
 const NO_BREAK_START: u8 = 0xc2;
 pub(super) const NO_BREAK_END: u8 = 0xa0;
 const BELL: u8 = 7;
+/// Begins each value of a JSON text sequence, as `journalctl -o json-seq` writes it.
+const RECORD_SEPARATOR: u8 = 0x1e;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 /// What ESC becomes when it is pasted or shown by a pager.
 const ESC_STAND_INS: [&str; 6] = ["", "^[", "ESC", "#033", "\u{241b}", "\u{fffd}"];
@@ -35,7 +37,7 @@ fn without_ends(mut line: &[u8]) -> &[u8] {
 
 /// [`first_line`], made [`visible`].
 #[inline]
-pub(super) fn visible_line(bytes: &[u8]) -> (Cow<'_, [u8]>, usize) {
+pub(crate) fn visible_line(bytes: &[u8]) -> (Cow<'_, [u8]>, usize) {
     let (line, len) = first_line(bytes);
     match visible(line) {
         // A colour code may have hidden a BOM or a carriage return.
@@ -68,7 +70,7 @@ fn push_decoded(bytes: &[u8], out: &mut String) {
 
 /// Drops NULs and terminal escape sequences, and turns the no-break spaces of web pages into spaces.
 #[inline]
-pub(super) fn visible(mut bytes: &[u8]) -> Cow<'_, [u8]> {
+pub(crate) fn visible(mut bytes: &[u8]) -> Cow<'_, [u8]> {
     let mut kept = Vec::new();
     let whole = bytes.len();
     while let Some(at) = memchr3(ESC, 0, NO_BREAK_END, bytes) {
@@ -90,7 +92,7 @@ pub(super) fn visible(mut bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// The length of the escape sequence that follows an ESC (ECMA-48).
-fn sequence_len(bytes: &[u8]) -> usize {
+pub(crate) fn sequence_len(bytes: &[u8]) -> usize {
     let run = |from: usize, lowest: u8, highest: u8, finals: u8| {
         let end = from
             + bytes[from..]
@@ -147,12 +149,12 @@ pub(super) fn skip_remnants(mut text: &str) -> &str {
 
 /// The length of the indentation and colour remnants that begin `bytes`, and of Markdown quoting if `quoting`.
 #[inline]
-pub(super) fn margin(bytes: &[u8], quoting: bool) -> usize {
+pub(crate) fn margin(bytes: &[u8], quoting: bool) -> usize {
     let mut at = 0;
     loop {
         let rest = &bytes[at..];
         let len = match rest {
-            [b' ' | b'\t' | b'\r' | b'\n', ..] => Some(1),
+            [b' ' | b'\t' | b'\r' | b'\n' | RECORD_SEPARATOR, ..] => Some(1),
             [b'>', ..] if quoting => Some(1),
             [b'[' | b'^' | b'#' | 0x80.., ..] | [b'E', b'S', ..] => {
                 remnant_len(rest).or_else(|| {

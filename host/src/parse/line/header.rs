@@ -46,7 +46,7 @@ impl<'a> Header<'a> {
     }
 }
 
-pub(super) fn level(word: &str) -> Option<Level> {
+pub(crate) fn level(word: &str) -> Option<Level> {
     let mut lower = [0; 9];
     let lower = lower.get_mut(..word.len())?;
     lower
@@ -66,7 +66,7 @@ pub(super) fn level(word: &str) -> Option<Level> {
 }
 
 /// The level of a syslog priority, with or without a facility.
-pub(super) fn priority(digits: &str) -> Option<Level> {
+pub(crate) fn priority(digits: &str) -> Option<Level> {
     Some(
         match digits
             .parse::<u8>()

@@ -95,6 +95,23 @@ fn full_time(text: &str) -> Option<(Iso, &str)> {
     Some((time, rest))
 }
 
+/// The time with which `journalctl -o verbose` begins an entry, and what follows it.
+pub(crate) fn weekday_time(text: &str) -> Option<(Stamp, &str)> {
+    full_time(text).map(|(time, rest)| (time.stamp, rest))
+}
+
+/// Whether this is a line of `short-iso`, or of rsyslog's files.
+pub(crate) fn is_journal_line(text: &str) -> bool {
+    time::iso(text.as_bytes()).is_some_and(|time| after_iso(&time, text).is_some())
+}
+
+/// `data: {...}`, from `journalctl -o json-sse`.
+pub(super) fn server_sent(text: &str) -> Option<Header<'_>> {
+    let entry = text.strip_prefix("data: ")?;
+    (entry.starts_with('{') && entry.contains("\"__REALTIME_TIMESTAMP\""))
+        .then(|| Header::new(Format::Prefix, Role::Wrapper, entry))
+}
+
 /// `with-unit` and `short-full`: `Wed 2024-10-02 02:14:14 UTC m0 kubelet.service[812]: `.
 pub(super) fn full(text: &str) -> Option<Header<'_>> {
     let (time, rest) = full_time(text)?;

@@ -3,7 +3,7 @@
 use super::layers::{Layers, Step};
 use super::pairs::Common;
 use super::runtime::DOCKER_START;
-use super::{clean, export, quoted, select, time};
+use super::{clean, export, prefix, quoted, select, time};
 use crate::parse::{Event, Format, Level, Span};
 
 fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
@@ -73,6 +73,10 @@ pub(super) fn peel(event: &mut Event, object: Span, layers: &mut Layers) -> Opti
         {
             return Some(Step::Inner(journal(event, first, layers)));
         }
+        if let Some(log) = take_container_output(event, first) {
+            common.finish(Format::Docker, object, layers);
+            return Some(Step::Inner(log));
+        }
         if event.fields.len() == first && common.is_empty() {
             return None;
         }
@@ -89,7 +93,27 @@ pub(super) fn peel(event: &mut Event, object: Span, layers: &mut Layers) -> Opti
         });
         format = Format::KlogJson;
     }
-    Some(common.finish(format, object, layers))
+    let relayed = common
+        .message
+        .filter(|message| common.may_relay && prefix::is_log_line(event.get(*message)));
+    let own = common.finish(format, object, layers);
+    Some(relayed.map_or(own, Step::Inner))
+}
+
+/// The `log` of a Docker line whose keys another program has spaced or put in another order.
+fn take_container_output(event: &mut Event, first: usize) -> Option<Span> {
+    let position = |event: &Event, name: &str| {
+        (first..event.fields.len()).find(|at| event.get(event.fields[*at].0) == name)
+    };
+    let stream = position(event, "stream")?;
+    let log = position(event, "log")?;
+    if !matches!(event.get(event.fields[stream].1), "stdout" | "stderr") {
+        return None;
+    }
+    let text = event.fields[log].1;
+    event.fields.remove(log.max(stream));
+    event.fields.remove(log.min(stream));
+    Some(text)
 }
 
 fn docker(event: &mut Event, object: Span, layers: &mut Layers) -> Step {
@@ -105,6 +129,14 @@ fn docker(event: &mut Event, object: Span, layers: &mut Layers) -> Step {
 
 /// `journalctl -o json`, whose members are the fields from `first` on.
 fn journal(event: &mut Event, first: usize, layers: &mut Layers) -> Span {
+    // A field that an entry has several times is a list.
+    for at in first..event.fields.len() {
+        let values = event.fields[at].1.range();
+        let is_unquoted = event.buffer[..values.start].ends_with([':', ' ']);
+        if is_unquoted && event.buffer[values.clone()].starts_with("[\"") {
+            event.fields[at].1 = quoted::string(event, values.start + 1, values.end).0;
+        }
+    }
     let message = export::entry(event, first, Format::JournalJson, layers);
     let before = &event.buffer.as_bytes()[..message.range().start];
     let text = event.get(message);

@@ -7,6 +7,7 @@ use super::{
     Parsed, ansible, clean, journal, json, pairs, prefix, program, runtime, system, talos,
 };
 use crate::parse::{Event, Format, Level, Span, Stamp};
+use crate::time::SECOND;
 
 /// Real lines have up to five. What lies deeper stays in the message.
 const MAX_LAYERS: usize = 8;
@@ -140,15 +141,17 @@ impl Layers {
             b'<' => journal::with_priority(text).or_else(|| system::network_manager(text)),
             b'#' => prefix::ci_marker(text),
             b'o' => text.strip_prefix("ovs").and_then(system::vlog),
-            b'd' | b'k' | b'u' => talos::dmesg(text),
+            b'd' | b'k' | b'u' => talos::dmesg(text).or_else(|| journal::server_sent(text)),
             b'r' => program::raft(text),
             b'p' | b'f' => program::go_panic(text),
             _ => None,
         };
         let outermost = matches!(self.format, Format::Text | Format::Prefix | Format::Ci);
-        by_first_byte.or_else(|| journal::short(text)).or_else(|| {
-            outermost.then(|| journal::bare_tag(text).or_else(|| prefix::guess(text)))?
-        })
+        let in_runtime = matches!(self.format, Format::Cri | Format::Docker | Format::Kubelet);
+        by_first_byte
+            .or_else(|| journal::short(text))
+            .or_else(|| (outermost || in_runtime).then(|| journal::bare_tag(text))?)
+            .or_else(|| outermost.then(|| prefix::guess(text))?)
     }
 
     /// Takes in a header, and returns the host and program as they now stand. Inner layers know better.
@@ -189,7 +192,7 @@ impl Layers {
             Stamp::NoZone(wall) if self.outermost_with_year == Stamp::None => {
                 // A container's clock may be in another zone than the journal around it, whose other lines have only theirs.
                 let zones_apart =
-                    i64::from(time::offset(self.outermost, wall).unwrap_or(0)) * time::SECOND;
+                    i64::from(time::offset(self.outermost, wall).unwrap_or(0)) * SECOND;
                 self.outermost_with_year = Stamp::NoZone(wall + zones_apart);
             }
             _ => {}

@@ -4,6 +4,7 @@
 //! next, so a caller may parse only the lines that it wants.
 
 mod ansible;
+mod bare;
 mod clean;
 mod continuation;
 mod export;
@@ -25,11 +26,18 @@ mod talos;
 mod tests;
 mod time;
 
+pub(crate) use bare::{bare_line, bare_text};
+pub(crate) use clean::{ESC, margin, sequence_len, visible, visible_line};
 pub(crate) use continuation::may_continue;
 pub(crate) use export::{export_entry, is_export};
+pub(crate) use header::{level, priority};
 pub(crate) use inner::inner_lines;
+pub(crate) use journal::{is_journal_line, weekday_time};
+pub(crate) use prefix::is_log_line;
+pub(crate) use quoted::unescaped;
+pub(crate) use runtime::DOCKER_START;
 pub(crate) use select::{TRIGGERS, plain_run};
-pub(crate) use time::{offset, parse_time};
+pub(crate) use time::{any_time, in_year_near, month_day_time, offset, parse_time};
 
 use super::{Event, Format, Kind, Span, Stamp};
 use layers::Layers;

@@ -14,6 +14,8 @@ pub(super) struct Common {
     stamp: Stamp,
     /// Whether the time stood under `ts`.
     pub(super) has_ts: bool,
+    /// Whether the message stood under `message`, where collectors put whole lines.
+    pub(super) may_relay: bool,
 }
 
 impl Common {
@@ -24,6 +26,7 @@ impl Common {
         match name {
             b"msg" | b"message" if self.message.is_none() => {
                 self.message = Some(value);
+                self.may_relay = name == b"message";
                 return;
             }
             b"level" | b"lvl" | b"severity" if self.level.is_none() => {

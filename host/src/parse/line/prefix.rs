@@ -40,7 +40,7 @@ pub(super) fn pebble(text: &str) -> Option<Header<'_>> {
 }
 
 /// Whether `text` begins in a way that only log lines do. A time alone does not: tables and YAML hold those.
-pub(super) fn is_log_line(text: &str) -> bool {
+pub(crate) fn is_log_line(text: &str) -> bool {
     const STARTS: [&str; 9] = [
         "{\"level\":",
         "{\"ts\":",

@@ -1,5 +1,7 @@
 //! Quoted strings and bracketed values, as JSON and Go write them. All of it accepts text that was cut short.
 
+use std::borrow::Cow;
+
 use memchr::memchr;
 
 use super::clean;
@@ -54,6 +56,23 @@ pub(super) fn unescape(event: &mut Event, body: Span) -> Span {
         return clean::push_piece(event, piece.as_bytes());
     }
     Span::new(start, buffer.len())
+}
+
+/// The text of a string, given what stands between its quotes.
+pub(crate) fn unescaped(mut body: &str) -> Cow<'_, str> {
+    let mut text = String::new();
+    while let Some(plain) = memchr(b'\\', body.as_bytes()) {
+        let (decoded, len) = escape(&body.as_bytes()[plain..]).unwrap_or(('\\', 1));
+        text.reserve(body.len());
+        text.push_str(&body[..plain]);
+        text.push(decoded);
+        body = &body[plain + len..];
+    }
+    if text.is_empty() {
+        body.into()
+    } else {
+        (text + body).into()
+    }
 }
 
 /// Go's `\x..` stays as it is: it stands for a byte that is not text.

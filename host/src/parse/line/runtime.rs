@@ -8,7 +8,7 @@ use crate::parse::Format;
 
 /// GitHub Actions and Azure Pipelines write seven decimals. The kubelet writes nine, and nearly nobody else over six.
 pub(super) const CI_DECIMALS: usize = 7;
-pub(super) const DOCKER_START: &[u8] = b"{\"log\":\"";
+pub(crate) const DOCKER_START: &[u8] = b"{\"log\":\"";
 /// What follows the text in Docker's json-file format.
 pub(super) const DOCKER_STREAM: &[u8] = b"\",\"stream\":\"std";
 

@@ -24,6 +24,10 @@ pub(super) fn dmesg(text: &str) -> Option<Header<'_>> {
         None => time::syslog(letters(inside).1.strip_prefix(' ')?)
             .filter(|(at, _)| matches!(at, Stamp::NoZone(_)))?,
     };
+    // `journalctl -o short-delta` and `dmesg -d` add the time since the line before: ` <    0.000120>`.
+    let (_delta, rest) = take(rest, |byte| {
+        byte.is_ascii_digit() || b" <.*>".contains(&byte)
+    });
     let rest = skip_spaces(rest.strip_prefix(']')?);
     // Early services write to the kernel's log under their own tags. The kernel reports crashes in the same shape.
     let sender =

@@ -4,10 +4,8 @@ use jiff::civil::Date;
 
 use super::month;
 use crate::parse::{STAND_IN_YEAR, Stamp};
+use crate::time::{DAY, HOUR, SECOND};
 
-pub(super) const SECOND: i64 = 1_000_000;
-const HOUR: i64 = 3600 * SECOND;
-const DAY: i64 = 24 * HOUR;
 const QUARTER_HOUR: i64 = HOUR / 4;
 /// Anything else is a zero value or a mistake.
 const YEARS: std::ops::RangeInclusive<i64> = 1970..=2999;
@@ -184,6 +182,43 @@ pub(super) fn epoch(text: &str) -> Option<Stamp> {
     Some(Stamp::Exact(micros.round() as i64))
 }
 
+/// A value that is a time and nothing else, as log stores write them.
+pub(crate) fn any_time(text: &str) -> Option<Stamp> {
+    let text = text.trim();
+    parse_time(text)
+        .map(|(stamp, _)| stamp)
+        .or_else(|| epoch(text))
+        .or_else(|| kibana(text))
+}
+
+/// `Mar 4, 2025 @ 10:05:39.123`.
+fn kibana(text: &str) -> Option<Stamp> {
+    let (name, rest) = text.split_once(' ')?;
+    let (day, rest) = rest.split_once(", ")?;
+    let (year, rest) = rest.split_once(" @ ")?;
+    let year = year.parse().ok().filter(|year| YEARS.contains(year))?;
+    let midnight = date(year, month::named(name)?, day.parse().ok()?)?;
+    Some(Stamp::NoZone(midnight + clock(rest.as_bytes())?.0))
+}
+
+/// stern's short `03-04 10:02:09 `, and what follows it.
+pub(crate) fn month_day_time(text: &str) -> Option<(Stamp, &str)> {
+    let bytes = text.as_bytes();
+    let [_, _, b'-', _, _, b' ', rest @ ..] = bytes else {
+        return None;
+    };
+    let (time, len) = clock(rest)?;
+    let day = date(
+        STAND_IN_YEAR.into(),
+        number(bytes, 0, 2)?,
+        number(bytes, 3, 2)?,
+    )?;
+    Some((
+        Stamp::NoYear(day + time),
+        text[6 + len..].strip_prefix(' ')?,
+    ))
+}
+
 /// klog's `mmdd hh:mm:ss.uuuuuu`, and its length.
 pub(super) fn klog(bytes: &[u8]) -> Option<(Stamp, usize)> {
     let [_, _, _, _, b' ', rest @ ..] = bytes else {
@@ -226,28 +261,29 @@ pub(super) fn syslog(text: &str) -> Option<(Stamp, &str)> {
     ))
 }
 
-/// Seconds east of UTC of a zoneless clock that showed `wall` at about the time `exact`.
-pub(crate) fn offset(wall: Stamp, exact: i64) -> Option<i32> {
-    let from_gap = |wall: i64| {
-        let gap = wall - exact;
-        let rounded = (gap + QUARTER_HOUR / 2).div_euclid(QUARTER_HOUR) * QUARTER_HOUR;
-        let plausible =
-            (-12 * HOUR..=14 * HOUR).contains(&rounded) && (gap - rounded).abs() <= LOGGING_DELAY;
-        plausible.then_some((rounded / SECOND) as i32)
-    };
+/// What a zoneless clock showed, in the year that brings it closest to `near` if it gives none.
+pub(crate) fn in_year_near(wall: Stamp, near: i64) -> Option<i64> {
     match wall {
-        Stamp::NoZone(wall) => from_gap(wall),
+        Stamp::NoZone(wall) => Some(wall),
         Stamp::NoYear(wall) => {
             // Leap days do not move a date's distance from 1 January or 1 March, whichever came last.
-            let month = if wall >= date(STAND_IN_YEAR.into(), 3, 1)? {
-                3
-            } else {
-                1
-            };
+            let march = date(STAND_IN_YEAR.into(), 3, 1)?;
+            let month = if wall >= march { 3 } else { 1 };
             let since = wall - date(STAND_IN_YEAR.into(), month, 1)?;
-            let about = 1970 + exact / (365 * DAY + DAY / 4);
-            (about - 1..=about + 1).find_map(|year| from_gap(date(year, month, 1)? + since))
+            let about = 1970 + near / (365 * DAY + DAY / 4);
+            (about - 1..=about + 1)
+                .filter_map(|year| Some(date(year, month, 1)? + since))
+                .min_by_key(|wall| wall.abs_diff(near))
         }
         Stamp::None | Stamp::Exact(_) => None,
     }
+}
+
+/// Seconds east of UTC of a zoneless clock that showed `wall` at about the time `exact`.
+pub(crate) fn offset(wall: Stamp, exact: i64) -> Option<i32> {
+    let gap = in_year_near(wall, exact)? - exact;
+    let rounded = (gap + QUARTER_HOUR / 2).div_euclid(QUARTER_HOUR) * QUARTER_HOUR;
+    let plausible =
+        (-12 * HOUR..=14 * HOUR).contains(&rounded) && (gap - rounded).abs() <= LOGGING_DELAY;
+    plausible.then_some((rounded / SECOND) as i32)
 }

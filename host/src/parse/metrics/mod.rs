@@ -7,7 +7,8 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use super::{Event, Kind, Span, Stamp};
+use super::line::{self, Parsed};
+use super::{Event, Format, Kind, Span, Stamp};
 use syntax::{Label, Sample};
 
 /// How many lines [`sniff`] looks at.
@@ -36,7 +37,8 @@ pub(crate) fn sniff(window: &[u8], whole_file: bool) -> Dialect {
         .take(SNIFFED_LINES)
     {
         let cut_off = !line.ends_with(b"\n");
-        let content = content(line);
+        let bare = line::bare_line(line);
+        let content = content(&bare);
         if content.is_empty() || content.starts_with(b"#") {
             described |= is_comment(content);
             continue;
@@ -67,6 +69,47 @@ pub(crate) fn sniff(window: &[u8], whole_file: bool) -> Dialect {
     } else {
         Dialect::None
     }
+}
+
+/// Parses the sample or log record at the start of `text` into `event`. A scrape's comments are neither.
+#[inline]
+pub(crate) fn sample_or_record(text: &[u8], dialect: Dialect, event: &mut Event) -> Option<Parsed> {
+    let of_sample = |len| Parsed {
+        len,
+        format: Format::Metrics,
+        dated: Stamp::None,
+        offset: None,
+        fragment: None,
+    };
+    // Most lines are JSON logs, and no sample begins like one.
+    if !text.starts_with(b"{\"l") {
+        let len = memchr::memchr(b'\n', text).map_or(text.len(), |newline| newline + 1);
+        if is_comment(&text[..len]) {
+            return None;
+        }
+        if sample(&text[..len], dialect, event) {
+            return Some(of_sample(len));
+        }
+    }
+    let parsed = line::record(text, event);
+    let is_whole = parsed.fragment.is_none_or(|fragment| fragment.last);
+    if !parsed.format.only_wraps() || !is_whole {
+        return Some(parsed);
+    }
+    // A wrapper's time is not the sample's: the lines of one scrape must keep one time.
+    let inside = event.get(event.message);
+    if is_comment(inside.as_bytes()) {
+        return None;
+    }
+    let is_sample = syntax::may_begin_sample(inside.as_bytes(), dialect == Dialect::None)
+        && !inside.contains('\n')
+        && syntax::parse(inside, |_| {})
+            .is_some_and(|sample| dialect != Dialect::None || is_unmistakable(&sample));
+    if !is_sample {
+        return Some(parsed);
+    }
+    let inside = inside.to_owned();
+    sample(inside.as_bytes(), dialect, event).then(|| of_sample(parsed.len))
 }
 
 /// Whether this is a `# HELP`, `# TYPE`, `# UNIT` or `# EOF` line. Help texts name faults, so they must not pass as logs.

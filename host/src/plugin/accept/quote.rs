@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::mask::{self, Masker};
 use crate::order::{Resolved, Silence, Source};
-use crate::parse::{Kind, document, line};
+use crate::parse::{Format, Kind, document, line};
 use crate::plugin::abi;
 use crate::report::Evidence;
 use crate::spool::packed::{Part, Record};
@@ -112,8 +112,15 @@ impl Kept {
         } else {
             String::new()
         };
+        let source = &sources[self.source as usize];
+        // An export may hold a message of many lines in one of its own, or those lines far apart.
+        let offset = if source.format == Format::Stream {
+            0
+        } else {
+            offset
+        };
         Evidence {
-            source: mask::sanitize(&sources[self.source as usize].path),
+            source: mask::sanitize(&source.path),
             line: record.line() + offset,
             gist: if gist.is_empty() {
                 cut(line.trim().trim_start_matches("- "), sought, GIST_BYTES)

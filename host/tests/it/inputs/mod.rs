@@ -3,6 +3,7 @@
 mod archives;
 mod bombs;
 mod damage;
+mod exports;
 mod journals;
 mod links;
 mod own_reports;

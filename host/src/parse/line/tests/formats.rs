@@ -39,6 +39,7 @@ fn saved_lines_parse_like_clean_ones() {
         ("\0\0\0", "\0\n"),
         ("\x1b[1;31m", "\x1b[0m\x1b[K\r\n"),
         ("\x1b]0;title\x07\x1b(B", "\n"),
+        ("\x1e", "\n"),
         ("[0m", "\n"),
         ("^[[32m", "\n"),
         ("> ", "\n"),
