@@ -19,7 +19,8 @@ pub struct Limits {
     pub line_bytes: usize,
     /// The largest YAML or JSON document, in bytes.
     pub document_bytes: usize,
-    /// How many nodes the aliases of one YAML document may expand to.
+    /// How many nodes the aliases of one YAML document may expand to. A file's documents share the allowance, and
+    /// each of their bytes restores one node.
     pub yaml_aliases: usize,
     /// One plugin's memory, in bytes. The events kept for it to cite may take as much again.
     pub plugin_memory_bytes: usize,

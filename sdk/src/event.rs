@@ -1,7 +1,6 @@
 //! Views of the events in a batch. They borrow its text, so copy what must outlive the call.
 
-use std::cell::OnceCell;
-
+use crate::lazy::{self, LazyJson};
 use crate::{Json, Plugin, Proof, Time};
 
 pub(crate) const LOG: u8 = 0;
@@ -89,8 +88,8 @@ impl<'a> Event<'a> {
             LOG => plugin.log(&Log(self)),
             SAMPLE => plugin.sample(&Sample(self)),
             RESOURCE => plugin.resource(&Resource {
+                body: LazyJson::new(self.message),
                 event: self,
-                body: OnceCell::new(),
             }),
             _ => {}
         }
@@ -285,7 +284,7 @@ impl<'a> Sample<'a> {
 /// A Kubernetes object. An install-config has the kind `InstallConfig`.
 pub struct Resource<'a> {
     event: Event<'a>,
-    body: OnceCell<Json>,
+    body: LazyJson<'a>,
 }
 
 impl<'a> Resource<'a> {
@@ -319,26 +318,49 @@ impl<'a> Resource<'a> {
         self.event.message
     }
 
-    /// The whole object, parsed on first use.
+    /// Whether a watch reported its deletion. It is then as it looked last.
+    #[must_use]
+    pub fn is_deleted(&self) -> bool {
+        self.event.field("deleted").is_some()
+    }
+
+    /// The whole object, parsed on first use. [`value`](Self::value) parses less of a large one.
     #[must_use]
     pub fn body(&self) -> &Json {
-        self.body
-            .get_or_init(|| serde_json::from_str(self.json()).unwrap_or_default())
+        self.body.whole()
+    }
+
+    /// The value at a JSON pointer, such as `/spec/replicas`.
+    #[must_use]
+    pub fn value(&self, pointer: &str) -> Option<&Json> {
+        self.body.at(pointer)
     }
 
     /// The string at a JSON pointer, such as `/status/phase`.
     #[must_use]
     pub fn text(&self, pointer: &str) -> Option<&str> {
-        self.body().pointer(pointer)?.as_str()
+        self.value(pointer)?.as_str()
     }
 
     /// The items of the list at a JSON pointer; none if there is no list.
     #[must_use]
     pub fn items(&self, pointer: &str) -> &[Json] {
-        self.body()
-            .pointer(pointer)
+        self.value(pointer)
             .and_then(Json::as_array)
             .map_or(&[], Vec::as_slice)
+    }
+
+    /// The pointers of those members of a mapping that have this key or hold it at any depth. For the rule-pack
+    /// interpreter, which searches all of a status.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn members_with(&self, pointer: &str, key: &str) -> Vec<String> {
+        let quoted = ["\"", key, "\""].concat();
+        lazy::members(self.body.text_at(pointer).unwrap_or_default())
+            .into_iter()
+            .filter(|(name, value)| name == key || value.get().contains(&quoted))
+            .map(|(name, _)| [pointer, "/", &name.replace('~', "~0").replace('/', "~1")].concat())
+            .collect()
     }
 
     /// Keeps it for a finding to quote the line of the field at a JSON pointer.

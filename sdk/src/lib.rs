@@ -45,6 +45,7 @@
 mod conclusion;
 mod event;
 mod finding;
+mod lazy;
 mod metrics;
 mod plan;
 mod proof;

@@ -84,6 +84,7 @@ pub(super) fn report(
     let (plugins, mut problems) = run.outcomes();
     problems.append(&mut results.problems);
     problems.extend(harvest.problems.iter().cloned());
+    problems.extend(harvest.missing_pages());
     let problems = tidy_problems(problems);
     let mut unread: Vec<Unread> = harvest
         .unread
@@ -122,7 +123,7 @@ pub(super) fn report(
         assumptions: sources
             .assumptions
             .iter()
-            .chain(&harvest.assumptions)
+            .chain(harvest.assumed())
             .map(|text| sanitize(text))
             .collect(),
         plugins,

@@ -28,11 +28,12 @@ impl Analysis {
                 .and_then(|()| out.write_all(b"\n"))
                 .map_err(Error::Write)
         };
-        let problems = tidy_problems(harvest.problems);
+        let problems = harvest.missing_pages().chain(harvest.problems.clone());
+        let problems = tidy_problems(problems.collect());
         let assumptions = sources
             .assumptions
             .iter()
-            .chain(&harvest.assumptions)
+            .chain(harvest.assumed())
             .map(|message| Note::Assumption {
                 message: sanitize(message),
             });

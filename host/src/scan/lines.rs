@@ -10,6 +10,7 @@ use super::sections::Sections;
 use super::source::{Scanned, full_date};
 use crate::limits::size;
 use crate::mask;
+use crate::parse::document::Ledger;
 use crate::parse::line::Parsed;
 use crate::parse::metrics::Dialect;
 use crate::parse::{Event, Format, Stamp};
@@ -32,6 +33,7 @@ pub(super) struct LineReader {
     pub(super) at: Position,
     /// How many more records are parsed whether or not they are selected.
     pub(super) samples_left: usize,
+    pub(super) ledger: Ledger,
     has_refused_a_line: bool,
     /// How many of the sampled records had each format.
     formats: Vec<(Format, usize)>,
@@ -60,6 +62,7 @@ impl LineReader {
             sections: Sections::of(source),
             at,
             samples_left: 0,
+            ledger: Ledger::default(),
             has_refused_a_line: false,
             formats: Vec::new(),
             masking: mask::Windows::default(),

@@ -1,5 +1,6 @@
 //! Where one thread's scanning ends up.
 
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::io;
 use std::sync::Arc;
@@ -7,8 +8,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::source::{Bounds, Scanned, full_date};
 use crate::layout::Clues;
+use crate::parse::document::{self, Page};
 use crate::parse::{Event, Kind, Stamp};
-use crate::report::{Problem, Unread};
+use crate::report::{Problem, ProblemKind, Unread};
 use crate::spool::packed;
 use crate::spool::{BLOCK_BYTES, MEMORY_BYTES, Spool, Stored};
 
@@ -35,6 +37,10 @@ pub(crate) struct Harvest {
     pub(crate) clues: Clues,
     pub(crate) unread: Vec<Unread>,
     pub(crate) problems: Vec<Problem>,
+    /// The lists that the API served. Only all of them together tell whether a page is missing.
+    pub(super) pages: Vec<Page>,
+    /// What documents were read in spite of. Sorted, since threads find them in any order.
+    pub(super) cautions: BTreeSet<String>,
     /// What an events file says was assumed when it was written.
     pub(crate) assumptions: Vec<String>,
     pub(crate) spool_error: Option<io::Error>,
@@ -54,6 +60,16 @@ impl Harvest {
         }
     }
 
+    pub(crate) fn assumed(&self) -> impl Iterator<Item = &String> {
+        self.assumptions.iter().chain(&self.cautions)
+    }
+
+    /// A problem for each page of a list whose successor has not been seen.
+    pub(crate) fn missing_pages(&self) -> impl Iterator<Item = Problem> {
+        let pages = document::unfinished(&self.pages).into_iter();
+        pages.map(|page| Problem::new(ProblemKind::Damaged, &page.path, page.complaint()))
+    }
+
     pub(crate) fn merge(&mut self, other: Self) {
         self.sources.extend(other.sources);
         self.shares.extend(other.shares);
@@ -61,6 +77,8 @@ impl Harvest {
         self.clues.merge(other.clues);
         self.unread.extend(other.unread);
         self.problems.extend(other.problems);
+        self.pages.extend(other.pages);
+        self.cautions.extend(other.cautions);
         self.assumptions.extend(other.assumptions);
         self.spool_error = self.spool_error.take().or(other.spool_error);
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use whydown_sdk::prelude::*;
 
-use crate::roster::{Basis, MAX_SUBJECTS, Roster, Subject};
+use crate::roster::{Basis, Roster, Subject};
 
 const QUOTES: usize = 4;
 
@@ -160,7 +160,10 @@ pub(crate) fn conclude<J: Judge>(judge: &J, out: &mut Conclusion) {
         !subject.name.is_empty() || !(has_named_alarm || roster.has_objects)
     });
 
-    let mut is_reported = false;
+    if let Some(reason) = roster.left_out(J::SUBJECTS) {
+        out.incomplete(reason);
+    }
+    let (mut is_reported, mut forgotten) = (false, roster.forgotten);
     for standing in [
         Standing::Alarm,
         Standing::Lead,
@@ -190,11 +193,9 @@ pub(crate) fn conclude<J: Judge>(judge: &J, out: &mut Conclusion) {
                     .evidence
                     .extend(quote.map(|proof| proof.clone().note("names none; probably the same")));
             }
-            if roster.has_overflowed {
-                finding.detail += &format!(
-                    " Only the first {MAX_SUBJECTS} {} were followed.",
-                    J::SUBJECTS
-                );
+            if standing.is_over() && forgotten > 0 {
+                finding.detail += &format!(" Another {forgotten} recovered earlier.");
+                forgotten = 0;
             }
             is_reported |= standing != Standing::History;
             out.report(finding);

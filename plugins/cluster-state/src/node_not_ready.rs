@@ -186,7 +186,11 @@ impl Nodes {
         let (sighting, message) = Sighting::condition(node, "Ready", &["True"])?;
         let as_of = sighting.as_of();
         self.0.has_objects = true;
-        self.see(node.name(), sighting, message);
+        if node.is_deleted() {
+            self.see(node.name(), Sighting::healthy(node.source().id, as_of), "");
+        } else {
+            self.see(node.name(), sighting, message);
+        }
         as_of
     }
 

@@ -150,12 +150,7 @@ impl Operators {
     pub(crate) fn log(&mut self, log: &Log<'_>) {
         let text = log.message();
         if text.starts_with(INSTALLED) {
-            for subject in self
-                .0
-                .subjects_mut()
-                .iter_mut()
-                .filter(|subject| !subject.is_listed)
-            {
+            for subject in self.0.subjects_mut().filter(|subject| !subject.is_listed) {
                 subject.see(Sighting::logged(Basis::Changed, false, log), "");
             }
         } else if let Some(name) = name_after(text, "Status for clusteroperator/") {

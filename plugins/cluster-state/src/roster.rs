@@ -1,6 +1,7 @@
 //! What the evidence says about each pod, node, operator or pool, and which word on it is the last.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
@@ -11,9 +12,15 @@ use crate::text::summary;
 const LAG: Duration = Duration::from_secs(60);
 /// Bad lines further apart than this are separate outages.
 const OUTAGE_GAP: Duration = Duration::from_secs(15 * 60);
-/// Healthy subjects are remembered to mend older lines. Past this many, only those in trouble are added.
-const MAX_HEALTHY: usize = 20_000;
-pub(crate) const MAX_SUBJECTS: usize = 25_000;
+/// Healthy subjects are remembered to mend older lines. Kubernetes supports this many pods.
+const MAX_SUBJECTS: usize = 150_000;
+/// Those in trouble also hold quotes. When there are this many, the ones that have recovered make room.
+const MAX_TROUBLED: usize = 25_000;
+/// Longer than any rule waits, and than the 30 minutes after which an Event series is written again.
+const SURELY_SILENT: Duration = Duration::from_secs(35 * 60);
+/// Making room looks at every subject. If that frees little, it is tried again after this long or this many refusals.
+const SWEEP_PAUSE: Duration = Duration::from_secs(60);
+const SWEEP_REFUSALS: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Basis {
@@ -29,6 +36,8 @@ pub(crate) struct Sighting {
     pub(crate) basis: Basis,
     pub(crate) is_bad: bool,
     source: u32,
+    /// A digest of the source, node and program of a line.
+    writer: Option<u64>,
     /// The latest moment at which it is known to hold.
     as_of: Option<Time>,
     /// How long ago it was, in a table of events. Those are not in order.
@@ -42,6 +51,7 @@ impl Sighting {
             basis,
             is_bad,
             source,
+            writer: None,
             as_of: proof.time(),
             age: None,
             proof: Some(proof),
@@ -49,7 +59,11 @@ impl Sighting {
     }
 
     pub(crate) fn logged(basis: Basis, is_bad: bool, log: &Log<'_>) -> Self {
-        Self::new(basis, is_bad, log.source().id, log.cite())
+        let writer = (log.source().id, log.node(), log.program());
+        Self {
+            writer: Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(writer)),
+            ..Self::new(basis, is_bad, log.source().id, log.cite())
+        }
     }
 
     /// Health that is not worth quoting.
@@ -58,6 +72,7 @@ impl Sighting {
             basis: Basis::State,
             is_bad: false,
             source,
+            writer: None,
             as_of,
             age: None,
             proof: None,
@@ -145,6 +160,7 @@ pub(crate) struct Subject<T = ()> {
     pub(crate) outages: u32,
     pub(crate) longest_outage: Duration,
     outage: Option<Period>,
+    is_troubled: bool,
     pub(crate) facts: T,
 }
 
@@ -177,6 +193,19 @@ impl<T> Subject<T> {
         self.now = Some(new);
     }
 
+    /// Whether it was in trouble, and is well again or is no longer mentioned by a writer that goes on.
+    fn has_recovered(&self, heard: &BTreeMap<u64, Time>) -> bool {
+        let Some(now) = self.now.as_ref().filter(|_| !self.bad.is_empty()) else {
+            return false;
+        };
+        let heard_until = now.writer.and_then(|writer| heard.get(&writer));
+        let silence = heard_until
+            .zip(now.as_of)
+            .map(|(end, last)| end.since(last));
+        self.is_troubled
+            && (!now.is_bad || (now.basis == Basis::Repeats && silence > Some(SURELY_SILENT)))
+    }
+
     fn time_outage(&mut self, new: &Sighting, time: Time) {
         let is_same =
             |outage: &Period| new.basis == Basis::Changed || time.since(outage.last) < OUTAGE_GAP;
@@ -194,11 +223,19 @@ impl<T> Subject<T> {
 
 #[derive(Default)]
 pub(crate) struct Roster<T = ()> {
-    subjects: Vec<Subject<T>>,
-    by_name: BTreeMap<String, Vec<usize>>,
+    by_name: BTreeMap<String, Vec<Subject<T>>>,
+    count: usize,
+    troubled: usize,
     /// Whether objects were read. A subject that is not among them has been deleted.
     pub(crate) has_objects: bool,
-    pub(crate) has_overflowed: bool,
+    /// The last time of each writer of bad lines, and the latest of them.
+    heard: BTreeMap<u64, Time>,
+    latest: Option<Time>,
+    /// When room was last made, and how many subjects have been refused since.
+    sweep: Option<(Option<Time>, u32)>,
+    /// How many subjects that had recovered were dropped to make room.
+    pub(crate) forgotten: usize,
+    has_overflowed: bool,
 }
 
 impl<T: Default> Roster<T> {
@@ -210,52 +247,100 @@ impl<T: Default> Roster<T> {
         sighting: Sighting,
         why: &str,
     ) -> Option<&mut Subject<T>> {
+        if let Some((writer, time)) = sighting.writer.zip(sighting.as_of) {
+            self.heard.insert(writer, time);
+            self.latest = self.latest.max(Some(time));
+        }
         let subject = self.entry(name, scope, sighting.is_bad)?;
         subject.see(sighting, why);
         Some(subject)
     }
 
+    /// `None` if there is no room for it, which [`left_out`](Self::left_out) then says.
     pub(crate) fn entry(
         &mut self,
         name: &str,
         scope: &str,
         is_bad: bool,
     ) -> Option<&mut Subject<T>> {
-        let fits = |at: &usize| {
-            scope.is_empty() || [scope, ""].contains(&self.subjects[*at].scope.as_str())
+        let fits = |subject: &Subject<T>| {
+            scope.is_empty() || [scope, ""].contains(&subject.scope.as_str())
         };
         let known = self
             .by_name
             .get(name)
-            .and_then(|places| places.iter().copied().find(fits));
-        let at = known.unwrap_or(self.subjects.len());
-        if known.is_none() {
-            if at >= if is_bad { MAX_SUBJECTS } else { MAX_HEALTHY } {
-                self.has_overflowed |= is_bad;
-                return None;
-            }
-            self.by_name.entry(name.into()).or_default().push(at);
-            self.subjects.push(Subject {
+            .and_then(|all| all.iter().find(|it| fits(it)));
+        let is_new_trouble = is_bad && !known.is_some_and(|subject| subject.is_troubled);
+        let has_room = if is_new_trouble {
+            self.make_room()
+        } else {
+            known.is_some() || self.count < MAX_SUBJECTS
+        };
+        if !has_room {
+            self.has_overflowed = true;
+            return None;
+        }
+        let namesakes = self.by_name.entry(name.into()).or_default();
+        let at = namesakes.iter().position(fits).unwrap_or_else(|| {
+            self.count += 1;
+            namesakes.reserve_exact(1);
+            namesakes.push(Subject {
                 name: name.into(),
                 ..Subject::default()
             });
-        }
-        let subject = &mut self.subjects[at];
+            namesakes.len() - 1
+        });
+        let subject = &mut namesakes[at];
+        self.troubled += usize::from(is_new_trouble);
+        subject.is_troubled |= is_new_trouble;
         if subject.scope.is_empty() {
             subject.scope = scope.into();
         }
         Some(subject)
     }
 
-    /// In the order of their names.
-    pub(crate) fn subjects(&self) -> impl Iterator<Item = &Subject<T>> {
-        self.by_name
-            .values()
-            .flatten()
-            .map(|at| &self.subjects[*at])
+    /// Whether another subject in trouble can be followed.
+    fn make_room(&mut self) -> bool {
+        if self.troubled < MAX_TROUBLED {
+            return true;
+        }
+        if let Some((time, refusals)) = &mut self.sweep
+            && self.latest <= time.map(|time| time + SWEEP_PAUSE)
+            && *refusals < SWEEP_REFUSALS
+        {
+            *refusals += 1;
+            return false;
+        }
+        let (heard, mut dropped) = (&self.heard, 0);
+        self.by_name.retain(|_, namesakes| {
+            dropped += namesakes
+                .extract_if(.., |subject| subject.has_recovered(heard))
+                .count();
+            !namesakes.is_empty()
+        });
+        self.count -= dropped;
+        self.troubled -= dropped;
+        self.forgotten += dropped;
+        self.sweep = (dropped == 0).then_some((self.latest, 0));
+        dropped > 0
     }
 
-    pub(crate) fn subjects_mut(&mut self) -> &mut [Subject<T>] {
-        &mut self.subjects
+    /// What the report must say if some of these `subjects` could not be followed.
+    pub(crate) fn left_out(&self, subjects: &str) -> Option<String> {
+        self.has_overflowed.then(|| {
+            format!(
+                "it follows {MAX_SUBJECTS} {subjects}, of which {MAX_TROUBLED} in trouble at once, and left the rest \
+                 out; analyze a part of the evidence at a time"
+            )
+        })
+    }
+
+    /// In the order of their names.
+    pub(crate) fn subjects(&self) -> impl Iterator<Item = &Subject<T>> {
+        self.by_name.values().flatten()
+    }
+
+    pub(crate) fn subjects_mut(&mut self) -> impl Iterator<Item = &mut Subject<T>> {
+        self.by_name.values_mut().flatten()
     }
 }

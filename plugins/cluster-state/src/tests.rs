@@ -411,3 +411,48 @@ fn no_mixture_of_literals_panics_or_reports_without_evidence() {
                 .all(|finding| !finding.evidence.is_empty())
     );
 }
+
+/// That many pods crash at midnight, and another one at `clock`, in the log of `node`.
+fn many_then_one(pods: usize, clock: &str, node: &str) -> Conclusion {
+    let crash = |pod: &str, clock: &str| {
+        let message = format!("back-off 5m0s restarting failed container=c pod={pod}_ci(1)");
+        Input::log(message).at(&time(clock))
+    };
+    let early = (0..pods).map(|n| crash(&format!("job-{n}"), "00:00").host("w1"));
+    run(early.chain([crash("database", clock).host(node)]), "")
+}
+
+#[test]
+fn pods_that_have_recovered_make_room() {
+    let found = many_then_one(25_000, "12:00", "w1");
+    assert_eq!(shown(&found), ["Pod ci/database keeps crashing"]);
+    assert_eq!(found.left_out(), [""; 0]);
+}
+
+#[test]
+fn a_pod_that_finds_no_room_is_said_to_be_left_out() {
+    assert_eq!(many_then_one(24_999, "00:01", "w1").left_out(), [""; 0]);
+    // Neither a short silence nor another node's lines end the first pods' crashes.
+    for (clock, node) in [("00:01", "w1"), ("12:00", "w2")] {
+        let found = many_then_one(25_000, clock, node);
+        assert!(found.left_out()[0].contains("25000 in trouble"));
+        assert!(found.alarm(&CRASH_LOOP).is_some());
+    }
+}
+
+#[test]
+fn a_later_log_does_not_settle_a_restless_container() {
+    let later = Input::log("all is well").at(&time("12:00"));
+    assert!(
+        run([running_pod(20), later], "")
+            .alarm(&CRASH_LOOP)
+            .is_some()
+    );
+}
+
+#[test]
+fn a_pod_that_a_watch_saw_deleted_has_stopped_crashing() {
+    let crashing = || pod(7, r#"{"waiting":{"reason":"CrashLoopBackOff"}}"#);
+    let found = run([crashing(), crashing().field("deleted", "true")], "");
+    assert_eq!(shown(&found), ["Pod prod/shop-0 kept crashing"]);
+}

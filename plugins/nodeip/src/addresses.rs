@@ -24,8 +24,8 @@ pub(crate) const LITERALS: [&str; 7] = [
 ];
 
 /// Two addresses for each node that Kubernetes supports, which is well inside what the host takes.
-const MAX_ALIASES: usize = 2 * crate::MAX_NODES;
-/// The latest reports are kept.
+const MAX_ALIASES: usize = 10_000;
+/// Past this many reports of one node, repeats are dropped, and then the oldest changes.
 const MAX_REPORTS: usize = 64;
 
 pub(crate) struct Report {
@@ -40,6 +40,8 @@ pub(crate) struct Report {
 pub(crate) struct History {
     /// By time, and then in the order of the evidence.
     pub(crate) reports: Vec<Report>,
+    /// How many changes came before `reports`.
+    pub(crate) forgotten_changes: u64,
     /// The kubelet asks for a new serving certificate whenever its addresses change.
     pub(crate) certificate_requests: Tally,
 }
@@ -52,8 +54,9 @@ impl History {
         self.reports.insert(at, new);
         if self.reports.len() > MAX_REPORTS {
             let is_repeat = |at: &usize| self.reports[*at].address == self.reports[at - 1].address;
-            self.reports
-                .remove((1..MAX_REPORTS).find(is_repeat).unwrap_or(0));
+            let repeat = (1..MAX_REPORTS).find(is_repeat);
+            self.forgotten_changes += u64::from(repeat.is_none());
+            self.reports.remove(repeat.unwrap_or(0));
         }
     }
 
@@ -142,7 +145,7 @@ impl Addresses {
 
     /// A node comes once for each IP family.
     pub(crate) fn histories(&self) -> impl Iterator<Item = (&str, &History)> {
-        self.nodes.0.iter().flat_map(|(node, families)| {
+        self.nodes.iter().flat_map(|(node, families)| {
             families.iter().map(move |history| (node.as_str(), history))
         })
     }
@@ -158,11 +161,19 @@ impl Addresses {
                     .or_insert(node);
             }
         }
-        for (address, node) in claims.into_iter().take(MAX_ALIASES) {
-            if !node.is_empty() && platform.vip(address).is_none() {
-                out.alias([("node", node), ("address", address.to_string().as_str())]);
-            }
+        claims.retain(|address, node| !node.is_empty() && platform.vip(*address).is_none());
+        if claims.len() > MAX_ALIASES {
+            out.incomplete(format!(
+                "it tells which node has which address for {MAX_ALIASES} addresses only"
+            ));
         }
+        for (address, node) in claims.into_iter().take(MAX_ALIASES) {
+            out.alias([("node", node), ("address", address.to_string().as_str())]);
+        }
+    }
+
+    pub(crate) fn admit_excess(&self, out: &mut Conclusion) {
+        self.nodes.admit_excess("addresses", out);
     }
 }
 

@@ -43,7 +43,8 @@ fn alternation(node: &str, history: &History, platform: &Platform) -> Option<Fin
             distinct.push(report.address);
         }
     }
-    if distinct.len() == changes.len() {
+    // An address that changes more often than is remembered is not steady, even if it never comes back.
+    if distinct.len() == changes.len() && history.forgotten_changes == 0 {
         return None;
     }
     let label = |address: &std::net::IpAddr| match platform.vip(*address) {
@@ -54,14 +55,15 @@ fn alternation(node: &str, history: &History, platform: &Platform) -> Option<Fin
     changes[1..]
         .iter()
         .for_each(|report| tally.add(report.proof.clone()));
-    let between: Vec<_> = distinct.iter().map(label).collect();
+    let count = tally.count() + history.forgotten_changes;
+    let mut between: Vec<_> = distinct.iter().take(QUOTED_CHANGES).map(label).collect();
+    between.extend((distinct.len() > QUOTED_CHANGES).then(|| "others".into()));
     let mut finding = node_finding(&IP_FLAPPING, node, "The address of {node} alternates")
         .detail(format!(
-            "It changed {} times, between {}.",
-            tally.count(),
+            "It changed {count} times, between {}.",
             between.join(" and ")
         ))
-        .count(tally.count());
+        .count(count);
     finding.evidence.extend(
         changes
             .iter()

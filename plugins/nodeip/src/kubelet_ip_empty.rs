@@ -65,11 +65,11 @@ impl Kubelets {
 
     /// A pinned kubelet, if all are.
     pub(crate) fn pinned(&self) -> Option<&Proof> {
-        let (_, first) = self.0.0.first()?;
+        let (_, first) = self.0.iter().next()?;
         first
             .proof
             .as_ref()
-            .filter(|_| self.0.0.iter().all(|(_, kubelet)| kubelet.is_pinned))
+            .filter(|_| self.0.iter().all(|(_, kubelet)| kubelet.is_pinned))
     }
 
     pub(crate) fn conclude(&self, platform: &Platform, out: &mut Conclusion) {
@@ -81,6 +81,7 @@ impl Kubelets {
                 platform.proofs().next(),
             );
         }
+        self.0.admit_excess("kubelets", out);
         if let Some(proof) = self.pinned() {
             return out.ruled_out(
                 &KUBELET_IP_EMPTY,
@@ -88,7 +89,7 @@ impl Kubelets {
                 Some(proof),
             );
         }
-        let unpinned = self.0.0.iter().filter(|(_, kubelet)| !kubelet.is_pinned);
+        let unpinned = self.0.iter().filter(|(_, kubelet)| !kubelet.is_pinned);
         let unpinned: Vec<_> = unpinned
             .filter_map(|(node, kubelet)| Some((node, kubelet.proof.as_ref()?)))
             .collect();

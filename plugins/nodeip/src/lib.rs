@@ -10,6 +10,8 @@ mod service_failed;
 mod tests;
 mod wrong_address;
 
+use std::collections::BTreeMap;
+
 use whydown_sdk::prelude::*;
 
 use addresses::Addresses;
@@ -22,26 +24,43 @@ use wrong_address::WRONG_ADDRESS;
 
 const UNIT: &str = "nodeip-configuration.service";
 
-/// Kubernetes itself supports no more nodes.
-const MAX_NODES: usize = 5_000;
+/// Four times what Kubernetes supports at once, for evidence in which nodes come and go.
+const MAX_NODES: usize = 20_000;
 
 /// Something for each node, in the order of appearance. The name is empty when the evidence gives none.
 #[derive(Default)]
-struct PerNode<T>(Vec<(String, T)>);
+struct PerNode<T> {
+    nodes: Vec<(String, T)>,
+    places: BTreeMap<String, usize>,
+    /// Takes what is noted of the nodes past [`MAX_NODES`]. It is never judged, since it mixes them.
+    excess: Option<T>,
+}
 
 impl<T: Default> PerNode<T> {
-    /// Past [`MAX_NODES`], further hosts are judged together, without a name.
     fn entry(&mut self, name: &str) -> &mut T {
-        let position = |name| self.0.iter().position(|(known, _)| known == name);
-        let is_full = self.0.len() >= MAX_NODES;
-        let at = position(name)
-            .or_else(|| position("").filter(|_| is_full))
-            .unwrap_or_else(|| {
-                self.0
-                    .push((if is_full { "" } else { name }.into(), T::default()));
-                self.0.len() - 1
-            });
-        &mut self.0[at].1
+        let at = match self.places.get(name) {
+            Some(at) => *at,
+            None if self.nodes.len() >= MAX_NODES => return self.excess.insert(T::default()),
+            None => {
+                self.places.insert(name.into(), self.nodes.len());
+                self.nodes.push((name.into(), T::default()));
+                self.nodes.len() - 1
+            }
+        };
+        &mut self.nodes[at].1
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &(String, T)> {
+        self.nodes.iter()
+    }
+
+    /// Says so if nodes were left out. `what` is what is known of each.
+    fn admit_excess(&self, what: &str, out: &mut Conclusion) {
+        if self.excess.is_some() {
+            out.incomplete(format!(
+                "it follows the {what} of {MAX_NODES} nodes, and left the rest out"
+            ));
+        }
     }
 }
 
@@ -133,6 +152,7 @@ impl Plugin for NodeIp {
         wrong_address::conclude(&self.addresses, &self.platform, out);
         // Last, because on an unknown platform it only matters beside another finding.
         self.kubelets.conclude(&self.platform, out);
+        self.addresses.admit_excess(out);
         self.addresses.alias(&self.platform, out);
     }
 }

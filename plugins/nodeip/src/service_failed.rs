@@ -88,15 +88,14 @@ impl Runs {
     }
 
     pub(crate) fn conclude(&self, out: &mut Conclusion) {
+        self.nodes.admit_excess("boots", out);
         // `systemctl status` names no host, but the journal lines below it tell of the same failure.
         let is_named = self
             .nodes
-            .0
             .iter()
             .any(|(node, run)| !node.is_empty() && !run.failures.is_empty());
         let (runs, end) = (
             self.nodes
-                .0
                 .iter()
                 .filter(|(node, _)| !(is_named && node.is_empty())),
             out.end(),
@@ -109,7 +108,6 @@ impl Runs {
         if out.finding(&SERVICE_FAILED).is_none() {
             match self
                 .nodes
-                .0
                 .iter()
                 .find_map(|(_, run)| run.succeeded.as_ref())
             {

@@ -207,3 +207,18 @@ fn each_ip_family_is_judged_apart() {
             .is_some_and(|finding| finding.title.ends_with("fd00::5"))
     );
 }
+
+#[test]
+fn every_change_of_address_is_counted() {
+    let snapshots = (0..201).map(|n| node("cp-1", 0, &[["10.20.0.11", "10.20.0.12"][n % 2]]));
+    assert_eq!(run(snapshots).finding(&IP_FLAPPING).unwrap().count, 200);
+}
+
+#[test]
+fn nodes_past_the_limit_are_said_to_be_left_out_and_are_not_mixed() {
+    let address = |n: usize| format!("10.1.{}.{}", n / 250, n % 250);
+    let nodes = (0..MAX_NODES + 2).chain([MAX_NODES]);
+    let found = run(nodes.map(|n| node(&format!("w{n}"), 0, &[&address(n)])));
+    assert!(found.findings().is_empty());
+    assert!(found.left_out()[0].contains("addresses of 20000 nodes"));
+}

@@ -211,10 +211,12 @@ pub(crate) fn status_messages<'a>(object: &'a Resource<'_>) -> Vec<(String, &'a 
     }
     let mut found = Vec::new();
     // Most healthy objects have no message, and need no parsing.
-    if object.json().contains("\"message\"")
-        && let Some(status) = object.body().get("status")
-    {
-        walk(status, "/status", &mut found);
+    if object.json().contains("\"message\"") {
+        for pointer in object.members_with("/status", "message") {
+            if let Some(member) = object.value(&pointer) {
+                walk(member, &pointer, &mut found);
+            }
+        }
     }
     found
 }

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::tree::{Fault, MAX_DEPTH, Node, Outline, Value, is_json_number};
+use super::api;
+use super::tree::{Elements, Fault, MAX_DEPTH, Node, Outline, Value, is_json_number};
 use crate::quotes::string_end;
 
 /// Parses the value that begins at `start`. What follows it is not looked at.
 pub(super) fn parse(text: &str, start: usize) -> Result<Node<'_>, Fault> {
-    Parser { text, at: start }.node(0)
+    Parser { text, at: start }.node(0, "")
 }
 
 /// Outlines the object or array that begins at `start`, and says where it ends.
@@ -24,7 +25,22 @@ pub(super) fn outline(text: &str, start: usize) -> Option<(Outline, usize)> {
                 ("apiVersion", Some(b'"')) => {
                     outline.api_version = Some(parser.string()?.into_owned())
                 }
-                ("items", Some(b'[')) => parser.items(outline.items.insert(Vec::new()))?,
+                ("items" | "Items", Some(b'[')) => {
+                    parser.items(outline.items.insert(Vec::new()))?
+                }
+                ("metadata", Some(b'{')) => {
+                    let start = parser.at;
+                    parser.skip()?;
+                    outline.metadata = Some(start..parser.at);
+                }
+                // The lists of old dumps state no kind, but the URL from which they came.
+                ("selfLink", Some(b'"')) => {
+                    let link = parser.string()?;
+                    if let Some(known) = link.rsplit('/').next().and_then(api::named) {
+                        outline.kind.get_or_insert(format!("{}List", known.kind));
+                        outline.api_version.get_or_insert(known.api_version.into());
+                    }
+                }
                 _ => parser.skip()?,
             }
             Ok(())
@@ -188,7 +204,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn node(&mut self, depth: usize) -> Result<Node<'a>, Fault> {
+    /// Parses the value of `key`, which is empty at the top.
+    fn node(&mut self, depth: usize, key: &str) -> Result<Node<'a>, Fault> {
         let first = self.peek();
         let start = self.at;
         let value = match first {
@@ -197,7 +214,7 @@ impl<'a> Parser<'a> {
                 let mut entries = Vec::new();
                 self.separated(b'{', b'}', |parser| {
                     let (start, key) = (parser.at, parser.key()?);
-                    let node = parser.node(depth + 1)?;
+                    let node = parser.node(depth + 1, &key)?;
                     entries.push((
                         key,
                         Node {
@@ -210,11 +227,11 @@ impl<'a> Parser<'a> {
                 Value::mapping(entries)
             }
             Some(b'[') => {
-                let mut elements = Vec::new();
+                let mut elements = Elements::new(start, key);
                 self.separated(b'[', b']', |parser| {
-                    parser.node(depth + 1).map(|node| elements.push(node))
+                    parser.node(depth + 1, key).map(|node| elements.push(node))
                 })?;
-                Value::Sequence(elements)
+                elements.finish()
             }
             Some(b'"') => Value::String(self.string()?),
             _ => self.literal()?,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::kinds::{self, INSTALL_CONFIG};
+use super::kinds::{self, INSTALL_CONFIG, Implied};
 use super::output::Output;
 use super::tree::{Fault, Node};
 use super::yaml;
@@ -12,6 +12,9 @@ use crate::parse::{KUBERNETES_EVENT, Kind, Level, Span, Stamp};
 
 /// The ConfigMap in which a cluster keeps its install-config.
 const CLUSTER_CONFIG: &str = "cluster-config-v1";
+
+/// The `type` of the wrapper in which a watch sends an object.
+pub(super) const WATCH_CHANGES: [&str; 3] = ["ADDED", "MODIFIED", "DELETED"];
 
 /// Where an Event keeps each fact, best first. `events.k8s.io` renamed most fields.
 type Places = &'static [&'static [&'static str]];
@@ -42,11 +45,40 @@ pub(super) fn matters(kind: &str, document: &str, wants: &dyn Fn(&str) -> bool) 
         || (kind == "ConfigMap" && wants(INSTALL_CONFIG) && names_cluster_config())
 }
 
-pub(super) fn emit(
-    mut object: Node<'_>,
-    alias_budget: &mut usize,
-    output: &mut Output<'_>,
-) -> Result<(), Fault> {
+/// An object whose kind is known.
+pub(super) struct Object<'a> {
+    node: Node<'a>,
+    /// A watch reported its deletion. This is how it looked last.
+    is_deleted: bool,
+}
+
+/// Whether this is the wrapper in which a watch sends an object.
+pub(super) fn is_watch_wrapper(node: &Node<'_>) -> bool {
+    let change = node.text(&["type"]).unwrap_or_default();
+    WATCH_CHANGES.contains(&change) && node.get("object").is_some()
+}
+
+impl<'a> Object<'a> {
+    /// Takes the object out of a watch's wrapper, if it has one. `None` if the tree is no object.
+    pub(super) fn identify(mut node: Node<'a>, implied: Option<Implied<'_>>) -> Option<Self> {
+        let mut is_deleted = false;
+        if is_watch_wrapper(&node) {
+            is_deleted = node.text(&["type"]) == Some("DELETED");
+            let place = node.place.clone();
+            node = Node {
+                place,
+                ..node.remove("object")?
+            };
+        }
+        kinds::identify(&mut node, implied).then_some(Self { node, is_deleted })
+    }
+}
+
+pub(super) fn emit(object: Object<'_>, output: &mut Output<'_>) -> Result<(), Fault> {
+    let Object {
+        node: mut object,
+        is_deleted,
+    } = object;
     if let Some(metadata) = object.get_mut("metadata") {
         metadata.remove("managedFields");
     }
@@ -58,7 +90,7 @@ pub(super) fn emit(
     {
         raw = object.place.clone();
     }
-    emit_resource(&object, raw, output);
+    emit_resource(&object, raw, is_deleted, output);
     match object.text(&["kind"]) {
         Some("Event") => emit_event_as_log(&object, output),
         Some("Node") => {
@@ -73,14 +105,14 @@ pub(super) fn emit(
             }
         }
         Some("ConfigMap") if object.text(&["metadata", "name"]) == Some(CLUSTER_CONFIG) => {
-            return emit_embedded_install_config(&object, alias_budget, output);
+            return emit_embedded_install_config(&object, output);
         }
         _ => {}
     }
     Ok(())
 }
 
-fn emit_resource(object: &Node<'_>, raw: Range<usize>, output: &mut Output<'_>) {
+fn emit_resource(object: &Node<'_>, raw: Range<usize>, is_deleted: bool, output: &mut Output<'_>) {
     let Some(kind) = object
         .text(&["kind"])
         .filter(|kind| (output.request.wants_kind)(kind))
@@ -107,6 +139,9 @@ fn emit_resource(object: &Node<'_>, raw: Range<usize>, output: &mut Output<'_>) 
         }
         if let Some(version) = object.text(&["metadata", "resourceVersion"]) {
             event.push_field("version", version);
+        }
+        if is_deleted {
+            event.push_field("deleted", "true");
         }
     });
 }
@@ -170,18 +205,14 @@ fn emit_event_as_log(object: &Node<'_>, output: &mut Output<'_>) {
     );
 }
 
-fn emit_embedded_install_config(
-    map: &Node<'_>,
-    budget: &mut usize,
-    output: &mut Output<'_>,
-) -> Result<(), Fault> {
+fn emit_embedded_install_config(map: &Node<'_>, output: &mut Output<'_>) -> Result<(), Fault> {
     let Some(entry) = map.get("data").and_then(|data| data.get("install-config")) else {
         return Ok(());
     };
     let Some(embedded) = entry.text(&[]) else {
         return Ok(());
     };
-    let mut config = match yaml::parse(embedded, 0..embedded.len(), budget) {
+    let mut config = match yaml::parse(embedded, 0..embedded.len(), &mut output.alias_budget) {
         Ok(config) => config,
         Err(Fault::Syntax(_)) => return Ok(()),
         Err(Fault::TooDeep(_)) => return Err(Fault::TooDeep(entry.place.start)),
@@ -195,7 +226,7 @@ fn emit_embedded_install_config(
         {
             raw.start += header.len() + 1;
         }
-        emit_resource(&config, raw, output);
+        emit_resource(&config, raw, false, output);
     }
     Ok(())
 }

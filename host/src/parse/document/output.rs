@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Request;
 use super::text::Text;
+use super::{Remark, Request};
 use crate::parse::{Event, Kind, Span, Stamp};
 
 pub(super) struct Output<'a> {
@@ -11,6 +11,9 @@ pub(super) struct Output<'a> {
     pub(super) request: &'a Request<'a>,
     /// The newest time that shows when the document was collected.
     pub(super) latest: Stamp,
+    /// How many more nodes YAML aliases may copy.
+    pub(super) alias_budget: usize,
+    pub(super) remarks: Vec<Remark>,
     event: Event,
     emit: &'a mut dyn FnMut(&mut Event),
 }
@@ -25,6 +28,8 @@ impl<'a> Output<'a> {
             text,
             request,
             latest: Stamp::None,
+            alias_budget: 0,
+            remarks: Vec::new(),
             event: Event::default(),
             emit,
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::Remark;
 use super::output::Output;
 use crate::parse::Kind;
 use crate::parse::metrics::stamp_from_seconds;
@@ -20,6 +21,22 @@ struct Envelope<'a> {
     result: Option<&'a RawValue>,
 }
 
+/// What a reply says of itself.
+#[derive(Deserialize)]
+struct Verdict {
+    status: String,
+    #[serde(rename = "errorType")]
+    error_type: Option<String>,
+    error: Option<String>,
+    warnings: Option<Vec<String>>,
+}
+
+/// How the query engine begins its advice on a query. Any other warning comes from the storage, which gives
+/// one when a remote store failed or a limit cut the result.
+const ADVICE: [&str; 2] = ["PromQL info: ", "PromQL warning: "];
+/// Enough of a server's message to recognize it.
+const QUOTED_BYTES: usize = 200;
+
 /// Native histograms stand under other keys, and are passed over.
 #[derive(Default, Deserialize)]
 struct Series<'a> {
@@ -32,7 +49,9 @@ struct Series<'a> {
 
 /// Emits the samples in `json`, a slice of the parsable text. False, with nothing emitted, if it is no query result.
 pub(super) fn read(json: &str, output: &mut Output<'_>) -> bool {
-    let Some(all_series) = series(json) else {
+    let all_series = series(json);
+    note_verdict(json, all_series.is_some(), output);
+    let Some(all_series) = all_series else {
         return false;
     };
     let pairs = || {
@@ -72,6 +91,51 @@ pub(super) fn read(json: &str, output: &mut Output<'_>) -> bool {
         );
     }
     true
+}
+
+/// Passes on a reply's error and warnings.
+fn note_verdict(json: &str, has_result: bool, output: &mut Output<'_>) {
+    // Searching is much cheaper than parsing a long reply again.
+    let may_say_more = json.contains("\"errorType\"") || json.contains("\"warnings\"");
+    let Some(Ok(verdict)) = may_say_more.then(|| serde_json::from_str::<Verdict>(json)) else {
+        return;
+    };
+    let line = output.line_at(json.as_ptr().addr() - output.text.parsable.as_ptr().addr());
+    let reply = format!("the Prometheus reply at line {line}");
+    if let (Some(kind), "error") = (verdict.error_type, verdict.status.as_str()) {
+        let error = quoted(&format!("{kind}: {}", verdict.error.unwrap_or_default()));
+        let remark = format!("{reply} is an error, so its samples are missing ({error})");
+        output.remarks.push(Remark::Lacking(remark));
+    }
+    let warnings = verdict.warnings.filter(|_| has_result).unwrap_or_default();
+    let is_advice = |warning: &&String| ADVICE.iter().any(|start| warning.starts_with(start));
+    if let Some(warning) = warnings.iter().find(|warning| !is_advice(warning)) {
+        let remark = format!("{reply} warns that it may lack data ({})", quoted(warning));
+        output.remarks.push(Remark::Lacking(remark));
+    }
+    if let Some(advice) = warnings.iter().find(is_advice) {
+        let path = output.request.path;
+        let remark = format!(
+            "In {path}, {reply} was taken as it is despite \"{}\".",
+            quoted(advice)
+        );
+        output.remarks.push(Remark::Caution(remark));
+    }
+}
+
+/// The start of a message. It is cut between words, so that a secret in it is still recognized.
+fn quoted(message: &str) -> String {
+    if message.len() <= QUOTED_BYTES {
+        return message.into();
+    }
+    let head = &message[..message.floor_char_boundary(QUOTED_BYTES)];
+    format!("{} ...", head.rsplit_once(' ').unwrap_or_default().0)
+}
+
+/// Whether `json` begins as a whole reply does.
+pub(super) fn is_reply(json: &str) -> bool {
+    let head = &json[..json.floor_char_boundary(256)];
+    head.contains("\"resultType\"") || head.contains("\"errorType\"")
 }
 
 /// Whether `json` begins as a reply with series in it does, so that failing to read it loses samples.

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::kinds::{self, Implied};
+use super::object::{self, Object};
 use super::output::Output;
-use super::tree::{Fault, MAX_DEPTH, Node, Outline, Value};
-use super::{json, object, yaml};
+use super::tree::{Fault, Node, Outline, Value};
+use super::{Page, Refusal, Remark, json, yaml};
 
 /// The items in a list's first bytes are held back until all of them have parsed, so that a pasted list with an elision
 /// can still be read as lines. Past this, memory matters more.
@@ -21,7 +22,6 @@ pub(super) struct Reader<'a, 'o> {
     text: &'a str,
     range: Range<usize>,
     syntax: Syntax,
-    alias_budget: usize,
     output: &'a mut Output<'o>,
 }
 
@@ -36,29 +36,29 @@ impl<'a, 'o> Reader<'a, 'o> {
             text,
             range,
             syntax,
-            alias_budget: output.request.max_alias_nodes,
             output,
         }
     }
 
     /// False, with nothing emitted, if the document does not hold objects.
-    pub(super) fn read(mut self, outline: &Outline) -> Result<bool, String> {
+    pub(super) fn read(mut self, outline: &Outline) -> Result<bool, Refusal> {
         let (kind, api_version) = (outline.kind.as_deref(), outline.api_version.as_deref());
         let item_kind = kind
             .map(|kind| kind.strip_suffix("List").unwrap_or(kind))
             .filter(|kind| !kind.is_empty());
-        if let Some(kind) = item_kind
-            && self.output.request.whole_file
-            && api_version.is_some()
-            && !outline.cut_short
-            && !kinds::is_log(kind, api_version)
-            && !object::matters(
-                kind,
-                &self.text[self.range.clone()],
-                self.output.request.wants_kind,
-            )
-        {
+        let (text, wants) = (
+            &self.text[self.range.clone()],
+            self.output.request.wants_kind,
+        );
+        let is_unwanted = item_kind.is_some_and(|kind| {
+            !kinds::is_log(kind, api_version) && !object::matters(kind, text, wants)
+        });
+        let is_sound = api_version.is_some() && !outline.cut_short;
+        if is_unwanted && is_sound && self.output.request.whole_file {
             return Ok(true);
+        }
+        if !is_unwanted {
+            self.note_page(outline);
         }
         match &outline.items {
             Some(items) if outline.cut_short || kind.is_none_or(|kind| kind.ends_with("List")) => {
@@ -68,9 +68,31 @@ impl<'a, 'o> Reader<'a, 'o> {
         }
     }
 
+    fn note_page(&mut self, outline: &Outline) -> Option<()> {
+        let kind = outline.kind.as_deref().unwrap_or("List");
+        let is_list = kind.ends_with("List") && (outline.kind.is_some() || outline.items.is_some());
+        let range = outline.metadata.clone().filter(|_| is_list)?;
+        let metadata = match self.syntax {
+            Syntax::Yaml => yaml::parse(self.text, range, &mut 0)
+                .ok()?
+                .remove("metadata")?,
+            Syntax::Json => json::parse(self.text, range.start).ok()?,
+        };
+        let items = outline.items.as_ref().map_or(0, Vec::len);
+        let (path, line) = (
+            self.output.request.path,
+            self.output.line_at(self.range.start),
+        );
+        let page = Page::of(&metadata, kind, items, path, line)?;
+        self.output.remarks.push(Remark::Page(page));
+        Some(())
+    }
+
     fn parse_whole(&mut self) -> Result<Node<'a>, Fault> {
         match self.syntax {
-            Syntax::Yaml => yaml::parse(self.text, self.range.clone(), &mut self.alias_budget),
+            Syntax::Yaml => {
+                yaml::parse(self.text, self.range.clone(), &mut self.output.alias_budget)
+            }
             Syntax::Json => json::parse(self.text, self.range.start),
         }
     }
@@ -81,15 +103,11 @@ impl<'a, 'o> Reader<'a, 'o> {
         list_kind: Option<&'k str>,
         api_version: Option<&'k str>,
     ) -> Option<Implied<'k>> {
-        let kind = list_kind
-            .and_then(|kind| kind.strip_suffix("List"))
-            .filter(|kind| !kind.is_empty());
-        kind.map(|kind| Implied { kind, api_version })
-            .or(self.output.request.implied)
+        implied_by_list(list_kind, api_version).or(self.output.request.implied)
     }
 
     /// Reads one object, or a list that could not be split by its outline.
-    fn read_whole(&mut self) -> Result<bool, String> {
+    fn read_whole(&mut self) -> Result<bool, Refusal> {
         let mut root = match self.parse_whole() {
             Ok(root) => root,
             Err(Fault::Syntax(_)) => return Ok(false),
@@ -100,21 +118,26 @@ impl<'a, 'o> Reader<'a, 'o> {
         let implied = self.implied(kind.as_deref(), api_version.as_deref());
         let is_list =
             root.get("items").is_some() && kind.as_ref().is_none_or(|kind| kind.ends_with("List"));
-        let mut objects = match take_items(&mut root, is_list) {
+        let nodes = match take_items(&mut root, is_list) {
             Some(items) if items.is_empty() => return Ok(kind.is_some() || implied.is_some()),
             Some(items) => items,
             None => vec![root],
         };
-        if !objects
-            .iter_mut()
-            .all(|object| kinds::identify(object, implied))
-        {
-            return Ok(false);
+        let mut objects = Vec::new();
+        for node in nodes {
+            match identify_all(node, implied) {
+                Some(found) => objects.extend(found),
+                None => return Ok(false),
+            }
         }
         self.emit(&mut objects).map(|()| true)
     }
 
-    fn read_list(&mut self, outline: &Outline, mut items: &[Range<usize>]) -> Result<bool, String> {
+    fn read_list(
+        &mut self,
+        outline: &Outline,
+        mut items: &[Range<usize>],
+    ) -> Result<bool, Refusal> {
         let request = self.output.request;
         let implied = self.implied(outline.kind.as_deref(), outline.api_version.as_deref());
         let is_cut_file = outline.cut_short && request.whole_file && request.is_data_file;
@@ -134,21 +157,19 @@ impl<'a, 'o> Reader<'a, 'o> {
         let (mut held, mut emitted, mut first_fault) = (Vec::new(), false, None);
         for item in items {
             let parsed = match self.syntax {
-                Syntax::Yaml => yaml::parse_item(self.text, item.clone(), &mut self.alias_budget),
+                Syntax::Yaml => {
+                    yaml::parse_item(self.text, item.clone(), &mut self.output.alias_budget)
+                }
                 Syntax::Json => json::parse(self.text, item.start),
             };
-            let identified = parsed.and_then(|mut object| {
-                kinds::identify(&mut object, implied)
-                    .then_some(object)
-                    .ok_or(Fault::Syntax(item.start))
-            });
+            let identified = parsed
+                .and_then(|node| identify_all(node, implied).ok_or(Fault::Syntax(item.start)));
             match identified {
-                Ok(object) => held.push(object),
+                Ok(objects) => held.extend(objects),
                 // The item may name an anchor in another one.
                 Err(Fault::Syntax(_))
                     if !emitted && self.text[item.clone()].contains(" *") && !is_cut_file =>
                 {
-                    self.alias_budget = request.max_alias_nodes;
                     return self.read_whole();
                 }
                 Err(Fault::Syntax(_)) if !emitted && !is_cut_list => return Ok(false),
@@ -161,40 +182,52 @@ impl<'a, 'o> Reader<'a, 'o> {
         }
         self.emit(&mut held)?;
         match first_fault {
-            None | Some(Fault::Syntax(_)) if is_cut_file => Err(format!(
-                "the list is cut short at line {}; only the items before it were read",
-                self.output.line_at(self.range.end.saturating_sub(1))
+            None | Some(Fault::Syntax(_)) if is_cut_file => Err(Refusal::CutList(
+                self.output.line_at(self.range.end.saturating_sub(1)),
             )),
             Some(fault) => Err(self.explain(fault)),
             None => Ok(true),
         }
     }
 
-    fn emit(&mut self, objects: &mut Vec<Node<'_>>) -> Result<(), String> {
+    fn emit(&mut self, objects: &mut Vec<Object<'_>>) -> Result<(), Refusal> {
         let outcome = objects
             .drain(..)
-            .try_for_each(|one| object::emit(one, &mut self.alias_budget, self.output));
+            .try_for_each(|one| object::emit(one, self.output));
         outcome.map_err(|fault| self.explain(fault))
     }
 
-    fn explain(&self, fault: Fault) -> String {
-        let line = |offset| self.output.line_at(offset);
+    fn explain(&self, fault: Fault) -> Refusal {
         match fault {
-            Fault::Syntax(at) => format!(
-                "an item of the list is broken at line {}; the others were read",
-                line(at)
-            ),
-            Fault::TooDeep(at) => format!(
-                "the document nests more than {MAX_DEPTH} levels deep at line {}",
-                line(at)
-            ),
-            Fault::TooManyAliases(at) => format!(
-                "YAML aliases expand to more than {} nodes at line {}; raise the limit with --max-yaml-aliases",
-                self.output.request.max_alias_nodes,
-                line(at)
-            ),
+            Fault::Syntax(at) => Refusal::BrokenItem(self.output.line_at(at)),
+            Fault::TooDeep(at) => Refusal::TooDeep(self.output.line_at(at)),
+            Fault::TooManyAliases(at) => Refusal::TooManyAliases {
+                line: self.output.line_at(at),
+                limit: self.output.request.max_alias_nodes,
+            },
         }
     }
+}
+
+/// What the items of a list of this kind are.
+fn implied_by_list<'k>(kind: Option<&'k str>, api_version: Option<&'k str>) -> Option<Implied<'k>> {
+    let kind = kind?.strip_suffix("List").filter(|kind| !kind.is_empty())?;
+    Some(Implied { kind, api_version })
+}
+
+/// The object that an item is, or those that it holds if it is a list itself. `None` if any is no object.
+fn identify_all<'a>(mut item: Node<'a>, implied: Option<Implied<'_>>) -> Option<Vec<Object<'a>>> {
+    let is_list = item
+        .text(&["kind"])
+        .is_some_and(|kind| kind.ends_with("List"));
+    let Some(items) = is_list.then(|| take_items(&mut item, true)).flatten() else {
+        return Object::identify(item, implied).map(|object| vec![object]);
+    };
+    let implied = implied_by_list(item.text(&["kind"]), item.text(&["apiVersion"])).or(implied);
+    let objects = items
+        .into_iter()
+        .map(|item| Object::identify(item, implied));
+    objects.collect()
 }
 
 /// The items of a list, or the elements of a bare sequence.

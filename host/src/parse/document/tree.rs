@@ -26,6 +26,52 @@ pub(super) enum Value<'a> {
     Sequence(Vec<Node<'a>>),
     /// Sorted by key, each key once.
     Mapping(Vec<Entry<'a>>),
+    /// The far end of a long sequence, as JSON with commas between. See [`Elements`].
+    Folded(String),
+}
+
+/// Collects a sequence. A tree takes up to fifty times the memory of its text, and nothing here looks far into a
+/// sequence, so all past its first bytes is kept as text.
+pub(super) struct Elements<'a> {
+    nodes: Vec<Node<'a>>,
+    /// The offset from which elements are folded.
+    fold_from: usize,
+}
+
+impl<'a> Elements<'a> {
+    const UNFOLDED_BYTES: usize = 256 << 10;
+
+    /// For the sequence at `start`, which is the value of `key`. The items of a list are never folded.
+    pub(super) fn new(start: usize, key: &str) -> Self {
+        let fold_from = match key {
+            "" | "items" => usize::MAX,
+            _ => start + Self::UNFOLDED_BYTES,
+        };
+        Self {
+            nodes: Vec::new(),
+            fold_from,
+        }
+    }
+
+    pub(super) fn push(&mut self, node: Node<'a>) {
+        match self.nodes.last_mut().map(|last| &mut last.value) {
+            Some(Value::Folded(json)) => {
+                json.push(',');
+                node.write_json(json);
+            }
+            _ if node.place.start < self.fold_from => self.nodes.push(node),
+            _ => {
+                let mut json = String::new();
+                node.write_json(&mut json);
+                let value = Value::Folded(json);
+                self.nodes.push(Node { value, ..node });
+            }
+        }
+    }
+
+    pub(super) fn finish(self) -> Value<'a> {
+        Value::Sequence(self.nodes)
+    }
 }
 
 impl<'a> Value<'a> {
@@ -81,6 +127,20 @@ impl<'a> Node<'a> {
             .map(|(_, node)| node)
     }
 
+    /// The field at a JSON pointer, or its nearest ancestor if it is absent.
+    pub(super) fn nearest(&self, pointer: &str) -> &Self {
+        let mut node = self;
+        for token in pointer.split('/').skip(1) {
+            let key = token.replace("~1", "/").replace("~0", "~");
+            let element = || node.elements().get(key.parse::<usize>().ok()?);
+            match node.get(&key).or_else(element) {
+                Some(child) => node = child,
+                None => break,
+            }
+        }
+        node
+    }
+
     /// The string or number at the end of these keys, unless it is empty.
     pub(super) fn text(&self, keys: &[&str]) -> Option<&str> {
         match &keys.iter().try_fold(self, |node, key| node.get(key))?.value {
@@ -121,6 +181,7 @@ impl<'a> Node<'a> {
             Value::Null => out.push_str("null"),
             Value::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
             Value::Number(digits) => out.push_str(digits),
+            Value::Folded(json) => out.push_str(json),
             Value::String(text) => write_string(text, out),
             Value::Sequence(elements) => {
                 out.push('[');
@@ -176,6 +237,8 @@ pub(super) fn is_json_number(text: &str) -> bool {
 pub(super) struct Outline {
     pub(super) kind: Option<String>,
     pub(super) api_version: Option<String>,
+    /// The text of `metadata`: its value in JSON, and its whole entry in YAML.
+    pub(super) metadata: Option<Range<usize>>,
     /// The text of each element of `items`, or of the document if that is a bare sequence.
     pub(super) items: Option<Vec<Range<usize>>>,
     /// The document ends too soon. `items` may still hold the item in which it ends.

@@ -298,7 +298,12 @@ impl Judge for Pods {
     fn standing(&self, pod: &Pod, end: Option<Time>) -> Option<Standing> {
         let (crash, now) = (&pod.facts, pod.now.as_ref()?);
         if let Some(restless) = crash.restless.as_ref().filter(|_| !now.is_bad) {
-            return match end.max(self.newest).filter(|time| *time > restless.started) {
+            // Only the objects tell until when it ran. A later log says nothing of it.
+            let seen_until = end.min(pod.shown.as_ref().and_then(Proof::heard_until));
+            return match seen_until
+                .max(self.newest)
+                .filter(|time| *time > restless.started)
+            {
                 Some(time) if time < restless.settled => Some(Standing::Alarm),
                 Some(_) if crash.was_long() => Some(Standing::Recovered),
                 Some(_) => Some(Standing::History),

@@ -65,14 +65,17 @@ impl Pods {
         self.roster.has_objects = true;
         // Nearly all pods have never restarted, and parsing them would take most of this plugin's time.
         let statuses = &pod.json()[pod.json().rfind("\"status\":{").unwrap_or(0)..];
-        let as_of = values(statuses, "edAt\"")
+        let as_of = ["\"startedAt\"", "\"finishedAt\""]
+            .into_iter()
+            .flat_map(|key| values(statuses, key))
             .filter_map(|value| Time::parse(value.split('"').next()?))
             .max();
         self.note_time(as_of);
         let has_restarted =
             values(statuses, "\"restartCount\"").any(|count| !count.starts_with('0'));
-        if !((has_restarted || statuses.contains("CrashLoopBackOff")) && self.crashing(pod, as_of))
-        {
+        let may_crash =
+            !pod.is_deleted() && (has_restarted || statuses.contains("CrashLoopBackOff"));
+        if !(may_crash && self.crashing(pod, as_of)) {
             self.roster.see(
                 pod.name(),
                 pod.namespace().unwrap_or_default(),

@@ -3,9 +3,18 @@
 use memchr::{memchr, memmem, memrchr};
 
 use super::super::json::{Extent, extent};
+use super::super::object::WATCH_CHANGES;
 use super::{FIRST_KEYS, Found};
 
-const FIRST_QUERY_KEYS: &[&str] = &["metric", "result", "resultType"];
+/// How query replies, a watch's wrappers with sorted keys, and the lists of old dumps begin.
+const FIRST_JSON_KEYS: &[&str] = &[
+    "metric",
+    "result",
+    "resultType",
+    "errorType",
+    "object",
+    "selfLink",
+];
 /// A document on one line has one of these. A log record that begins with `status` or `data` does not.
 const TELLING_KEYS: &[&[u8]] = &[
     b"\"metadata\"",
@@ -14,6 +23,8 @@ const TELLING_KEYS: &[&[u8]] = &[
     b"\"metric\"",
     b"\"baseDomain\"",
     b"\"spec\"",
+    b"\"errorType\"",
+    b"\"Items\"",
 ];
 
 /// Looks at the bracket at `open`, the first text of the line that ends at `line_end`.
@@ -47,10 +58,11 @@ pub(super) fn measure(text: &[u8], open: usize, line_end: usize) -> Found {
                 .any(|key| memmem::find(&text[open..close], key).is_some())
         };
         let stands_alone = matches!(text[next..end].trim_ascii_end(), b"" | b",");
-        return if stands_alone && (end > line_end || is_telling()) {
-            Found::Document(end)
-        } else {
-            Found::Nothing(end)
+        return match stands_alone {
+            true if end > line_end || is_telling() => Found::Document(end),
+            // A reply has no final newline, so the next prompt or a closing fence may follow on its line.
+            false if is_telling() => Found::Document(close),
+            _ => Found::Nothing(end),
         };
     }
 }
@@ -74,9 +86,15 @@ fn opens_like_document(text: &[u8]) -> bool {
         Some((written, after)) => after.first().is_none_or(|&byte| byte == b'"') && written == key,
         None => key.starts_with(rest),
     };
+    if let Some(value) = rest.strip_prefix(b"type\":") {
+        // Many log records begin with a type too.
+        let value = value.trim_ascii_start().get(1..).unwrap_or_default();
+        let is_change = |change: &&str| value.starts_with(change.as_bytes());
+        return WATCH_CHANGES.iter().any(is_change);
+    }
     FIRST_KEYS
         .iter()
-        .chain(FIRST_QUERY_KEYS)
+        .chain(FIRST_JSON_KEYS)
         .map(|key| key.as_bytes())
         .any(is_first_key)
         && !text.starts_with(AUDIT_RECORD)

@@ -35,6 +35,9 @@ const FIRST_KEYS: &[&str] = &[
     "status",
 ];
 
+/// The ends of a block of code in Markdown, Slack and Jira. The last two allow text on the same line.
+const CLOSERS: [&[u8]; 3] = [b"```", b"{code}", b"{noformat}"];
+
 /// What begins at a line, and where it ends.
 enum Found {
     Document(usize),
@@ -44,7 +47,7 @@ enum Found {
     Nothing(usize),
 }
 
-/// The ranges of whole lines that may be documents. One that the end of `text` may have cut reaches that end.
+/// The ranges that may be documents: whole lines, but for fences and prompts that share one. One that the end of `text` may have cut reaches that end.
 pub(crate) fn find(text: &[u8]) -> Vec<Range<usize>> {
     let mut documents: Vec<Range<usize>> = Vec::new();
     // The margin and the end of each block that we are in, so that no block is measured again from its second key.
@@ -54,6 +57,11 @@ pub(crate) fn find(text: &[u8]) -> Vec<Range<usize>> {
         for (offset, line) in lines(&text[resume..]) {
             let (start, margin) = (resume + offset, margin_length(line));
             let found = match line.get(margin) {
+                // The rest of the line is looked at as a line of its own.
+                Some(b'`' | b'{') if glued_opener(&line[margin..]) > 0 => {
+                    resume = start + margin + glued_opener(&line[margin..]);
+                    continue 'resume;
+                }
                 Some(b'{' | b'[') => json::measure(text, start + margin, start + line.len()),
                 Some(b'a'..=b'z' | b'-') if yaml::may_begin(&line[margin..]) => {
                     blocks.retain(|&(_, end)| start < end);
@@ -68,10 +76,10 @@ pub(crate) fn find(text: &[u8]) -> Vec<Range<usize>> {
             };
             match found {
                 Found::Document(end) => {
-                    let end = if text[end..].trim_ascii_start().is_empty() {
-                        text.len()
-                    } else {
-                        end
+                    let end = match glued_closer(&text[start..end]) {
+                        Some(closer) => start + closer,
+                        None if text[end..].trim_ascii_start().is_empty() => text.len(),
+                        None => end,
                     };
                     let floor = documents.last().map_or(0, |previous| previous.end);
                     documents.push(floor + preamble_start(&text[floor..start])..end);
@@ -88,6 +96,35 @@ pub(crate) fn find(text: &[u8]) -> Vec<Range<usize>> {
         }
         return documents;
     }
+}
+
+/// The length of a fence that begins a line and has text after it, or 0.
+fn glued_opener(line: &[u8]) -> usize {
+    let length = match line {
+        [b'`', b'`', b'`', ..] => 3,
+        // Jira's may have options: `{code:yaml}`.
+        _ if line.starts_with(b"{code") || line.starts_with(b"{noformat") => {
+            memchr::memchr(b'}', line).map_or(0, |close| close + 1)
+        }
+        _ => 0,
+    };
+    // A word alone names the language.
+    let rest = &line[length..];
+    if rest.contains(&b':') || rest.contains(&b'{') {
+        length
+    } else {
+        0
+    }
+}
+
+/// Where the fence begins that stands after the text of a document's last line.
+fn glued_closer(document: &[u8]) -> Option<usize> {
+    let document = document.trim_ascii_end();
+    let before = CLOSERS
+        .iter()
+        .find_map(|closer| document.strip_suffix(*closer))?;
+    let last_line = &before[memchr::memrchr(b'\n', before)? + 1..];
+    (!content(last_line).is_empty()).then_some(before.len())
 }
 
 /// A line's text, without its margin and line end.

@@ -1,4 +1,5 @@
 mod finding;
+mod forms;
 mod properties;
 mod reading;
 
@@ -84,7 +85,8 @@ const DOCUMENTS: [&str; 5] = [NODES, POD, EVENTS, INSTALL_CONFIG, MATRIX];
 #[derive(Debug, Default)]
 struct Scan {
     events: Vec<Event>,
-    outcomes: Vec<Result<Option<Summary>, String>>,
+    outcomes: Vec<Result<Option<Summary>, Refusal>>,
+    ledger: Ledger,
 }
 
 impl Scan {
@@ -102,11 +104,12 @@ impl Scan {
             .collect()
     }
 
-    fn error(&self) -> &str {
+    fn error(&self) -> String {
         self.outcomes
             .iter()
             .find_map(|outcome| outcome.as_ref().err())
             .expect("an error")
+            .to_string()
     }
 }
 
@@ -116,6 +119,7 @@ fn scan_for(wants_kind: &dyn Fn(&str) -> bool, path: &str, text: &[u8]) -> Scan 
     for range in find(text) {
         let first_line = 1 + memchr::memchr_iter(b'\n', &text[..range.start]).count() as u64;
         let request = Request {
+            path,
             implied: crate::layout::implied_kind(path),
             is_data_file: crate::layout::is_data_file(path),
             first_line,
@@ -124,7 +128,7 @@ fn scan_for(wants_kind: &dyn Fn(&str) -> bool, path: &str, text: &[u8]) -> Scan 
             max_alias_nodes: 500,
         };
         let before = scan.events.len();
-        let outcome = read(&text[range], &request, &mut |event| {
+        let outcome = read(&text[range], &request, &mut scan.ledger, &mut |event| {
             scan.events.push(event.clone())
         });
         assert!(

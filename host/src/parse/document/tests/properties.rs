@@ -79,6 +79,11 @@ fn fuzz_documents() {
         "\nkind: List\n",
         "1e999",
         "\0",
+        "```",
+        "{code}",
+        "\"type\":\"DELETED\",\"object\":",
+        "\"continue\":\"a\",",
+        "\"Items\":",
     ];
     fuzz::run(|rng| {
         let margin = ["", "", "  ", "> "][rng.usize(..4)];
@@ -88,13 +93,7 @@ fn fuzz_documents() {
         let bytes = fuzz::mutate(rng, &with_margin(margin, &original), &tokens);
         let mut floor = 0;
         for range in find(&bytes) {
-            let is_boundary = |at: usize| at == 0 || at == bytes.len() || bytes[at - 1] == b'\n';
-            assert!(
-                floor <= range.start
-                    && !range.is_empty()
-                    && is_boundary(range.start)
-                    && is_boundary(range.end)
-            );
+            assert!(floor <= range.start && !range.is_empty());
             floor = range.end;
         }
         let text = String::from_utf8_lossy(&bytes);

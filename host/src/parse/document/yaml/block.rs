@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr3};
 
-use super::super::tree::{MAX_DEPTH, Node, Value};
+use super::super::tree::{Elements, MAX_DEPTH, Node, Value};
 use super::resolve;
 
 /// YAML allows a key on its value's line 1024 characters.
@@ -34,7 +34,7 @@ pub(super) fn parse(text: &str, range: Range<usize>) -> Option<Node<'_>> {
         end: 0,
     };
     parser.advance(range.start);
-    let root = parser.collection(0)?;
+    let root = parser.collection(0, "")?;
     parser.column.is_none().then_some(root)
 }
 
@@ -88,10 +88,11 @@ impl<'a> Parser<'a> {
         self.from(self.at).starts_with(b"- ")
     }
 
-    fn collection(&mut self, depth: usize) -> Option<Node<'a>> {
+    /// Reads the value of `key`, which is empty at the top.
+    fn collection(&mut self, depth: usize, key: &str) -> Option<Node<'a>> {
         let (start, column) = (self.at, self.column.filter(|_| depth + 1 < MAX_DEPTH)?);
         let value = if self.at_dash() {
-            self.sequence(column, depth + 1)
+            self.sequence(column, depth + 1, key)
         } else {
             self.mapping(column, depth + 1)
         }?;
@@ -101,15 +102,15 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn sequence(&mut self, column: usize, depth: usize) -> Option<Value<'a>> {
-        let mut elements = Vec::new();
+    fn sequence(&mut self, column: usize, depth: usize, key: &str) -> Option<Value<'a>> {
+        let mut elements = Elements::new(self.at, key);
         while self.column == Some(column) && self.at_dash() {
             (self.at, self.column) = (self.at + 2, Some(column + 2));
             let start = self.at;
             let nested = self.at_dash() || self.key().is_some();
             self.at = start;
             elements.push(if nested {
-                self.collection(depth)?
+                self.collection(depth, key)?
             } else {
                 Node {
                     value: self.scalar(column)?,
@@ -117,7 +118,7 @@ impl<'a> Parser<'a> {
                 }
             });
         }
-        Some(Value::Sequence(elements))
+        Some(elements.finish())
     }
 
     fn mapping(&mut self, column: usize, depth: usize) -> Option<Value<'a>> {
@@ -130,7 +131,7 @@ impl<'a> Parser<'a> {
                 self.scalar(column)?
             } else if self.column > Some(column) || (self.column == Some(column) && self.at_dash())
             {
-                self.collection(depth)?.value
+                self.collection(depth, &key)?.value
             } else {
                 Value::Null
             };

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span};
 
-use super::super::tree::{Fault, MAX_DEPTH, Node, Value};
+use super::super::tree::{Elements, Fault, MAX_DEPTH, Node, Value};
 use super::resolve;
 
 /// A copied string costs one node of the alias budget for each of so many bytes.
@@ -59,7 +59,7 @@ pub(super) fn parse<'a>(
             (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
             (Event::StreamEnd, place) => return root.ok_or(Fault::Syntax(place.start)),
             (_, place) if root.is_some() => return Err(Fault::Syntax(place.start)),
-            (event, place) => root = Some(builder.node(event, place, 0)?),
+            (event, place) => root = Some(builder.node(event, place, 0, "")?),
         }
     }
 }
@@ -108,6 +108,7 @@ impl<'a> Builder<'a, '_> {
         event: Event<'a>,
         mut place: Range<usize>,
         depth: usize,
+        key: &str,
     ) -> Result<Node<'a>, Fault> {
         let (value, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
@@ -134,7 +135,7 @@ impl<'a> Builder<'a, '_> {
             Event::SequenceStart(..) | Event::MappingStart(..) if depth >= MAX_DEPTH => {
                 return Err(Fault::TooDeep(place.start));
             }
-            Event::SequenceStart(anchor, _) => (self.sequence(&mut place, depth + 1)?, anchor),
+            Event::SequenceStart(anchor, _) => (self.sequence(&mut place, depth + 1, key)?, anchor),
             Event::MappingStart(anchor, _) => (self.mapping(&mut place, depth + 1)?, anchor),
             _ => return Err(Fault::Syntax(place.start)),
         };
@@ -146,15 +147,20 @@ impl<'a> Builder<'a, '_> {
         Ok(node)
     }
 
-    fn sequence(&mut self, place: &mut Range<usize>, depth: usize) -> Result<Value<'a>, Fault> {
-        let mut elements = Vec::new();
+    fn sequence(
+        &mut self,
+        place: &mut Range<usize>,
+        depth: usize,
+        key: &str,
+    ) -> Result<Value<'a>, Fault> {
+        let mut elements = Elements::new(place.start, key);
         loop {
             let (event, at) = self.next()?;
             if event == Event::SequenceEnd {
                 extend(place, &at);
-                return Ok(Value::Sequence(elements));
+                return Ok(elements.finish());
             }
-            let element = self.node(event, at, depth)?;
+            let element = self.node(event, at, depth, key)?;
             extend(place, &element.place);
             elements.push(element);
         }
@@ -173,7 +179,7 @@ impl<'a> Builder<'a, '_> {
                 (_, at) => return Err(Fault::Syntax(at.start)),
             };
             let (event, at) = self.next()?;
-            let node = self.node(event, at, depth)?;
+            let node = self.node(event, at, depth, &key)?;
             extend(&mut entry_place, &node.place);
             extend(place, &entry_place);
             match node.value {
@@ -206,7 +212,10 @@ fn charge(node: &Node<'_>, depth: usize, budget: &mut usize, at: usize) -> Resul
         return Err(Fault::TooDeep(at));
     }
     let key_bytes: usize = node.entries().iter().map(|(key, _)| key.len()).sum();
-    let bytes = key_bytes + node.text(&[]).map_or(0, str::len);
+    let bytes = match &node.value {
+        Value::Folded(json) => json.len(),
+        _ => key_bytes + node.text(&[]).map_or(0, str::len),
+    };
     *budget = budget
         .checked_sub(1 + bytes / BYTES_PER_NODE)
         .ok_or(Fault::TooManyAliases(at))?;

@@ -76,7 +76,11 @@ pub(super) fn outline(text: &str) -> Option<Outline> {
                     .map(|word| word.trim_matches(['"', '\'']).to_owned())
             };
             (in_items, dash_column) = (key == "items" && value.is_empty(), None);
+            if let Some(metadata) = outline.metadata.as_mut() {
+                metadata.end = metadata.end.min(start);
+            }
             match key {
+                "metadata" => outline.metadata = Some(start..text.len()),
                 "kind" => outline.kind = word(),
                 "apiVersion" => outline.api_version = word(),
                 _ => {}
