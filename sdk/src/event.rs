@@ -203,6 +203,13 @@ impl<'a> Log<'a> {
         self.0.fields()
     }
 
+    /// Whether it is a row of Events, which a [`partial`](crate::Subscription::partial) subscription to `Event` gets
+    /// as an object too.
+    #[must_use]
+    pub fn is_event_row(&self) -> bool {
+        self.0.field("read-as") == Some("Event")
+    }
+
     /// The subscribed literals that it holds, in the order of subscription. The host has already searched, so
     /// matching on these is much faster than searching the message again.
     pub fn literals(&self) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -316,6 +323,32 @@ impl<'a> Resource<'a> {
     #[must_use]
     pub fn json(&self) -> &'a str {
         self.event.message
+    }
+
+    /// The time of the line that printed a partial object, as a [`Log`] has one. A whole object has none.
+    #[must_use]
+    pub fn time(&self) -> Option<Time> {
+        self.event.time
+    }
+
+    /// Whether it was read from a table or a description. A field that it lacks is then unknown, one that was shown
+    /// to be unset is empty or null, and what has no place in the API's object is under `/printed`.
+    #[must_use]
+    pub fn is_partial(&self) -> bool {
+        self.event.field("partial").is_some()
+    }
+
+    /// Whether it was written to be applied, and did not come from a cluster.
+    #[must_use]
+    pub fn is_manifest(&self) -> bool {
+        self.event.field("manifest").is_some()
+    }
+
+    /// Whether the evidence holds a better form of the same object: a live one in place of a manifest, a newer one,
+    /// or else a fuller one. That may be a whole or a partial object, whichever of them the plugin subscribed to.
+    #[must_use]
+    pub fn is_superseded(&self) -> bool {
+        self.event.field("superseded").is_some()
     }
 
     /// Whether a watch reported its deletion. It is then as it looked last.

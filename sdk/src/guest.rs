@@ -91,7 +91,11 @@ impl<P: Plugin> abi::Guest for Guest<P> {
                 programs: subscription.programs,
                 paths: subscription.paths,
                 least_level: subscription.least_level,
-                attributes: Vec::new(),
+                attributes: Vec::from_iter(
+                    subscription
+                        .is_partial
+                        .then(|| ("partial".into(), "true".into())),
+                ),
             });
         Ok(abi::Plan {
             description: abi::Description {

@@ -271,6 +271,7 @@ pub struct Subscription {
     pub(crate) programs: Vec<String>,
     pub(crate) paths: Vec<String>,
     pub(crate) least_level: u8,
+    pub(crate) is_partial: bool,
     /// To the ABI, no pattern means every event. Here that has to be asked for.
     takes_everything: bool,
 }
@@ -287,6 +288,7 @@ impl Subscription {
             programs: Vec::new(),
             paths: Vec::new(),
             least_level: 0,
+            is_partial: false,
             takes_everything: false,
         }
     }
@@ -316,6 +318,21 @@ impl Subscription {
     #[must_use]
     pub fn resources(kinds: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self::new(event::RESOURCE, owned(kinds))
+    }
+
+    /// Asks for the partial objects of its kinds in place of the whole ones. They come from the text of
+    /// `kubectl describe` and `get`, `crictl ps` and `systemctl`, and a field that they lack is unknown.
+    ///
+    /// ```
+    /// # use whydown_sdk::prelude::*;
+    /// let plan = Plan::new([])
+    ///     .subscribe(Subscription::resources(["Pod"]))
+    ///     .subscribe(Subscription::resources(["Pod", "Event"]).partial());
+    /// ```
+    #[must_use]
+    pub fn partial(mut self) -> Self {
+        self.is_partial = true;
+        self
     }
 
     /// Only from these programs, containers or units. `unknown` admits lines that name none, as pasted ones do.

@@ -74,6 +74,12 @@ impl Input {
         )
     }
 
+    /// Makes an object partial, as if it had been read from a table or a description.
+    #[must_use]
+    pub fn partial(self) -> Self {
+        self.field("partial", "description")
+    }
+
     /// Dates it.
     ///
     /// # Panics
@@ -141,7 +147,10 @@ impl Input {
         if names.is_empty() {
             names.push("unknown");
         }
+        let is_partial =
+            self.kind == event::RESOURCE && self.fields.iter().any(|(name, _)| name == "partial");
         subscription.kind == self.kind
+            && subscription.is_partial == is_partial
             && (self.level == 0 || self.level >= subscription.least_level)
             && (subscription.programs.is_empty()
                 || subscription

@@ -134,6 +134,7 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
             "m" => 60_000_000_000,
             "h" => 3_600_000_000_000,
             "d" => 86_400_000_000_000,
+            "y" => 365 * 86_400_000_000_000,
             _ => return None,
         };
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));

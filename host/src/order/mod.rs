@@ -7,6 +7,7 @@ mod collection;
 mod copies;
 mod dating;
 mod merge;
+mod objects;
 mod seen;
 mod silence;
 mod sources;
@@ -20,7 +21,9 @@ pub(crate) use sources::{Source, Sources};
 
 use self::copies::Copies;
 use self::merge::Merge;
+use self::objects::Objects;
 use crate::Error;
+use crate::parse::Kind;
 use crate::scan::Block;
 use crate::spool::packed::Record;
 use crate::spool::{self, Spool};
@@ -122,6 +125,7 @@ pub(crate) struct Ordered<'a> {
     copies: Option<Copies>,
     /// Takes the place of `copies` for live input.
     pub(crate) seen: Option<&'a mut Seen>,
+    objects: Objects,
     window: std::ops::RangeInclusive<Micros>,
     /// The id of the next event.
     pub(crate) next_id: u64,
@@ -132,13 +136,14 @@ pub(crate) struct Ordered<'a> {
 
 impl<'a> Ordered<'a> {
     pub(crate) fn new(
-        blocks: Vec<Block>,
+        mut blocks: Vec<Block>,
         sources: &'a Sources,
         spool: &'a Spool,
         options: &TimeOptions,
     ) -> Result<Self, Error> {
         let mut clocks = Clocks::of(sources);
         Ok(Self {
+            objects: Objects::of(&mut blocks, &mut clocks),
             merge: Merge::new(blocks, &mut clocks, spool, merge::OPEN_BYTES)
                 .map_err(|error| spool::failure(&error))?,
             copies: (sources
@@ -178,6 +183,10 @@ impl<'a> Ordered<'a> {
                 (None, None) => false,
             };
             if !is_copy {
+                let record = match record.kind() {
+                    Kind::Resource => self.objects.settle(record, key.time, key.source, source),
+                    _ => record,
+                };
                 round.push(record, key.time, key.source);
             }
         }

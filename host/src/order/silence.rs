@@ -9,7 +9,7 @@ use super::clock::Clock;
 use super::sources::Source;
 use crate::layout::Identity;
 use crate::names::short_host;
-use crate::parse::{Event, KUBERNETES_EVENT, Kind, line};
+use crate::parse::{Event, KUBERNETES_EVENT, Kind, field, line};
 use crate::scan::{Bounds, Heard, Voice, Voices};
 use crate::spool::packed::{Part, Record};
 use crate::time::{Micros, UNDATED};
@@ -202,7 +202,9 @@ impl<'a> Silence<'a> {
         if record.kind() == Kind::Sample {
             return self.samples;
         }
-        if record.kind() == Kind::Resource || program == KUBERNETES_EVENT {
+        // A row in a log is its writer's word, as any other line is.
+        let is_object = record.kind() == Kind::Resource && record.field(field::DATED).is_none();
+        if is_object || program == KUBERNETES_EVENT {
             let layout = source.identity.layout.as_deref();
             let collected = layout.and_then(|layout| self.bundles.get(layout));
             return self.objects.max(collected.copied());

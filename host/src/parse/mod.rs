@@ -3,6 +3,7 @@
 pub(crate) mod document;
 pub(crate) mod envelope;
 mod event;
+pub(crate) mod field;
 mod format;
 pub(crate) mod line;
 pub(crate) mod metrics;

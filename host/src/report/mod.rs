@@ -195,7 +195,7 @@ pub struct PluginRun {
     pub version: String,
     /// Whether it finished. If not, a [`Problem`] says why.
     pub status: PluginStatus,
-    /// How many events it was sent.
+    /// How many events it was sent. An object from a table or a description counts only if it was of use.
     pub events: u64,
 }
 

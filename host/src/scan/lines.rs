@@ -11,6 +11,7 @@ use super::source::{Scanned, full_date};
 use crate::limits::size;
 use crate::mask;
 use crate::parse::document::Ledger;
+use crate::parse::document::printed::Printouts;
 use crate::parse::line::Parsed;
 use crate::parse::metrics::Dialect;
 use crate::parse::{Event, Format, Stamp};
@@ -34,6 +35,7 @@ pub(super) struct LineReader {
     /// How many more records are parsed whether or not they are selected.
     pub(super) samples_left: usize,
     pub(super) ledger: Ledger,
+    pub(super) printouts: Printouts,
     has_refused_a_line: bool,
     /// How many of the sampled records had each format.
     formats: Vec<(Format, usize)>,
@@ -63,6 +65,7 @@ impl LineReader {
             at,
             samples_left: 0,
             ledger: Ledger::default(),
+            printouts: Printouts::default(),
             has_refused_a_line: false,
             formats: Vec::new(),
             masking: mask::Windows::default(),

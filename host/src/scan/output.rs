@@ -6,6 +6,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::forms::Form;
 use super::source::{Bounds, Scanned, full_date};
 use crate::layout::Clues;
 use crate::parse::document::{self, Page};
@@ -24,6 +25,8 @@ pub(crate) struct Block {
     /// The least and the greatest sequence number in it. A thread may scan a stretch after a later one.
     pub(crate) least_sequence: u64,
     pub(crate) greatest_sequence: u64,
+    /// Of the objects in it.
+    pub(crate) forms: Vec<Form>,
     pub(crate) stored: Stored,
 }
 
@@ -146,10 +149,14 @@ impl Output {
             has_other_undated_events: false,
             least_sequence: source.sequence,
             greatest_sequence: source.sequence,
+            forms: Vec::new(),
             stored: Stored::Memory(Vec::new()),
         });
         packed::pack(event, source.id, source.sequence, hits, &mut self.bytes);
         block.times.add(event.stamp);
+        if event.kind == Kind::Resource {
+            block.forms.extend(Form::of(event, source));
+        }
         block.least_sequence = block.least_sequence.min(source.sequence);
         block.greatest_sequence = block.greatest_sequence.max(source.sequence);
         match (event.kind, event.stamp) {

@@ -10,6 +10,7 @@ use memchr::memchr_iter;
 use super::boundaries;
 use super::lines::LineReader;
 use super::literals::Hit;
+use super::printouts::Listener;
 use super::scanner::{Context, Scratch};
 use crate::layout::Marker;
 use crate::parse::line::{self, Parsed};
@@ -90,6 +91,9 @@ struct Examined {
     start: usize,
     parsed: Parsed,
     is_wanted: bool,
+    /// It may be a line of what a command printed.
+    is_printed: bool,
+    has_own_time: bool,
     /// The lines of another log that it holds, as Ansible's results do.
     inner_lines: Option<Vec<String>>,
     marker: Option<Marker>,
@@ -120,6 +124,7 @@ impl<'a> Pass<'a> {
         self.hits = &self.hits[passed.count()..];
         let takes_every_record = cx.selection.parse_every_line
             || self.reader.samples_left > 0
+            || self.reader.printouts.is_open()
             || self.reader.sections.is_sampling();
         let is_approaching = self.sought.is_some_and(|hit| hit >= self.read);
         if takes_every_record || is_approaching {
@@ -180,6 +185,9 @@ impl<'a> Pass<'a> {
             start,
             parsed,
             is_wanted: cx.selection.matches(event, known_hits, matched),
+            is_printed: self.reader.at.is_in_a_log()
+                && (matched.may_begin_printout || self.reader.printouts.is_open()),
+            has_own_time: event.stamp != Stamp::None,
             inner_lines: may_hold_a_log
                 .then(|| line::inner_lines(event, &parsed, other))
                 .flatten(),
@@ -209,7 +217,10 @@ impl<'a> Pass<'a> {
             return;
         }
         let own = scratch.event.stamp;
-        let is_needed = record.is_wanted || record.inner_lines.is_some() || record.marker.is_some();
+        let is_needed = record.is_wanted
+            || record.is_printed
+            || record.inner_lines.is_some()
+            || record.marker.is_some();
         // Looking back costs nothing when no line lies in between.
         let is_free = self.dated == record.start;
         if boundaries::is_precise(own) {
@@ -225,6 +236,11 @@ impl<'a> Pass<'a> {
     }
 
     fn emit(&mut self, record: Examined, cx: &mut Context<'_>) {
+        if record.is_printed && record.inner_lines.is_none() {
+            cx.scratch.event.line = self.line_of(record.start);
+            let before = &self.text[..record.start];
+            Listener::of(self.reader).read(record.has_own_time, Some(before), cx);
+        }
         if let Some(lines) = &record.inner_lines {
             self.emit_inner(lines, record.start, cx);
         } else if record.is_wanted {
@@ -235,6 +251,7 @@ impl<'a> Pass<'a> {
                 .emit(self.reader.source(), event, &matched.patterns);
         }
         if let Some(marker) = record.marker {
+            Listener::of(self.reader).close(cx);
             self.listen_until(self.read, cx.scratch);
             let line = self.line_of(record.start);
             let last = std::mem::take(&mut self.reader.at.carried);
@@ -246,23 +263,31 @@ impl<'a> Pass<'a> {
     /// Selects from the lines that the record at `start` holds. They all stand at its line.
     fn emit_inner(&mut self, lines: &[String], start: usize, cx: &mut Context<'_>) {
         let number = self.line_of(start);
-        let Scratch {
-            event,
-            other,
-            matched,
-            ..
-        } = &mut *cx.scratch;
-        let source = self.reader.source();
-        let mut carried = event.stamp;
+        let mut carried = cx.scratch.event.stamp;
+        Listener::of(self.reader).close(cx);
         for text in lines {
+            let Scratch {
+                event,
+                other,
+                matched,
+                ..
+            } = &mut *cx.scratch;
             let parsed = line::record(text.as_bytes(), event);
-            source.voices.hear(event, &parsed);
+            self.reader.source().voices.hear(event, &parsed);
+            let has_own_time = event.stamp != Stamp::None;
             carried = boundaries::settle(event.stamp, b"", carried, other);
             (event.stamp, event.line) = (carried, number);
-            if cx.selection.matches(event, None, matched) {
-                cx.output.emit(source, event, &matched.patterns);
+            let is_wanted = cx.selection.matches(event, None, matched);
+            if matched.may_begin_printout || self.reader.printouts.is_open() {
+                Listener::of(self.reader).read(has_own_time, None, cx);
+            }
+            if is_wanted {
+                let Scratch { event, matched, .. } = &*cx.scratch;
+                cx.output
+                    .emit(self.reader.source(), event, &matched.patterns);
             }
         }
+        Listener::of(self.reader).close(cx);
     }
 
     /// The number of the line that holds `at`, which is never before the last that was asked for.

@@ -9,10 +9,12 @@ use super::export::Export;
 use super::lines::{LineReader, Position};
 use super::literals::Hit;
 use super::output::Output;
+use super::printouts::Listener;
 use super::selection::{Matched, Selection};
 use super::source::Scanned;
 use super::stretch::{Helpers, Stretch};
 use super::{boundaries, documents};
+use crate::parse::document::printed;
 use crate::parse::{Event, Format, Stamp, line, metrics};
 use crate::report::{Problem, ProblemKind};
 use crate::{Limits, input, layout};
@@ -148,6 +150,9 @@ impl Scanner {
             }
             Mode::Fresh | Mode::Lines => self.text(complete, at_end, cx),
         };
+        if at_end {
+            Listener::of(&mut self.lines).close(cx);
+        }
         let waiting = &rest[consumed..];
         let may_be_document = matches!(waiting.trim_ascii_start().first(), Some(b'{' | b'['))
             && !matches!(self.mode, Mode::Export(_));
@@ -232,10 +237,17 @@ impl Scanner {
             let (last, parsed) = boundaries::last_record(rest, &mut cx.scratch.other);
             // Only a runtime's lines can be split, with a part still to come.
             let may_be_split = parsed.fragment.is_some();
-            if !may_be_split && Stretch::hand_over(&mut self.lines, &rest[..last], cx) {
+            // A printout must not reach from one thread's stretch into another's.
+            let ends_printout = !may_be_split
+                && (!self.lines.at.is_in_a_log() || printed::is_log_line(&cx.scratch.other));
+            if ends_printout && Stretch::hand_over(&mut self.lines, &rest[..last], cx) {
                 return at + last;
             }
-            return at + self.lines.read(&rest[..last], may_be_split, cx);
+            let consumed = self.lines.read(&rest[..last], may_be_split, cx);
+            if ends_printout {
+                Listener::of(&mut self.lines).close(cx);
+            }
+            return at + consumed;
         }
         let consumed = self.lines.read(rest, false, cx);
         let last = boundaries::foothold(rest, 0, rest.len() - 1);

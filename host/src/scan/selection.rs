@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::literals::{Hit, LONG, Literals};
-use crate::parse::{Event, Kind, line};
+use crate::parse::document::printed;
+use crate::parse::{Event, Kind, field, line};
 use crate::{Error, layout};
 
 /// Collects patterns.
@@ -12,9 +13,29 @@ pub(crate) struct SelectionBuilder {
     numbers: [FxHashMap<String, u32>; 3],
     patterns: Vec<(Kind, String)>,
     everything: [bool; 3],
+    partial: PartialKinds,
+}
+
+/// The kinds whose partial objects are wanted.
+#[derive(Default)]
+struct PartialKinds {
+    numbers: FxHashMap<String, u32>,
+    everything: bool,
 }
 
 impl SelectionBuilder {
+    /// Adds the partial objects of a kind, under another number than its whole ones.
+    pub(crate) fn add_partial(&mut self, kind: &str) -> u32 {
+        *self.partial.numbers.entry(kind.into()).or_insert_with(|| {
+            self.patterns.push((Kind::Resource, kind.into()));
+            self.patterns.len() as u32 - 1
+        })
+    }
+
+    pub(crate) fn add_every_partial(&mut self) {
+        self.partial.everything = true;
+    }
+
     pub(crate) fn add(&mut self, kind: Kind, pattern: &str) -> u32 {
         *self.numbers[kind as usize]
             .entry(pattern.into())
@@ -29,7 +50,14 @@ impl SelectionBuilder {
     }
 
     /// With `parse_every_line`, the same events are selected without the search that makes it fast.
-    pub(crate) fn build(self, parse_every_line: bool) -> Result<Selection, Error> {
+    pub(crate) fn build(mut self, parse_every_line: bool) -> Result<Selection, Error> {
+        // What wakes the reader of printouts is sought as any log pattern is, but selects no record.
+        let subscribed = self.patterns.len();
+        if self.partial.everything || !self.partial.numbers.is_empty() {
+            let triggers = printed::TRIGGERS.iter();
+            self.patterns
+                .extend(triggers.map(|text| (Kind::Log, (*text).into())));
+        }
         // The first literals are the log patterns, under their own numbers. The others only mark lines to parse.
         let exact = |(kind, text): &(Kind, String)| {
             if *kind == Kind::Log {
@@ -86,11 +114,14 @@ impl SelectionBuilder {
             numbers,
             patterns,
             everything,
+            partial,
         } = self;
         Ok(Selection {
             numbers,
             patterns,
             everything,
+            partial,
+            subscribed,
             metric_prefixes,
             literals,
             parse_every_line,
@@ -103,6 +134,9 @@ pub(crate) struct Selection {
     numbers: [FxHashMap<String, u32>; 3],
     patterns: Vec<(Kind, String)>,
     everything: [bool; 3],
+    partial: PartialKinds,
+    /// How many of `patterns` are the plugins'. The triggers of printouts follow them.
+    subscribed: usize,
     metric_prefixes: Vec<(String, u32)>,
     pub(super) literals: Literals,
     pub(super) parse_every_line: bool,
@@ -115,6 +149,10 @@ impl Selection {
     pub(crate) fn everything() -> Result<Self, Error> {
         let selection = SelectionBuilder {
             everything: [true; 3],
+            partial: PartialKinds {
+                everything: true,
+                ..PartialKinds::default()
+            },
             ..SelectionBuilder::default()
         }
         .build(true)?;
@@ -141,21 +179,26 @@ impl Selection {
         known: Option<&[Hit]>,
         matched: &mut Matched,
     ) -> bool {
-        let Matched { patterns, hits } = matched;
+        let Matched {
+            patterns,
+            hits,
+            may_begin_printout,
+        } = matched;
+        *may_begin_printout = false;
         patterns.clear();
         let numbers = &self.numbers[event.kind as usize];
         match event.kind {
             Kind::Log => {
-                if known.is_none() && !numbers.is_empty() {
+                let is_searched = !numbers.is_empty() || self.subscribed < self.patterns.len();
+                if known.is_none() && is_searched {
                     self.literals.find(event.buffer.as_bytes(), hits);
                 }
-                let found = known.unwrap_or(if numbers.is_empty() { &[] } else { hits });
-                patterns.extend(
-                    found
-                        .iter()
-                        .map(|hit| hit.literal)
-                        .filter(|literal| (*literal as usize) < self.patterns.len()),
-                );
+                for hit in known.unwrap_or(if is_searched { hits } else { &[] }) {
+                    match hit.literal as usize {
+                        number if number < self.subscribed => patterns.push(hit.literal),
+                        number => *may_begin_printout |= number < self.patterns.len(),
+                    }
+                }
             }
             Kind::Sample => {
                 let name = event.get(event.message);
@@ -166,6 +209,14 @@ impl Selection {
                         .filter(|(prefix, _)| name.starts_with(prefix))
                         .map(|(_, number)| number),
                 );
+            }
+            Kind::Resource if event.field(field::PARTIAL).is_some() => {
+                patterns.extend(
+                    event
+                        .field("kind")
+                        .and_then(|kind| self.partial.numbers.get(kind)),
+                );
+                return !patterns.is_empty() || self.partial.everything;
             }
             Kind::Resource => {
                 patterns.extend(event.field("kind").and_then(|kind| numbers.get(kind)))
@@ -181,5 +232,7 @@ impl Selection {
 #[derive(Default)]
 pub(crate) struct Matched {
     pub(crate) patterns: Vec<u32>,
+    /// The log record holds one of the [`printed::TRIGGERS`].
+    pub(super) may_begin_printout: bool,
     hits: Vec<Hit>,
 }

@@ -4,6 +4,7 @@
 //! the time across it. That is all that a window depends on, so another thread can then search and parse it.
 
 use super::lines::{LineReader, Position};
+use super::printouts::Listener;
 use super::scanner::Context;
 use super::source::Scanned;
 use super::{pass, sections};
@@ -27,7 +28,9 @@ pub(crate) trait Helpers {
 impl Stretch {
     /// Has a helper scan `text`, if one is free and nothing in it can change how the file goes on.
     pub(super) fn hand_over(reader: &mut LineReader, text: &[u8], cx: &mut Context<'_>) -> bool {
-        let is_plain = reader.samples_left == 0 && text.len() <= cx.limits.line_bytes;
+        let is_plain = reader.samples_left == 0
+            && !reader.printouts.is_open()
+            && text.len() <= cx.limits.line_bytes;
         let Some(helpers) = cx.helpers.filter(|helpers| is_plain && helpers.have_room()) else {
             return false;
         };
@@ -57,6 +60,7 @@ impl Stretch {
         };
         let mut reader = LineReader::new(share, self.at);
         reader.read(&self.text, false, cx);
+        Listener::of(&mut reader).close(cx);
         let share = reader.sections.current;
         let shares = &mut cx.output.harvest.shares;
         match shares.last_mut().filter(|last| last.id == self.source) {

@@ -1,6 +1,6 @@
 //! An event packed into bytes, as it is spooled, sorted and kept for quoting.
 
-use crate::parse::{Event, Kind, Span, Stamp};
+use crate::parse::{Event, Kind, Span, Stamp, field};
 
 const LENGTH: usize = 0;
 const SOURCE: usize = 4;
@@ -193,6 +193,27 @@ impl<'a> Record<'a> {
     pub(crate) fn fields(self) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.field_spans()
             .map(move |(name, value)| (self.slice(name), self.slice(value)))
+    }
+
+    pub(crate) fn is_partial(self) -> bool {
+        self.kind() == Kind::Resource && self.field(field::PARTIAL).is_some()
+    }
+
+    /// The resource that was packed.
+    pub(crate) fn unpack_resource(self) -> Event {
+        Event {
+            kind: self.kind(),
+            stamp: self.stamp(),
+            line: self.line(),
+            buffer: String::from_utf8_lossy(self.buffer()).into(),
+            raw: self.span(Part::Raw),
+            text: self.span(Part::Text),
+            message: self.span(Part::Message),
+            host: self.span(Part::Host),
+            program: self.span(Part::Program),
+            fields: self.field_spans().collect(),
+            ..Event::default()
+        }
     }
 
     pub(crate) fn field(self, name: &str) -> Option<&'a str> {

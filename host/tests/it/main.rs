@@ -5,6 +5,7 @@ mod common;
 
 mod authoring;
 mod cli;
+mod cluster_state;
 mod corpus;
 #[cfg(unix)]
 mod follow;

@@ -1,14 +1,12 @@
 //! Reports degraded operators and pools, crash loops and nodes that are not ready.
 
 mod cases;
-mod containers;
 mod crash_loop;
-mod describe;
+mod fragment;
 mod node_not_ready;
 mod operator_degraded;
 mod pool_degraded;
 mod roster;
-mod table;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -16,11 +14,10 @@ mod text;
 use whydown_sdk::prelude::*;
 
 use crash_loop::{CRASH_LOOP, Pods, RESTARTS};
-use describe::Page;
+use fragment::{Condition, Fragment};
 use node_not_ready::{NODE_NOT_READY, Nodes};
 use operator_degraded::{OPERATOR_DEGRADED, Operators};
 use pool_degraded::{POOL_DEGRADED, Pools};
-use table::Row;
 
 type Reader = fn(&mut ClusterState, &Log<'_>);
 
@@ -29,15 +26,17 @@ const ANY_PROGRAM: &[&str] = &[];
 const COMMANDS: &[&str] = &["unknown"];
 
 /// Each reader sees the lines of its programs that hold one of its literals.
-const READERS: [(&[&str], &[&str], Reader); 8] = [
-    (describe::LITERALS, COMMANDS, ClusterState::describe),
-    (table::LITERALS, ANY_PROGRAM, ClusterState::table),
-    (containers::LITERALS, COMMANDS, ClusterState::container),
+const READERS: [(&[&str], &[&str], Reader); 6] = [
+    (fragment::LITERALS, COMMANDS, |state, log| {
+        if let Some(condition) = state.fragment.read(log) {
+            state.loose_condition(&condition);
+        }
+    }),
     (crash_loop::LITERALS, ANY_PROGRAM, |state, log| {
-        state.pods.log(log, state.page.of(log))
+        state.pods.log(log)
     }),
     (node_not_ready::LITERALS, ANY_PROGRAM, |state, log| {
-        state.nodes.log(log, state.page.of(log))
+        state.nodes.log(log)
     }),
     (
         operator_degraded::SUMMARY_LITERALS,
@@ -48,13 +47,17 @@ const READERS: [(&[&str], &[&str], Reader); 8] = [
         state.operators.log(log)
     }),
     (pool_degraded::LITERALS, ANY_PROGRAM, |state, log| {
-        state.pools.log(log, state.page.of(log))
+        state.pools.log(log)
     }),
 ];
 
+const KINDS: [&str; 4] = ["Pod", "Node", "ClusterOperator", "MachineConfigPool"];
+/// Whole Events are read as the logs that they also are.
+const PRINTED_KINDS: [&str; 3] = ["Event", "Container", "Unknown"];
+
 #[derive(Default)]
 struct ClusterState {
-    page: Page,
+    fragment: Fragment,
     pods: Pods,
     nodes: Nodes,
     operators: Operators,
@@ -62,26 +65,9 @@ struct ClusterState {
 }
 
 impl ClusterState {
-    fn describe(&mut self, log: &Log<'_>) {
-        if let Some(condition) = self.page.read(log) {
-            self.operators.described(&condition, &self.page);
-            self.pools.described(&condition, &self.page);
-        }
-    }
-
-    fn container(&mut self, log: &Log<'_>) {
-        if let Some(row) = containers::exited(log.message()) {
-            self.pods.row(&row, log);
-        }
-    }
-
-    fn table(&mut self, log: &Log<'_>) {
-        table::rows(log.message(), &mut |row| match row {
-            Row::Pod(row) => self.pods.row(&row, log),
-            Row::Node(row) => self.nodes.row(&row, log),
-            Row::Operator(row) => self.operators.row(&row, log),
-            Row::Pool(row) => self.pools.row(&row, log),
-        });
+    fn loose_condition(&mut self, condition: &Condition<'_>) {
+        self.operators.loose_condition(condition);
+        self.pools.loose_condition(condition);
     }
 }
 
@@ -109,12 +95,8 @@ impl Plugin for ClusterState {
                     Subscription::logs(literals.iter().copied()).programs(programs.iter().copied()),
                 )
             })
-            .subscribe(Subscription::resources([
-                "Pod",
-                "Node",
-                "ClusterOperator",
-                "MachineConfigPool",
-            ]))
+            .subscribe(Subscription::resources(KINDS))
+            .subscribe(Subscription::resources(KINDS.into_iter().chain(PRINTED_KINDS)).partial())
     }
 
     fn log(&mut self, log: &Log<'_>) {
@@ -130,14 +112,26 @@ impl Plugin for ClusterState {
 
     fn resource(&mut self, resource: &Resource<'_>) {
         match resource.kind() {
+            "Pod" if resource.is_partial() && resource.value("/printed/ready").is_some() => {
+                self.pods.row(resource)
+            }
             "Pod" => self.pods.object(resource),
+            "Container" => self.pods.container(resource),
+            "Event" => {
+                self.pods.event(resource);
+                self.nodes.event(resource);
+            }
+            "Unknown" if resource.value("/printed/resource").is_none() => {
+                Condition::all_of(resource).for_each(|condition| self.loose_condition(&condition));
+            }
             "Node" => {
                 let heartbeat = self.nodes.object(resource);
                 self.pools.node(resource, heartbeat);
                 self.pods.note_time(heartbeat);
             }
             "ClusterOperator" => self.operators.object(resource),
-            _ => self.pools.object(resource),
+            "MachineConfigPool" => self.pools.object(resource),
+            _ => {}
         }
     }
 

@@ -4,10 +4,9 @@ use whydown_sdk::prelude::*;
 use whydown_text::{Search, after_each};
 
 use crate::cases::{self, Judge, Standing};
-use crate::describe::{Page, field};
+use crate::fragment::field;
 use crate::roster::{Basis, Roster, Sighting, Subject};
-use crate::table::NodeRow;
-use crate::text::{after, event_age, list, name_after, sentence, word_before};
+use crate::text::{after, list, name_after, printed_age, sentence, word_before};
 
 pub(crate) const NODE_NOT_READY: Rule = Rule::new("node-not-ready", "A node is not ready")
     .meaning(
@@ -89,14 +88,16 @@ const GOOD: [&str; 5] = [
     "as it just became ready",
     "Removing Node ",
 ];
-const CONDITIONS: [&str; 7] = [
+/// The reasons and the message of a condition that shows the node to be down.
+const CONDITIONS: [&str; 4] = [
     "KubeletNotReady",
     "NodeStatusUnknown",
     "NodeStatusNeverUpdated",
     "Kubelet stopped posting",
-    "KubeletReady",
-    "not-ready:NoSchedule",
-    "unreachable:NoSchedule",
+];
+const TAINTS: [&str; 2] = [
+    "node.kubernetes.io/not-ready",
+    "node.kubernetes.io/unreachable",
 ];
 pub(crate) const LITERALS: &[&str] = &{
     let mut all = [""; BAD.len() + GOOD.len() + CONDITIONS.len() + STATUSES.len()];
@@ -158,6 +159,13 @@ fn condition_message(text: &str) -> &str {
         .trim_end_matches(['}', '"', ','])
 }
 
+/// The node in `Node wk-2 status is now: NodeNotReady`, and whether that is bad.
+fn status_change(text: &str) -> Option<(&str, bool)> {
+    let status =
+        name_after(text, STATUS_IS_NOW).filter(|status| matches!(*status, "Ready" | "NotReady"))?;
+    Some((word_before(text, STATUS_IS_NOW)?, status == "NotReady"))
+}
+
 fn named_in<'a>(text: &'a str, literal: &str, log: &Log<'a>) -> Option<&'a str> {
     let in_sentence = || match literal {
         "Removing Node " => name_after(text, literal),
@@ -183,50 +191,74 @@ impl Nodes {
 
     /// Returns the time of the node's last report.
     pub(crate) fn object(&mut self, node: &Resource<'_>) -> Option<Time> {
-        let (sighting, message) = Sighting::condition(node, "Ready", &["True"])?;
+        let Some((mut sighting, message)) = Sighting::condition(node, "Ready", &["True"]) else {
+            self.other_signs(node);
+            return None;
+        };
+        self.0.has_objects |= !node.is_partial();
         let as_of = sighting.as_of();
-        self.0.has_objects = true;
+        // Install scripts list their nodes at once, and seldom again.
+        let is_new = printed_age(node, "/printed/age").is_some_and(|age| age < JOINING);
+        if sighting.is_bad && is_new && node.time().is_some() {
+            sighting.basis = Basis::Repeats;
+        }
         if node.is_deleted() {
             self.see(node.name(), Sighting::healthy(node.source().id, as_of), "");
-        } else {
+        } else if sighting.is_bad || !node.name().is_empty() {
             self.see(node.name(), sighting, message);
         }
         as_of
     }
 
-    pub(crate) fn row(&mut self, row: &NodeRow<'_>, log: &Log<'_>) {
-        // Install scripts list their nodes at once, and seldom again.
-        let is_joining =
-            !row.is_ready && log.time().is_some() && row.age.is_some_and(|age| age < JOINING);
-        let basis = if is_joining {
-            Basis::Repeats
-        } else {
-            Basis::State
-        };
-        self.see(row.name, Sighting::logged(basis, !row.is_ready, log), "");
+    /// What shows a node to be down in a piece of a description that lacks its Ready condition.
+    fn other_signs(&mut self, node: &Resource<'_>) {
+        let is_one_of =
+            |names: &[&str], value: &Json| names.contains(&value.as_str().unwrap_or_default());
+        let taint = node
+            .items("/spec/taints")
+            .iter()
+            .position(|taint| is_one_of(&TAINTS, &taint["key"]) && taint["effect"] == "NoSchedule");
+        // Conditions that the kubelet no longer has, such as OutOfDisk, stay unknown for ever.
+        let condition = node
+            .items("/status/conditions")
+            .iter()
+            .position(|it| it["type"] != "OutOfDisk" && is_one_of(&CONDITIONS, &it["reason"]));
+        let pointer = condition
+            .map(|at| format!("/status/conditions/{at}/message"))
+            .or(taint.map(|at| format!("/spec/taints/{at}")));
+        if let Some(pointer) = pointer.filter(|_| node.is_partial()) {
+            let sighting = Sighting::printed(Basis::State, true, node, &pointer);
+            self.see(
+                node.name(),
+                sighting,
+                node.text(&pointer).unwrap_or_default(),
+            );
+        }
     }
 
-    pub(crate) fn log(&mut self, log: &Log<'_>, page: Option<&Page>) {
+    pub(crate) fn event(&mut self, event: &Resource<'_>) {
+        if let Some((node, is_bad)) = event.text("/message").and_then(status_change) {
+            self.see(node, Sighting::event(Basis::Changed, is_bad, event), "");
+        }
+    }
+
+    pub(crate) fn log(&mut self, log: &Log<'_>) {
         let text = log.text();
         let holds = |literals: &[&str]| log.literals().find(|literal| literals.contains(literal));
-        if let Some(status) = name_after(text, STATUS_IS_NOW) {
+        if text.has(STATUS_IS_NOW) {
             // The controller manager logs only its own half of these events.
             let basis = if text.has("Event") {
                 Basis::Repeats
             } else {
                 Basis::Changed
             };
-            if let (Some(node), "Ready" | "NotReady") = (word_before(text, STATUS_IS_NOW), status) {
-                self.see(
-                    node,
-                    Sighting::logged(basis, status == "NotReady", log).aged(event_age(text)),
-                    "",
-                );
+            if let Some((node, is_bad)) = status_change(text).filter(|_| !log.is_event_row()) {
+                self.see(node, Sighting::logged(basis, is_bad, log), "");
             }
         } else if let Some(literal) = holds(&BAD).or(holds(&GOOD)) {
             self.report(literal, log);
         } else {
-            self.condition(log, page.map_or("", Page::node_name));
+            self.condition(log);
         }
     }
 
@@ -292,38 +324,23 @@ impl Nodes {
         }
     }
 
-    /// A taint or a row of the conditions in `describe node`, or a line of one in pasted YAML.
-    fn condition(&mut self, log: &Log<'_>, node: &str) {
+    /// A line of a condition in pasted YAML.
+    fn condition(&mut self, log: &Log<'_>) {
         let text = log.message();
         let Some(reason) = log.literals().find(|literal| CONDITIONS.contains(literal)) else {
             return;
         };
-        let mut cells = text.split_whitespace();
-        let (condition, is_row) = (
-            cells.next(),
-            matches!(cells.next(), Some("True" | "False" | "Unknown")),
-        );
-        // Conditions that the kubelet no longer has, such as OutOfDisk, stay unknown for ever.
-        if is_row && condition == Some("OutOfDisk") {
-            return;
-        }
         let is_field = field(text).is_some_and(|(key, value)| {
             matches!(key, "reason" | "message" | "Reason" | "Message") && value.starts_with(reason)
         });
-        // A pod's toleration has the same form.
-        let is_taint = reason.contains(':')
-            && text.trim_end().ends_with(reason)
-            && (text.has("Taints:") || !node.is_empty());
         // Rancher shows the message alone.
-        let is_message = text.trim() == "Kubelet stopped posting node status.";
-        let is_bad = reason != "KubeletReady";
-        if (is_row || is_message || is_field || is_taint) && (is_bad || !node.is_empty()) {
+        if is_field || text.trim() == "Kubelet stopped posting node status." {
             let why = if reason.contains(' ') {
                 "Kubelet stopped posting node status"
             } else {
-                after(text, reason).filter(|_| is_row).unwrap_or_default()
+                ""
             };
-            self.see(node, Sighting::logged(Basis::State, is_bad, log), why);
+            self.see("", Sighting::logged(Basis::State, true, log), why);
         }
     }
 

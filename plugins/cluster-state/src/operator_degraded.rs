@@ -4,9 +4,8 @@ use whydown_sdk::prelude::*;
 use whydown_text::{Search, after_each};
 
 use crate::cases::{self, Judge, Standing};
-use crate::describe::{Condition, Page};
+use crate::fragment::Condition;
 use crate::roster::{Basis, Roster, Sighting, Subject};
-use crate::table::ConditionRow;
 use crate::text::{after, is_name, list, name_after, sentence};
 
 pub(crate) const OPERATOR_DEGRADED: Rule = Rule::new("operator-degraded", "Cluster operators are degraded")
@@ -99,7 +98,7 @@ pub(crate) struct Operators(Roster);
 
 impl Operators {
     pub(crate) fn object(&mut self, operator: &Resource<'_>) {
-        self.0.has_objects = true;
+        self.0.has_objects |= !operator.is_partial();
         for (condition, good) in [(DEGRADED, "False"), (AVAILABLE, "True")] {
             if let Some((sighting, message)) =
                 Sighting::condition(operator, condition, &[good, "Unknown"])
@@ -109,41 +108,21 @@ impl Operators {
         }
     }
 
-    pub(crate) fn row(&mut self, row: &ConditionRow<'_>, log: &Log<'_>) {
-        for (condition, is_bad) in [
-            (DEGRADED, row.is_degraded),
-            (AVAILABLE, row.first == "False"),
-        ] {
-            self.0.see(
-                row.name,
-                condition,
-                Sighting::logged(Basis::State, is_bad, log),
-                &row.message,
-            );
-        }
-    }
-
-    pub(crate) fn described(&mut self, condition: &Condition<'_>, page: &Page) {
-        let is_named = page.kind == "ClusterOperator";
-        // Without a heading, an operator shows by messages such as "RouteHealthDegraded: ...".
-        let is_fragment =
-            page.kind.is_empty() && condition.message.contains(&[condition.kind, ": "].concat());
-        if matches!(condition.kind, DEGRADED | AVAILABLE) && (is_named || is_fragment) {
-            let is_bad = condition.is_true == (condition.kind == DEGRADED);
+    /// Without its object, an operator shows by messages such as "RouteHealthDegraded: ...".
+    pub(crate) fn loose_condition(&mut self, condition: &Condition<'_>) {
+        let Condition { kind, message, .. } = condition;
+        let is_bad = matches!(
+            (*kind, condition.is_true),
+            (DEGRADED, true) | (AVAILABLE, false)
+        );
+        if is_bad && message.contains(&[kind, ": "].concat()) {
             let sighting = Sighting::new(
                 Basis::State,
-                is_bad,
+                true,
                 condition.source,
                 condition.proof.clone(),
             );
-            if is_named || is_bad {
-                self.0.see(
-                    if is_named { &page.name } else { "" },
-                    condition.kind,
-                    sighting,
-                    &condition.message,
-                );
-            }
+            self.0.see("", kind, sighting, message);
         }
     }
 

@@ -3,9 +3,8 @@ use std::time::Duration;
 use whydown_sdk::prelude::*;
 
 use crate::cases::{self, Judge, Standing};
-use crate::describe::{Condition, Page};
+use crate::fragment::Condition;
 use crate::roster::{Basis, Roster, Sighting, Subject};
-use crate::table::ConditionRow;
 use crate::text::{after, list, name_after, sentence, word_before};
 
 pub(crate) const POOL_DEGRADED: Rule = Rule::new("pool-degraded", "A machine config pool is degraded")
@@ -98,7 +97,7 @@ pub(crate) struct Pools(Roster);
 
 impl Pools {
     pub(crate) fn object(&mut self, pool: &Resource<'_>) {
-        self.0.has_objects = true;
+        self.0.has_objects |= !pool.is_partial();
         let read = |condition| Sighting::condition(pool, condition, &["False", "Unknown"]);
         // `Degraded` only sums up the other two, and has no message.
         let cause = ["NodeDegraded", "RenderDegraded"]
@@ -133,35 +132,19 @@ impl Pools {
         );
     }
 
-    pub(crate) fn row(&mut self, row: &ConditionRow<'_>, log: &Log<'_>) {
-        self.0.see(
-            row.name,
-            POOL,
-            Sighting::logged(Basis::State, row.is_degraded, log),
-            "",
-        );
-    }
-
-    pub(crate) fn described(&mut self, condition: &Condition<'_>, page: &Page) {
-        let is_named = page.kind == "MachineConfigPool";
-        let is_cause = matches!(condition.kind, "NodeDegraded" | "RenderDegraded");
-        if condition.is_true && (is_cause || (is_named && condition.kind == "Degraded")) {
+    pub(crate) fn loose_condition(&mut self, condition: &Condition<'_>) {
+        if condition.is_true && matches!(condition.kind, "NodeDegraded" | "RenderDegraded") {
             let sighting = Sighting::new(
                 Basis::State,
                 true,
                 condition.source,
                 condition.proof.clone(),
             );
-            self.0.see(
-                if is_named { &page.name } else { "" },
-                POOL,
-                sighting,
-                &condition.message,
-            );
+            self.0.see("", POOL, sighting, &condition.message);
         }
     }
 
-    pub(crate) fn log(&mut self, log: &Log<'_>, page: Option<&Page>) {
+    pub(crate) fn log(&mut self, log: &Log<'_>) {
         let (text, writer) = (log.message(), log.node().unwrap_or_default());
         let mut see = |name, scope, basis, is_bad, why: Option<&str>| {
             self.0.see(
@@ -202,13 +185,7 @@ impl Pools {
                     );
                 }
                 STATE_ANNOTATION if is_bad_state(rest.trim_matches([':', '=', '"', ',', ' '])) => {
-                    see(
-                        page.map_or("", Page::node_name),
-                        NODE,
-                        Basis::State,
-                        true,
-                        None,
-                    )
+                    see("", NODE, Basis::State, true, None)
                 }
                 STATE_ANNOTATION => {}
                 UNRENDERED => see(

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use whydown_sdk::prelude::*;
 
-use crate::text::summary;
+use crate::text::{printed_age, summary};
 
 /// Logs go on quoting a state for a moment after it has ended.
 const LAG: Duration = Duration::from_secs(60);
@@ -66,6 +66,26 @@ impl Sighting {
         }
     }
 
+    /// What a field of a partial object shows.
+    pub(crate) fn printed(
+        basis: Basis,
+        is_bad: bool,
+        object: &Resource<'_>,
+        pointer: &str,
+    ) -> Self {
+        Self::new(basis, is_bad, object.source().id, object.cite(pointer))
+    }
+
+    /// A row of Events. It has a time only if it is known when it was printed.
+    pub(crate) fn event(basis: Basis, is_bad: bool, event: &Resource<'_>) -> Self {
+        let time = event.text("/lastTimestamp").and_then(Time::parse);
+        let proof = event.cite("/message").at(time.or(event.time()));
+        Self {
+            age: printed_age(event, "/printed/lastSeen"),
+            ..Self::new(basis, is_bad, event.source().id, proof)
+        }
+    }
+
     /// Health that is not worth quoting.
     pub(crate) fn healthy(source: u32, as_of: Option<Time>) -> Self {
         Self {
@@ -97,17 +117,19 @@ impl Sighting {
             "status"
         };
         let note = [object.name(), ": ", kind, "=", text("status")].concat();
-        let proof = object
-            .cite(&format!("/status/conditions/{at}/{field}"))
-            .note(&note);
+        let mut proof = object.cite(&format!("/status/conditions/{at}/{field}"));
+        // A row shows its name and all its conditions by itself.
+        if !object.is_partial() || !text("lastTransitionTime").is_empty() {
+            proof = proof.note(&note);
+        }
         let sighting = Self::new(
             Basis::State,
             is_bad,
             object.source().id,
-            proof.at(Time::parse(text("lastTransitionTime"))),
+            proof.at(Time::parse(text("lastTransitionTime")).or(object.time())),
         );
         Some((
-            sighting.holding_at(Time::parse(text("lastHeartbeatTime"))),
+            sighting.holding_at(Time::parse(text("lastHeartbeatTime")).max(object.time())),
             text("message"),
         ))
     }
@@ -115,10 +137,6 @@ impl Sighting {
     pub(crate) fn holding_at(mut self, time: Option<Time>) -> Self {
         self.as_of = self.as_of.max(time);
         self
-    }
-
-    pub(crate) fn aged(self, age: Option<Duration>) -> Self {
-        Self { age, ..self }
     }
 
     pub(crate) fn as_of(&self) -> Option<Time> {
@@ -226,7 +244,7 @@ pub(crate) struct Roster<T = ()> {
     by_name: BTreeMap<String, Vec<Subject<T>>>,
     count: usize,
     troubled: usize,
-    /// Whether objects were read. A subject that is not among them has been deleted.
+    /// Whether whole objects were read. A subject that is not among them has been deleted.
     pub(crate) has_objects: bool,
     /// The last time of each writer of bad lines, and the latest of them.
     heard: BTreeMap<u64, Time>,

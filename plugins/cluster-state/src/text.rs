@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use whydown_sdk::parse_duration;
+use whydown_sdk::{Resource, parse_duration};
 use whydown_text::Search;
 
 /// A message in a finding's detail fills two lines at most. The evidence quotes the rest.
@@ -34,13 +34,9 @@ pub(crate) fn word_before<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
     text.around(marker)?.0.rsplit(' ').next()
 }
 
-/// How long ago an event last happened, in a row of `get events` or `describe`. Old versions list its first time too.
-pub(crate) fn event_age(row: &str) -> Option<Duration> {
-    let cells = row
-        .split_whitespace()
-        .take(6)
-        .take_while(|cell| !cell.eq_ignore_ascii_case("back-off"));
-    cells.filter_map(parse_duration).min()
+/// An age in a table, such as `3d4h`.
+pub(crate) fn printed_age(object: &Resource<'_>, pointer: &str) -> Option<Duration> {
+    parse_duration(object.text(pointer)?)
 }
 
 /// The start of a message's first line. It is cut between words, so that the host still recognizes a secret.

@@ -9,19 +9,7 @@ use crate::platform::Platform;
 
 const OVN_CHANGE: &str = "Node primary address changed to ";
 const CERTIFICATE: &str = "Current certificate is missing requested IP addresses";
-/// The heading and an address of `describe node`.
-const DESCRIBED_NAME: &str = "Name:               ";
-const DESCRIBED_ADDRESS: &str = "  InternalIP: ";
-/// The rest are the last column of `get nodes -o wide`.
-pub(crate) const LITERALS: [&str; 7] = [
-    OVN_CHANGE,
-    CERTIFICATE,
-    DESCRIBED_NAME,
-    DESCRIBED_ADDRESS,
-    "   cri-o://",
-    "  containerd://",
-    "  docker://",
-];
+pub(crate) const LITERALS: [&str; 2] = [OVN_CHANGE, CERTIFICATE];
 
 /// Two addresses for each node that Kubernetes supports, which is well inside what the host takes.
 const MAX_ALIASES: usize = 10_000;
@@ -72,8 +60,6 @@ impl History {
 pub(crate) struct Addresses {
     /// For IPv4 and IPv6, which are not rivals.
     nodes: PerNode<[History; 2]>,
-    /// The source and name of the node being described, until its first address.
-    described: Option<(u32, String)>,
 }
 
 impl Addresses {
@@ -89,12 +75,19 @@ impl Addresses {
 
     /// Only a family's first InternalIP is the node's address: cloud providers list VIPs after it on healthy clusters.
     pub(crate) fn node(&mut self, node: &Resource<'_>) {
+        if node.name().is_empty() {
+            return;
+        }
         let heartbeat = |condition: &Json| Time::parse(condition["lastHeartbeatTime"].as_str()?);
         let time = node
             .items("/status/conditions")
             .iter()
             .filter_map(heartbeat)
-            .max();
+            .max()
+            .or(node.time());
+        let is_down = node
+            .text("/printed/status")
+            .is_some_and(|status| status.starts_with("NotReady"));
         let mut is_known = [false; 2];
         for (at, entry) in node.items("/status/addresses").iter().enumerate() {
             if entry["type"].as_str() == Some("InternalIP")
@@ -104,7 +97,7 @@ impl Addresses {
                 let proof = node
                     .cite(&format!("/status/addresses/{at}/address"))
                     .at(time);
-                self.add(node.name(), address, node.source(), false, proof);
+                self.add(node.name(), address, node.source(), is_down, proof);
             }
         }
     }
@@ -113,7 +106,7 @@ impl Addresses {
         let (writer, source) = (log.node().unwrap_or_default(), log.source());
         let word = log
             .text()
-            .split_once(literal.trim_start())
+            .split_once(literal)
             .and_then(|(_, rest)| rest.split_whitespace().next());
         let address = word.and_then(|word| word.trim_end_matches('.').parse().ok());
         match (literal, address) {
@@ -121,25 +114,7 @@ impl Addresses {
                 .certificate_requests
                 .add(log.cite()),
             (OVN_CHANGE, Some(address)) => self.add(writer, address, source, false, log.cite()),
-            (DESCRIBED_NAME, _) if log.message().trim_start().starts_with(DESCRIBED_NAME) => {
-                self.described = word.map(|name| (source.id, name.into()));
-            }
-            (DESCRIBED_ADDRESS, Some(address)) => {
-                if let Some((_, node)) = self.described.take_if(|(id, _)| *id == source.id) {
-                    self.add(&node, address, source, false, log.cite());
-                }
-            }
-            _ => {
-                if let Some((node, status, address)) = wide_row(log.message()) {
-                    self.add(
-                        node,
-                        address,
-                        source,
-                        status.contains("NotReady"),
-                        log.cite(),
-                    );
-                }
-            }
+            _ => {}
         }
     }
 
@@ -175,14 +150,4 @@ impl Addresses {
     pub(crate) fn admit_excess(&self, out: &mut Conclusion) {
         self.nodes.admit_excess("addresses", out);
     }
-}
-
-/// NAME STATUS ROLES AGE VERSION INTERNAL-IP EXTERNAL-IP. Before Kubernetes 1.11 there is only the last address.
-fn wide_row(row: &str) -> Option<(&str, &str, IpAddr)> {
-    let cells: Vec<_> = row.split_whitespace().take(7).collect();
-    let [name, status, _, _, _, internal, external] = cells[..] else {
-        return None;
-    };
-    let has_both = external == "<none>" || external.parse::<IpAddr>().is_ok();
-    (status.contains("Ready") && has_both).then_some((name, status, internal.parse().ok()?))
 }

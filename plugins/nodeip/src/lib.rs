@@ -109,6 +109,7 @@ impl Plugin for NodeIp {
             "MachineConfigPool",
             "Node",
         ]))
+        .subscribe(Subscription::resources(["Node"]).partial())
         .subscribe(Subscription::logs(self.runs.literals()))
         .subscribe(Subscription::logs(service_disabled::LITERALS))
         .subscribe(Subscription::logs(addresses::LITERALS))

@@ -1,4 +1,4 @@
-//! Translates the dumps of `kubectl` before 1.14, which wrote Go's own structs: fields have capitals, and only the
+//! Translates the dumps of old versions of `kubectl`, which wrote Go's own structs: fields have capitals, and only the
 //! metadata, which stands among them, has the API's names.
 
 use super::api;
@@ -17,13 +17,16 @@ const FREE_FORM: [&str; 9] = [
     "Used",
 ];
 
+/// Whether this is an object or a template, with its metadata among its fields.
 pub(super) fn is_internal(object: &Node<'_>) -> bool {
     let has = |key| object.get(key).is_some();
-    has("name") && !has("metadata") && (has("Spec") || has("InvolvedObject"))
+    ["Spec", "Status", "InvolvedObject"].into_iter().any(has)
+        && ["name", "creationTimestamp"].into_iter().any(has)
+        && !has("metadata")
 }
 
 pub(super) fn translate(node: &mut Node<'_>) {
-    let has_metadata = node.get("Spec").or(node.get("InvolvedObject")).is_some();
+    let has_metadata = is_internal(node);
     match &mut node.value {
         Value::Sequence(elements) => elements.iter_mut().for_each(translate),
         Value::Mapping(entries) => {

@@ -13,6 +13,7 @@ mod kinds;
 mod object;
 mod output;
 mod pages;
+pub(crate) mod printed;
 mod query;
 mod remarks;
 mod resources;

@@ -8,7 +8,7 @@ use super::kinds::{self, INSTALL_CONFIG, Implied};
 use super::output::Output;
 use super::tree::{Fault, Node};
 use super::yaml;
-use crate::parse::{KUBERNETES_EVENT, Kind, Level, Span, Stamp};
+use crate::parse::{KUBERNETES_EVENT, Kind, Level, Span, Stamp, field};
 
 /// The ConfigMap in which a cluster keeps its install-config.
 const CLUSTER_CONFIG: &str = "cluster-config-v1";
@@ -139,6 +139,17 @@ fn emit_resource(object: &Node<'_>, raw: Range<usize>, is_deleted: bool, output:
         }
         if let Some(version) = object.text(&["metadata", "resourceVersion"]) {
             event.push_field("version", version);
+        }
+        // A cluster gives every object a time of creation, and most a status.
+        let is_live = object
+            .text(CREATED)
+            .or(object.text(&["metadata", "resourceVersion"]))
+            .is_some()
+            || object
+                .get("status")
+                .is_some_and(|status| !status.entries().is_empty());
+        if !is_live && kind != INSTALL_CONFIG {
+            event.push_field(field::MANIFEST, "true");
         }
         if is_deleted {
             event.push_field("deleted", "true");

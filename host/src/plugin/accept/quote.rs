@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::mask::{self, Masker};
 use crate::order::{Resolved, Silence, Source};
-use crate::parse::{Format, Kind, document, line};
+use crate::parse::document::{self, printed};
+use crate::parse::{Format, Kind, field, line};
 use crate::plugin::abi;
 use crate::report::Evidence;
 use crate::spool::packed::{Part, Record};
@@ -25,6 +26,7 @@ const DULL_FIELDS: &[&str] = &[
     "first-time",
     "type",
     "stream",
+    field::READ_AS,
 ];
 
 /// An event that a plugin may cite.
@@ -93,6 +95,9 @@ impl Kept {
             line::plain_run(focus)
         };
         let first = match record.kind() {
+            Kind::Resource if record.is_partial() => {
+                printed::locate(raw, record.field("kind").unwrap_or_default(), pointer)
+            }
             Kind::Resource => document::locate(raw, pointer),
             _ => masked
                 .find(sought)
@@ -114,7 +119,7 @@ impl Kept {
         };
         let source = &sources[self.source as usize];
         // An export may hold a message of many lines in one of its own, or those lines far apart.
-        let offset = if source.format == Format::Stream {
+        let offset = if source.format == Format::Stream || record.field(field::ONE_LINE).is_some() {
             0
         } else {
             offset

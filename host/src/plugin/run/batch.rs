@@ -14,6 +14,8 @@ const UNKNOWN_PROGRAM: &str = "unknown";
 struct Scope {
     kind: Kind,
     takes_everything: bool,
+    /// It asks for partial objects, and so not for whole ones.
+    is_partial: bool,
     programs: Vec<String>,
     paths: Option<GlobSet>,
     least_level: u8,
@@ -80,6 +82,11 @@ impl Routes {
             scopes.push(Scope {
                 kind,
                 takes_everything: subscription.patterns.is_empty(),
+                is_partial: kind == Kind::Resource
+                    && subscription
+                        .attributes
+                        .iter()
+                        .any(|(key, value)| key == "partial" && value == "true"),
                 programs: subscription.programs.clone(),
                 paths: paths.map_err(|error| format!("it subscribes to a bad path: {error}"))?,
                 least_level: subscription.least_level,
@@ -88,11 +95,17 @@ impl Routes {
         let mut by_pattern: Vec<Vec<_>> = Vec::new();
         let mut own_number = 0;
         for (index, (scope, subscription)) in scopes.iter().zip(subscriptions).enumerate() {
-            if scope.takes_everything {
+            if scope.takes_everything && scope.is_partial {
+                selection.add_every_partial();
+            } else if scope.takes_everything {
                 selection.add_everything(scope.kind);
             }
             for pattern in &subscription.patterns {
-                let number = selection.add(scope.kind, pattern) as usize;
+                let number = if scope.is_partial {
+                    selection.add_partial(pattern)
+                } else {
+                    selection.add(scope.kind, pattern)
+                } as usize;
                 by_pattern.resize(by_pattern.len().max(number + 1), Vec::new());
                 by_pattern[number].push((index, own_number));
                 own_number += 1;
@@ -144,7 +157,8 @@ impl Scope {
         let in_paths = |paths: &GlobSet| {
             paths.is_match(&source.path) || paths.is_match(format!("/{}", source.path))
         };
-        (record.level() == 0 || record.level() >= self.least_level)
+        record.is_partial() == self.is_partial
+            && (record.level() == 0 || record.level() >= self.least_level)
             && (self.programs.is_empty() || self.has_program(record, source))
             && self.paths.as_ref().is_none_or(in_paths)
     }
@@ -172,6 +186,8 @@ impl Scope {
 /// One plugin's next batch. Its buffers are reused.
 pub(crate) struct Packer {
     pub(crate) batch: abi::Batch,
+    /// How many of its events are partial objects.
+    pub(crate) partial_objects: usize,
     /// By a source's place, what the plugin was told of it.
     told: Vec<Option<Told>>,
     /// How many sources it has been told of. A place may be used again, but an id never is.
@@ -198,6 +214,7 @@ impl Packer {
         };
         Self {
             batch,
+            partial_objects: 0,
             told: Vec::new(),
             ids: 0,
             ended: Vec::new(),
@@ -217,6 +234,7 @@ impl Packer {
         events.clear();
         fields.clear();
         hits.clear();
+        self.partial_objects = 0;
     }
 
     /// Tells the plugin of the sources that have grown since it last heard of them, as followed ones do.
@@ -288,6 +306,7 @@ impl Packer {
             return false;
         }
         let source_id = self.introduce(event.source, source);
+        self.partial_objects += usize::from(record.is_partial());
         let batch = &mut self.batch;
         // A resource's own lines are only for quoting, and they come first in its buffer.
         let raw_end = record.span(Part::Raw).end;

@@ -239,7 +239,7 @@ impl Running {
         if batch.events.is_empty() && batch.sources.is_empty() {
             return Ok(());
         }
-        self.events += batch.events.len() as u64;
+        self.events += (batch.events.len() - self.packer.partial_objects) as u64;
         self.batches += 1;
         let retention = instance.observe(batch)?;
         for id in retention.keep {
@@ -252,6 +252,7 @@ impl Running {
                 format!("in observe, it asked to keep event {id}, which it was never sent")
             })?;
             if let std::collections::hash_map::Entry::Vacant(place) = self.kept.entry(id) {
+                self.events += u64::from(event.record.is_partial());
                 self.kept_bytes += place.insert(Arc::new(Kept::of(event))).size();
             }
         }

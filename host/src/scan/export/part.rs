@@ -10,11 +10,13 @@ use super::clocks::Clocks;
 use crate::layout::Identity;
 use crate::mask;
 use crate::names::short_host;
+use crate::parse::document::printed::Printouts;
 use crate::parse::envelope::{Record, Stream};
 use crate::parse::line::{self, Parsed};
 use crate::parse::metrics::{self, Dialect};
 use crate::parse::{Event, Format, Kind, Level, Stamp};
 use crate::scan::boundaries;
+use crate::scan::printouts::Listener;
 use crate::scan::scanner::{Context, Scratch};
 use crate::scan::source::{Scanned, full_date};
 
@@ -60,6 +62,7 @@ pub(super) struct Part {
     direction: Direction,
     /// The last time seen, which lines without one take.
     carried: Stamp,
+    printouts: Printouts,
 }
 
 impl Part {
@@ -85,6 +88,7 @@ impl Part {
             held: Vec::new(),
             direction: Direction::default(),
             carried: Stamp::None,
+            printouts: Printouts::default(),
         }
     }
 
@@ -139,6 +143,15 @@ impl Part {
             lines_read += memchr_iter(b'\n', &log[at..end]).count();
             at = end;
         }
+        self.listener().close(cx);
+    }
+
+    fn listener(&mut self) -> Listener<'_> {
+        Listener {
+            is_container_log: self.source.stated.container.is_some(),
+            printouts: &mut self.printouts,
+            source: &mut self.source,
+        }
     }
 
     /// Emits the scratch event, or the lines of another log that it holds.
@@ -174,7 +187,13 @@ impl Part {
             event.stamp = self.carried;
             self.learn(event, &parsed);
         }
-        if cx.selection.matches(event, None, matched) {
+        let is_wanted = cx.selection.matches(event, None, matched);
+        if matched.may_begin_printout || self.printouts.is_open() {
+            let is_dated = owner.record.stamp != Stamp::None;
+            self.listener().read(is_dated, None, cx);
+        }
+        if is_wanted {
+            let Scratch { event, matched, .. } = &*cx.scratch;
             cx.output.emit(&mut self.source, event, &matched.patterns);
         }
     }

@@ -8,6 +8,7 @@ mod journals;
 mod links;
 mod own_reports;
 mod packing;
+mod printouts;
 mod replies;
 mod saved_files;
 mod selection;

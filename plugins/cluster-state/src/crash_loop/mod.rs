@@ -1,5 +1,6 @@
 mod lines;
 mod object;
+mod rows;
 
 use std::time::Duration;
 
@@ -42,6 +43,12 @@ pub(crate) const CRASH_LOOP: Rule = Rule::new("crash-loop", "A container keeps c
         Example::alarm("shop-0   0/1   CrashLoopBackOff"),
         Example::alarm(
             r#"container "etcd" is waiting: CrashLoopBackOff: back-off 5m0s restarting failed container=etcd pod=etcd-cp-1_etcd(5d1c)"#,
+        ),
+        Example::alarm("7be1a09c   40c2e5a1   2 minutes ago   Exited   machine-config-server   41   d3f0c11a   mcs-x2v9k"),
+        Example::quiet(
+            "CONTAINER   IMAGE      CREATED         STATE     NAME          ATTEMPT   POD ID     POD\n\
+             9ac01f3e    81d0b7c2   2 minutes ago   Running   agent         9         d3f0c11a   cni-x2v9k\n\
+             7be1a09c    40c2e5a1   2 minutes ago   Exited    install-cni   9         d3f0c11a   cni-x2v9k",
         ),
         Example::quiet("kube-scheduler-cp-1   1/1     Running   31 (12d ago)   410d"),
         Example::quiet("  Normal   BackOff   20s (x9 over 3m)   kubelet   Back-off pulling image \"shop:2\""),
@@ -137,8 +144,8 @@ pub(crate) struct Pods {
     many_restarts: u32,
     /// The latest time in any object, for evidence that has no logs.
     newest: Option<Time>,
-    /// The termination that `describe` is in the middle of.
-    described: lines::Described,
+    listing: rows::Listing,
+    has_healthy_row: bool,
 }
 
 impl Pods {

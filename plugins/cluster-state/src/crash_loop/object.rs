@@ -1,4 +1,4 @@
-//! Crash loops in Pod objects.
+//! Crash loops in Pod objects, whole or described.
 
 use std::time::Duration;
 
@@ -31,12 +31,19 @@ struct Container<'a> {
 }
 
 impl Container<'_> {
-    fn is_backing_off(&self) -> bool {
+    fn is_backing_off(&self, many_restarts: u32) -> bool {
         let state = &self.status["state"];
         let has_just_failed = state["terminated"]["exitCode"]
             .as_i64()
             .is_some_and(|code| code != 0);
+        // A piece of a description may lack the times that would tell more.
+        let is_down_again = self.status["ready"] == false
+            && self.status["lastState"]["terminated"].is_object()
+            && state["running"]["startedAt"].is_null()
+            && state["waiting"]["reason"].is_null()
+            && state["terminated"].is_null();
         state["waiting"]["reason"].as_str() == Some("CrashLoopBackOff")
+            || (is_down_again && self.restarts >= many_restarts)
             || (has_just_failed && self.restarts >= ESTABLISHED_RESTARTS)
     }
 
@@ -62,7 +69,7 @@ impl Container<'_> {
 
 impl Pods {
     pub(crate) fn object(&mut self, pod: &Resource<'_>) {
-        self.roster.has_objects = true;
+        self.roster.has_objects |= !pod.is_partial();
         // Nearly all pods have never restarted, and parsing them would take most of this plugin's time.
         let statuses = &pod.json()[pod.json().rfind("\"status\":{").unwrap_or(0)..];
         let as_of = ["\"startedAt\"", "\"finishedAt\""]
@@ -70,12 +77,16 @@ impl Pods {
             .flat_map(|key| values(statuses, key))
             .filter_map(|value| Time::parse(value.split('"').next()?))
             .max();
+        let as_of = as_of.max(pod.time());
         self.note_time(as_of);
         let has_restarted =
             values(statuses, "\"restartCount\"").any(|count| !count.starts_with('0'));
         let may_crash =
             !pod.is_deleted() && (has_restarted || statuses.contains("CrashLoopBackOff"));
-        if !(may_crash && self.crashing(pod, as_of)) {
+        // A description catches a container between two crashes as often as not, and nothing dates it.
+        let shows_health = !pod.is_partial()
+            || (!may_crash && !pod.name().is_empty() && statuses.contains("restartCount"));
+        if !(may_crash && self.crashing(pod, as_of)) && shows_health {
             self.roster.see(
                 pod.name(),
                 pod.namespace().unwrap_or_default(),
@@ -102,11 +113,12 @@ impl Pods {
                             .unwrap_or(0),
                     })
             });
-        let looping = containers
-            .filter(|it| it.is_backing_off() || it.restless(self.many_restarts).is_some());
+        let looping = containers.filter(|it| {
+            it.is_backing_off(self.many_restarts) || it.restless(self.many_restarts).is_some()
+        });
         let is_over = matches!(pod.text("/status/phase"), Some("Succeeded" | "Failed"));
         let Some(worst) = looping
-            .max_by_key(|it| (it.is_backing_off(), it.restarts))
+            .max_by_key(|it| (it.is_backing_off(self.many_restarts), it.restarts))
             .filter(|_| !is_over)
         else {
             return false;
@@ -120,7 +132,7 @@ impl Pods {
         let last = &worst.status[state]["terminated"];
         let cite = |field: &str| {
             pod.cite(&[&worst.pointer, field].concat())
-                .at(time(&last["finishedAt"]))
+                .at(time(&last["finishedAt"]).or(pod.time()))
         };
         let is_waiting = worst.status["state"]["waiting"].is_object();
         let proof = cite(if is_waiting {
@@ -130,7 +142,7 @@ impl Pods {
         })
         .note(pod.name());
         let source = pod.source().id;
-        let sighting = match worst.is_backing_off() {
+        let sighting = match worst.is_backing_off(self.many_restarts) {
             true => Sighting::new(Basis::State, true, source, proof.clone()).holding_at(as_of),
             false => Sighting::healthy(source, as_of),
         };
@@ -140,7 +152,13 @@ impl Pods {
         else {
             return true;
         };
-        subject.see(sighting, "");
+        let is_listed_bad = subject
+            .now
+            .as_ref()
+            .is_some_and(|now| now.is_bad && now.basis == Basis::State);
+        if sighting.is_bad || !(pod.is_partial() && is_listed_bad) {
+            subject.see(sighting, "");
+        }
         subject.shown = Some(proof);
         // A termination message is often the tail of the log, which ends with the reason.
         let message = last["message"].as_str().unwrap_or_default();

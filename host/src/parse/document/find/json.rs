@@ -4,7 +4,7 @@ use memchr::{memchr, memmem, memrchr};
 
 use super::super::json::{Extent, extent};
 use super::super::object::WATCH_CHANGES;
-use super::{FIRST_KEYS, Found};
+use super::{CLOSERS, FIRST_KEYS, Found};
 
 /// How query replies, a watch's wrappers with sorted keys, and the lists of old dumps begin.
 const FIRST_JSON_KEYS: &[&str] = &[
@@ -15,6 +15,8 @@ const FIRST_JSON_KEYS: &[&str] = &[
     "object",
     "selfLink",
 ];
+/// How far into an error reply its type is looked for.
+const ERROR_REPLY_BYTES: usize = 1024;
 /// A document on one line has one of these. A log record that begins with `status` or `data` does not.
 const TELLING_KEYS: &[&[u8]] = &[
     b"\"metadata\"",
@@ -48,7 +50,8 @@ pub(super) fn measure(text: &[u8], open: usize, line_end: usize) -> Found {
                 .iter()
                 .take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r'))
                 .count();
-        if text.get(next) == Some(&b'{') {
+        let is_closer = |closer: &&[u8]| text[next..].starts_with(closer);
+        if text.get(next) == Some(&b'{') && !CLOSERS.iter().any(is_closer) {
             continue;
         }
         let end = memchr(b'\n', &text[next..]).map_or(text.len(), |newline| next + newline + 1);
@@ -86,6 +89,11 @@ fn opens_like_document(text: &[u8]) -> bool {
         Some((written, after)) => after.first().is_none_or(|&byte| byte == b'"') && written == key,
         None => key.starts_with(rest),
     };
+    if rest.starts_with(b"error\":") {
+        // An error reply whose keys were sorted, and not one of the many log records that begin so.
+        let object = &rest[..rest.len().min(ERROR_REPLY_BYTES)];
+        return memmem::find(object, b"\"errorType\"").is_some();
+    }
     if let Some(value) = rest.strip_prefix(b"type\":") {
         // Many log records begin with a type too.
         let value = value.trim_ascii_start().get(1..).unwrap_or_default();

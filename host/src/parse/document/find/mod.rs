@@ -35,7 +35,7 @@ const FIRST_KEYS: &[&str] = &[
     "status",
 ];
 
-/// The ends of a block of code in Markdown, Slack and Jira. The last two allow text on the same line.
+/// The ends of a block of code in Markdown, Slack and Jira.
 const CLOSERS: [&[u8]; 3] = [b"```", b"{code}", b"{noformat}"];
 
 /// What begins at a line, and where it ends.

@@ -41,7 +41,7 @@ fn items_of_a_typed_list_get_its_kind_and_their_own_lines() {
     );
     assert_eq!(
         fields(&scan("pod.yaml", POD).events[0]),
-        "kind=Pod namespace=shop name=web node=cp-a"
+        "kind=Pod namespace=shop name=web node=cp-a manifest=true"
     );
 }
 
