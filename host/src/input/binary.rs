@@ -139,7 +139,10 @@ fn other_kind(head: &[u8]) -> Kind {
         _ if head.starts_with(b"QFI\xfb") || head.starts_with(b"hsqs") => {
             Kind::Data("a disk image")
         }
-        [0x96, 0xd5, 0x70..=0x75, 0x21, ..] => Kind::Harmless("sysstat's counters"),
+        // Those of sysstat, atop and collectd.
+        [0x96, 0xd5, 0x70..=0x75, 0x21, ..]
+        | [0xef, 0xbe, 0xed, 0xfe, ..]
+        | [b'R', b'R', b'D', 0, ..] => Kind::Harmless("a monitoring tool's counters"),
         _ if head.starts_with(b"TZif") => Kind::Harmless("a time zone"),
         _ => infer::get(head).map_or(Kind::Unknown, common_kind),
     }

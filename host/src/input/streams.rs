@@ -19,8 +19,8 @@ impl<T: Read + Seek> Seekable for T {}
 /// The first bytes of a file.
 pub(super) struct Head {
     pub(super) bytes: Vec<u8>,
-    /// Whether blocks of NULs came before them, as rotation with `copytruncate` leaves.
-    pub(super) follows_zeros: bool,
+    /// How many NULs were passed over before them, as rotation with `copytruncate` leaves.
+    pub(super) zeros: u64,
 }
 
 impl Head {
@@ -28,7 +28,7 @@ impl Head {
     pub(super) fn read(reader: &mut dyn Read) -> io::Result<Self> {
         let mut head = Self {
             bytes: Vec::with_capacity(HEAD_BYTES),
-            follows_zeros: false,
+            zeros: 0,
         };
         loop {
             let outcome = reader.take(HEAD_BYTES as u64).read_to_end(&mut head.bytes);
@@ -38,8 +38,8 @@ impl Head {
             if head.bytes.iter().any(|byte| *byte != 0) {
                 return Ok(head);
             }
+            head.zeros += head.bytes.len() as u64;
             head.bytes.clear();
-            head.follows_zeros = true;
         }
     }
 }

@@ -11,7 +11,7 @@ use super::packing::{self, Compression, Indexed, Packing};
 use super::place::Place;
 use super::refusal::Refusal;
 use super::streams::{self, BUFFER_BYTES, Counted, Head, Seekable, Sticky};
-use super::{Entry, Origin, Visitor, binary, compressed, failure};
+use super::{Entry, Origin, Visitor, binary, compressed, failure, tar};
 use crate::report::{Problem, ProblemKind};
 use crate::{Limits, layout};
 
@@ -160,7 +160,7 @@ impl Unpacker<'_> {
         let mut file = Sticky::new(Counted::new(File::open(path)?, None, on_read));
         let head = Head::read(&mut file)?;
         match packing::sniff(&head.bytes) {
-            Some(Packing::Indexed(format)) if !head.follows_zeros => {
+            Some(Packing::Indexed(format)) if head.zeros == 0 => {
                 let unread = streams::length_of(&mut file)?.saturating_sub(head.bytes.len() as u64);
                 let mut file = Counted::new(File::open(path)?, Some(unread), on_read);
                 self.indexed(name, format, &mut file, 0)
@@ -215,17 +215,21 @@ impl Unpacker<'_> {
     ) -> io::Result<bool> {
         let place = self.place(name);
         let is_archive = place.names_archive() || place.names_part_of_archive();
-        match (head.bytes.is_empty(), head.follows_zeros) {
-            (true, true) if is_archive || place.names_log() => Err(Refusal::OnlyZeros.into()),
-            (true, false) if is_archive => Err(Refusal::NoArchive("empty").into()),
-            _ => {
-                let is_text = self.text(name, &mut head.bytes.as_slice().chain(rest), depth)?;
-                if is_text && is_archive {
-                    return Err(Refusal::NoArchive("plain text").into());
-                }
-                Ok(is_text)
+        if head.bytes.is_empty() {
+            if place.has_extension(&["tar"]) && tar::EMPTY_LENGTHS.contains(&head.zeros) {
+                self.visitor.unread(name.into(), "an empty archive".into());
+                return Ok(false);
+            } else if head.zeros > 0 && (is_archive || place.names_log()) {
+                return Err(Refusal::OnlyZeros.into());
+            } else if is_archive {
+                return Err(Refusal::NoArchive("empty").into());
             }
         }
+        let is_text = self.text(name, &mut head.bytes.as_slice().chain(rest), depth)?;
+        if is_text && is_archive {
+            return Err(Refusal::NoArchive("plain text").into());
+        }
+        Ok(is_text)
     }
 
     /// The depth of what a layer at `depth` holds.

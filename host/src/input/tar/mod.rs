@@ -13,6 +13,8 @@ use super::streams::BUFFER_BYTES;
 use super::unpack::{Archive, Unpacker};
 
 pub(super) const BLOCK_BYTES: usize = 512;
+/// An archive without members is all zeros: the end mark alone, as Go writes it, or one whole record.
+pub(super) const EMPTY_LENGTHS: [u64; 2] = [watch::END_MARK_BYTES, watch::USUAL_RECORD_BYTES];
 /// Where a header states its type.
 const TYPE_OFFSET: usize = 156;
 /// `tar --label` writes it first, with an empty size that the `tar` crate refuses.

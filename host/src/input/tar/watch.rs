@@ -11,9 +11,9 @@ const BLOCK: u64 = BLOCK_BYTES as u64;
 /// For one member's name, attributes and map of holes.
 const LONGEST_HEADER_MIB: u64 = 1;
 /// Two blocks of zeros.
-const END_MARK_BYTES: u64 = 2 * BLOCK;
+pub(super) const END_MARK_BYTES: u64 = 2 * BLOCK;
 /// Writers pad to a multiple of this, unless `tar -b` chooses another size.
-const USUAL_RECORD_BYTES: u64 = 20 * BLOCK;
+pub(super) const USUAL_RECORD_BYTES: u64 = 20 * BLOCK;
 const LARGEST_RECORD_BYTES: u64 = 4 << 20;
 
 /// Offsets in the archive.

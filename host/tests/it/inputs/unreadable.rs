@@ -162,6 +162,7 @@ fn other_files_are_named_for_what_they_seem_to_be() {
 #[test]
 fn what_cannot_be_evidence_or_is_a_part_of_any_system_spoils_nothing() {
     let unread = [
+        ("copy-from-host/w1/archive.tar", tar(&[])),
         ("screenshot.png", binary(PNG)),
         ("oc", binary(b"\x7fELF\x02\x01\x01")),
         ("heap.pprof", gzip(&binary(b"\n\x04"))),
