@@ -49,9 +49,6 @@ fn io_error(error: ZipError) -> io::Error {
         ZipError::Io(error) => error,
         ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => Refusal::Encrypted.into(),
         ZipError::UnsupportedArchive(cause) => Refusal::Method(cause.into()).into(),
-        ZipError::CompressionMethodNotSupported(method) => {
-            Refusal::Method(format!("zip method {method}")).into()
-        }
         other => io::Error::other(other),
     }
 }
@@ -159,6 +156,10 @@ impl Unpacker<'_> {
     }
 
     fn sized_member<R: Read>(&mut self, name: &str, content: &mut ZipFile<'_, R>, depth: u32) {
+        if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&content.compression()) {
+            let method = "a zip method other than Deflate, bzip2 and zstd";
+            return self.report(name, &Refusal::Method(method.into()).into());
+        }
         let budget = self.budget;
         let stream = budget.stream(content.compressed_size());
         self.member(name, &mut budget.meter(&stream, content), depth);

@@ -294,3 +294,14 @@ fn a_zip_whose_index_counts_too_few_members_is_read_from_the_front() {
     assert_eq!(faults(&report), 1);
     assert_problem(&report, "a", "index is missing or damaged");
 }
+
+#[test]
+fn a_zip_member_in_an_unknown_method_is_named_and_its_neighbour_is_read() {
+    const LZMA: u8 = 14;
+    let mut content = zip(&[("a.log", b"quiet\n".to_vec()), ("b.log", FAULT.into())]);
+    let index = memchr::memmem::find(&content, b"PK\x01\x02").unwrap();
+    (content[8], content[index + 10]) = (LZMA, LZMA);
+    let report = Workspace::new().write("a", content).analyze(&["a"]);
+    assert_eq!(faults(&report), 1);
+    assert_problem(&report, "a!/a.log", "unpack it first");
+}
