@@ -109,8 +109,12 @@ enum State {
     },
 }
 
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split_inclusive(|byte| *byte == b'\n')
+/// With their ends.
+fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = memchr::memchr(b'\n', text).map_or(text.len(), |end| end + 1);
+        text.split_off(..length).filter(|line| !line.is_empty())
+    })
 }
 
 /// Drops all but the line ends from `start` on.

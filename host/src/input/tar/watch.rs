@@ -41,7 +41,7 @@ impl Progress {
     fn after(mut self, bytes: &[u8]) -> Self {
         let start = self.position;
         self.position += bytes.len() as u64;
-        let last_content = bytes.iter().rposition(|byte| *byte != 0);
+        let last_content = last_content(bytes);
         if let Some(last) = last_content {
             self.content_end = start + last as u64 + 1;
         }
@@ -71,6 +71,14 @@ impl Progress {
         }
         Ok(())
     }
+}
+
+/// Where the last byte is that is not zero. Every member is padded with zeros, so they are passed 16 at a time.
+fn last_content(bytes: &[u8]) -> Option<usize> {
+    let (_, chunks) = bytes.as_rchunks::<16>();
+    let zeros = chunks.iter().rev().take_while(|chunk| **chunk == [0; 16]);
+    let before = &bytes[..bytes.len() - zeros.count() * 16];
+    before.iter().rposition(|byte| *byte != 0)
 }
 
 pub(super) struct Watched<'a, R> {
