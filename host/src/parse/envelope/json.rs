@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::lines::{SNIFFED_LINES, decode};
 use super::object::{self, Kind};
 use super::syntax::{self, ObjectText, Unfinished, skip_blanks, value_end};
-use super::{Framing, Labelled, Piece, Pieces, Stream, Window};
-use crate::parse::{Format, line};
+use super::{Framing, Labelled, Piece, Pieces, Record, Stream, Window};
+use crate::parse::{Format, Stamp, line};
 
 /// The keys under which replies list records, or groups of them.
 const LISTS: [&str; 14] = [
@@ -156,17 +156,9 @@ impl Json {
             b'[' => {
                 let end = value_end(window.bytes, start)?;
                 let row = clean(&window.bytes[start..end]);
-                let (object, lines_down) = row_as_object(&row, &self.around().columns);
-                let (_, labelled) = object::open(&object, true);
-                self.has_seen_log |= labelled.record.stamp != Default::default();
-                self.add(
-                    start,
-                    Labelled {
-                        lines_down,
-                        ..labelled
-                    },
-                    pieces,
-                );
+                let labelled = open_row(&row, &self.around().columns);
+                self.has_seen_log |= labelled.record.stamp != Stamp::None;
+                self.add(start, labelled, pieces);
                 return Ok(Step::Past(end));
             }
             _ => return Err(Unfinished::Broken),
@@ -307,26 +299,44 @@ fn leads_to_records(key: &str, window: Window<'_>, at: usize) -> Result<bool, Un
     })
 }
 
-/// The object that an array in a list stands for, and how many lines down its text is.
-fn row_as_object(row: &str, columns: &[String]) -> (String, u64) {
-    const LOKI: [&str; 3] = ["tsNs", "line", "labels"];
-    if syntax::elements(row)
-        .next()
-        .is_some_and(|first| first.starts_with('{'))
-    {
-        return (syntax::from_named_values(row), 0);
+/// Reads a record that is an array.
+fn open_row(row: &str, columns: &[String]) -> Labelled {
+    let mut values = syntax::elements(row).peekable();
+    if values.peek().is_some_and(|first| first.starts_with('{')) {
+        return object::open(&syntax::from_named_values(row), true).1;
     }
-    let names = if columns.is_empty() {
-        LOKI.to_vec()
-    } else {
-        columns.iter().map(String::as_str).collect()
-    };
+    if columns.is_empty() {
+        return open_loki_row(row);
+    }
     let (mut object, mut lines_down) = (ObjectText::default(), 0);
-    for (name, value) in names.into_iter().zip(syntax::elements(row)) {
+    for (name, value) in columns.iter().zip(values) {
         object.value(name, value);
-        if matches!(name, "line" | "_raw" | "message") {
+        if name == "_raw" || name == "message" {
             lines_down = object::lines_before(row, value);
         }
     }
-    (object.finish(), lines_down)
+    Labelled {
+        lines_down,
+        ..object::open(&object.finish(), true).1
+    }
+}
+
+/// `[time, line]`, perhaps with labels of its own after them.
+fn open_loki_row(row: &str) -> Labelled {
+    let mut values = syntax::elements(row);
+    let stamp = values
+        .next()
+        .and_then(|time| line::any_time(&syntax::text(time)));
+    // A row of another kind is searched as it stands.
+    let text = values.next().filter(|_| stamp.is_some()).unwrap_or(row);
+    let record = Record {
+        text: syntax::text(text).into_owned(),
+        stamp: stamp.unwrap_or_default(),
+        ..Record::default()
+    };
+    object::open_inner(Labelled {
+        stream: values.next().map(object::labels).unwrap_or_default(),
+        record,
+        lines_down: object::lines_before(row, text),
+    })
 }

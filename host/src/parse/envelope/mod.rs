@@ -5,7 +5,7 @@
 //! `docs/exports.md` lists the forms.
 //!
 //! Invariants:
-//! - No text is lost: what is not a record is handed back as [`Piece::Text`].
+//! - What is not a record is handed back as [`Piece::Text`].
 //! - Only one record has to be in view at a time, however large the value around it is.
 //! - The pieces do not depend on where the input is cut.
 

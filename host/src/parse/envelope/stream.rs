@@ -69,6 +69,10 @@ impl Stream {
 
     /// Collectors name a stream after the file that they read, with slashes or with dots.
     fn from_name(name: &str) -> Option<Self> {
+        // Most records have no such name, and this is asked of each.
+        if !name.contains(['/', '.', '-']) {
+            return None;
+        }
         let of = |namespace: &str, pod: &str, container: &str| Self {
             namespace: namespace.into(),
             pod: pod.into(),

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::parse::line;
+use crate::quotes;
 
 /// Real records are a few levels deep. The bound keeps a run of open brackets from being measured over and over.
 const MAX_DEPTH: usize = 64;
@@ -27,16 +28,12 @@ pub(super) fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// Just past the string whose opening quote is at `at`.
-fn string_end(bytes: &[u8], mut at: usize) -> Result<usize, Unfinished> {
-    at += 1;
-    loop {
-        let rest = bytes.get(at..).ok_or(Unfinished::Cut)?;
-        at += memchr::memchr3(b'"', b'\\', b'\n', rest).ok_or(Unfinished::Cut)?;
-        match bytes[at..] {
-            [b'"', ..] => return Ok(at + 1),
-            [b'\n', ..] | [_, b'\n', ..] => return Err(Unfinished::Broken),
-            _ => at += 2,
-        }
+fn string_end(bytes: &[u8], at: usize) -> Result<usize, Unfinished> {
+    let (quote, _) = quotes::string_end(bytes, at + 1);
+    match memchr::memchr(b'\n', &bytes[at..quote]) {
+        Some(_) => Err(Unfinished::Broken),
+        None if quote == bytes.len() => Err(Unfinished::Cut),
+        None => Ok(quote + 1),
     }
 }
 
