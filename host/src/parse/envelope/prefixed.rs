@@ -73,15 +73,15 @@ pub(super) struct Prefixed {
 pub(super) fn sniff(first_lines: &[Cow<'_, str>]) -> Option<Prefixed> {
     let fits = |tool: &Tool| {
         let mut reader = Prefixed::new(*tool);
-        let (mut is_certain, mut read, mut others) = (false, 0, 0);
-        for text in first_lines {
-            match reader.read_line(content(text)) {
-                Some(reading) => (is_certain, read) = (is_certain || reading.is_certain, read + 1),
-                None if line::is_log_line(content(text)) => others += 1,
-                None => {}
+        let (mut is_certain, mut others) = (false, Vec::new());
+        for text in first_lines.iter().map(|text| content(text)) {
+            match reader.read_line(text) {
+                Some(reading) => is_certain |= reading.is_certain,
+                None => others.push(text),
             }
         }
-        is_certain && read > others
+        let read = first_lines.len() - others.len();
+        is_certain && read > others.iter().filter(|text| line::is_log_line(text)).count()
     };
     TOOLS.into_iter().find(fits).map(Prefixed::new)
 }

@@ -82,17 +82,23 @@ pub(super) fn sniff(window: Window<'_>, first_lines: &[Cow<'_, str>]) -> Option<
         .iter()
         .map(|text| unquoted(text))
         .find(|text| is_log_line(text))?;
-    let mut lines = Vec::new();
+    // Nearly every log is ruled out by how its lines begin and how long they are, which costs little to see.
+    let (mut texts, mut unlike) = (Vec::new(), 0);
     for text in window.lines().take(SAMPLED_LINES) {
-        let line = Sampled {
-            is_log_line: is_log_line(unquoted(&text)),
-            text: unquoted(&text).to_owned(),
-        };
-        if line.is_log_line && line.text.len() > *WIDTHS.end() {
+        if text.len() > *WIDTHS.end() && is_log_line(unquoted(&text)) {
             return None;
         }
-        lines.push(line);
+        unlike += usize::from(opening(unquoted(&text)) != opening(first));
+        texts.push(text);
     }
+    if unlike < LEAST_BREAKS {
+        return None;
+    }
+    let sampled = |text: &Cow<'_, str>| Sampled {
+        is_log_line: is_log_line(unquoted(text)),
+        text: unquoted(text).to_owned(),
+    };
+    let lines: Vec<Sampled> = texts.iter().map(sampled).collect();
     let of_log_lines = lines.iter().filter(|line| line.is_log_line);
     // A word that is longer than the width is left whole, and prose around the log may have any width.
     let of_words = lines
