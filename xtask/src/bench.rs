@@ -10,6 +10,8 @@ use anyhow::{Context, Result, ensure};
 use crate::{root, workload};
 
 const RUNS: usize = 9;
+/// With the built-in rules, these make about 300.
+const MORE_RULES: usize = 244;
 /// lnav takes minutes over a bundle's thousands of files.
 const LNAV_FILES: usize = 10;
 const LNAV_QUERY: &str =
@@ -57,6 +59,7 @@ pub(crate) fn run(paths: &[String]) -> Result<()> {
         "| Input | whydown | Peak memory | Peer | Its time | Ratio |\n|---|---|---|---|---|---|"
     );
     inputs.iter().try_for_each(|input| bench.compare(input))?;
+    bench.compare_many_rules()?;
     let cold = bench.folder.join("cold-cache");
     let first_run = |_| {
         drop(fs::remove_dir_all(&cold));
@@ -180,6 +183,24 @@ impl Bench {
         Ok(())
     }
 
+    /// Start-up must not grow with the rules.
+    fn compare_many_rules(&self) -> Result<()> {
+        let packs = self.folder.join("packs");
+        drop(fs::remove_dir_all(&packs));
+        workload::write_packs(&packs, MORE_RULES)?;
+        let ticket = root().join("examples/evidence/single-node-etcd");
+        let with_more = || time(self.analyze(&ticket).arg("--plugins").arg(&packs));
+        with_more()?;
+        let pair = |_| Ok((with_more()?, time(&mut self.analyze(&ticket))?));
+        let (more, shipped): (Vec<_>, Vec<_>) = (0..RUNS).map(pair).collect::<Result<_>>()?;
+        println!(
+            "\nA ticket with {MORE_RULES} more rules: {}, against {}",
+            show(median(more)),
+            show(median(shipped))
+        );
+        Ok(())
+    }
+
     /// As GNU time reports it.
     fn peak_megabytes(&self, input: &Path) -> Option<u64> {
         let mut timed = Command::new("/usr/bin/time");
@@ -207,9 +228,9 @@ fn time(command: &mut Command) -> Result<Duration> {
         .stdout(Stdio::null())
         .status()
         .with_context(|| format!("cannot run {program}"))?;
-    // 1 is an alarm to whydown, and no match to ripgrep.
+    // 1 is an alarm to whydown, and no match to ripgrep. 3 is whydown's `inconclusive`.
     ensure!(
-        matches!(status.code(), Some(0 | 1)),
+        matches!(status.code(), Some(0 | 1 | 3)),
         "{program} failed: {status}"
     );
     Ok(began.elapsed())

@@ -47,14 +47,41 @@ pub(crate) fn prepare(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(vec![mixed, dense, packed, ticket])
 }
 
+/// Copies the built-in packs into `folder` under new names, until the copies hold this many rules.
+pub(crate) fn write_packs(folder: &Path, rules: usize) -> Result<()> {
+    let mut packs: Vec<PathBuf> = Vec::new();
+    for entry in fs::read_dir(crate::root().join("plugins/packs"))? {
+        packs.push(entry?.path());
+    }
+    packs.sort();
+    let mut written = 0;
+    for (number, pack) in packs.iter().cycle().enumerate() {
+        if written >= rules {
+            break;
+        }
+        let copy = folder.join(format!("copy-{number}"));
+        fs::create_dir_all(&copy)?;
+        for entry in fs::read_dir(pack)? {
+            let entry = entry?;
+            let mut text = fs::read_to_string(entry.path())?;
+            if entry.file_name() == "pack.yaml" {
+                text = text.replacen("\nname: ", &format!("\nname: copy-{number}-"), 1);
+            } else if entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "yaml")
+            {
+                written += 1;
+            }
+            fs::write(copy.join(entry.file_name()), text)?;
+        }
+    }
+    Ok(())
+}
+
 fn write_mixed(folder: &Path, bytes: usize) -> Result<()> {
-    let mut state = 1_u64;
-    let mut random = move |below: u64| {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        (state >> 33) % below
-    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut random = move |below: u64| rng.u64(..below);
     let (mut written, mut pod) = (0, 0);
     while written < bytes {
         // Most containers write little, and a few write most.

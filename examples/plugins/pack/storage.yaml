@@ -28,6 +28,8 @@ rules:
           Mar 04 08:15:40 worker-b kernel: nfs: server filer OK
       quiet:
         - 'Mar 04 08:15:40 worker-b kernel: nfs: server filer OK'
+        - 'Mar 04 08:15:40 worker-b kernel: lockd: server filer not responding, still trying'
+        - 'Mar 04 08:15:40 worker-b kernel: nfs: server filer error: fileid changed'
 
   - name: volume-held
     title: The volume {volume} is still attached to another node
@@ -50,3 +52,5 @@ rules:
         - |
           Mar 04 08:15:02 cp-a k3s[90]: Multi-Attach error for volume "pvc-41c7" Volume is already used by pod(s) db-1
           Mar 04 08:15:19 cp-a k3s[90]: AttachVolume.Attach succeeded for volume "pvc-41c7"
+        - 'alert: Multi-Attach error for volume "" would page the storage team'
+        - 'AttachVolume.Attach succeeded for volume ""'

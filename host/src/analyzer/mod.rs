@@ -162,4 +162,10 @@ impl Analyzer {
             .for_each(|plugin| digest.update(&plugin.sha256));
         format!("{:x}", digest.finalize())
     }
+
+    /// What lies in the plugin folders and is not loaded, apart from hidden files and documentation.
+    #[must_use]
+    pub fn passed_over(&self) -> &[std::path::PathBuf] {
+        &self.0.catalog.passed_over
+    }
 }

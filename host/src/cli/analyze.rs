@@ -63,7 +63,7 @@ pub(crate) fn analyze(arguments: &Analyze) -> Outcome {
         });
     }
     let analyzer = config::build(builder)?;
-    config::warn_of_empty_folders(&arguments.plugins);
+    crate::plugin::warn_of_empty_folders(&arguments.plugins);
     if arguments.follow {
         return follow::run(&analyzer, inputs, &destinations)
             .map(|report| exit_for(&report, arguments.fail_on));

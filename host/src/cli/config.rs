@@ -1,8 +1,5 @@
 //! Turns the flags into a builder.
 
-use std::fs;
-use std::path::PathBuf;
-
 use whydown::{Analyzer, Builder, Limits};
 
 use crate::args::{PluginLimits, Plugins, Reading};
@@ -54,7 +51,9 @@ pub(crate) fn bare_builder(plugins: &PluginLimits, reading: &Reading) -> Builder
 
 /// Builds the analyzer, showing progress if plugins have to be compiled.
 pub(crate) fn build(builder: Builder) -> Outcome<Analyzer> {
-    Ok(Bar::new().attach(builder).build()?)
+    let analyzer = Bar::new().attach(builder).build()?;
+    crate::plugin::warn_of_passed_over(&analyzer);
+    Ok(analyzer)
 }
 
 /// For commands that write no report in which the failures would stand. True if there were any.
@@ -70,22 +69,4 @@ pub(crate) fn warn_of_load_failures(analyzer: &Analyzer) -> bool {
         ));
     }
     !analyzer.load_failures().is_empty()
-}
-
-/// A crate's folder, or the one above a pack's, is easily named by mistake.
-pub(crate) fn warn_of_empty_folders(plugins: &Plugins) {
-    let is_plugin = |path: PathBuf| {
-        path.extension()
-            .is_some_and(|it| ["wasm", "yaml", "yml"].iter().any(|known| it == *known))
-    };
-    for folder in &plugins.paths {
-        if fs::read_dir(folder)
-            .is_ok_and(|entries| !entries.flatten().any(|entry| is_plugin(entry.path())))
-        {
-            output::diagnostic(&format!(
-                "warning: there is no .wasm or .yaml file directly in {}",
-                folder.display()
-            ));
-        }
-    }
 }

@@ -4,6 +4,8 @@ wasmtime::component::bindgen!({
     path: "embedded/analyzer.wit",
     world: "plugin",
     imports: { default: trappable },
+    // For the cache of plans.
+    additional_derives: [serde::Serialize, serde::Deserialize],
 });
 
 pub(super) use self::exports::whydown::analyzer::analyzer::*;

@@ -10,6 +10,7 @@ mod abi;
 mod info;
 mod instance;
 mod runtime;
+mod sandbox;
 
 // The steps, in order.
 mod load;

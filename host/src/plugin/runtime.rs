@@ -7,7 +7,7 @@ use wasmtime::component::{HasSelf, Linker};
 use wasmtime::{Config, Engine};
 
 use super::abi;
-use super::instance::Sandbox;
+use super::sandbox::Sandbox;
 use crate::Error;
 
 /// How often running plugins are checked against their deadline.

@@ -18,7 +18,7 @@ fn pack(rest_of_rule: &str) -> Workspace {
 }
 
 #[track_caller]
-fn assert_says(finished: &Finished, status: i32, texts: &[&str]) {
+pub(crate) fn assert_says(finished: &Finished, status: i32, texts: &[&str]) {
     let output = format!("{}{}", finished.stdout, finished.stderr);
     let missing: Vec<_> = texts
         .iter()
@@ -37,7 +37,7 @@ fn a_new_pack_and_the_example_pack_pass_and_find_their_faults() {
     assert_says(
         &workspace.run(&["plugin", "new", "my-pack", "--rules"]),
         0,
-        &["my-pack/my-pack.yaml"],
+        &["my-pack/pool-exhausted.yaml"],
     );
     assert!(
         workspace

@@ -150,33 +150,6 @@ fn explain_completions_and_the_man_page_print_what_they_should() {
     }
 }
 
-/// `WHYDOWN_UPDATE_DOCS=1` rewrites them instead.
-#[test]
-fn the_rule_pages_are_those_that_the_rules_generate() {
-    let (space, folder) = (Workspace::new(), crate::common::repository("docs/rules"));
-    let analyzer = crate::common::builder().build().unwrap();
-    for plugin in analyzer.plugins() {
-        let (page, path) = (
-            space
-                .run(&["rules", "--only", &plugin.name, "--format", "markdown"])
-                .stdout,
-            folder.join(format!("{}.md", plugin.name)),
-        );
-        if std::env::var_os("WHYDOWN_UPDATE_DOCS").is_some() {
-            std::fs::write(&path, &page).unwrap();
-        }
-        assert!(
-            std::fs::read_to_string(&path).is_ok_and(|saved| saved == page),
-            "run the tests with WHYDOWN_UPDATE_DOCS=1 to refresh {}",
-            path.display()
-        );
-    }
-    assert_eq!(
-        folder.read_dir().unwrap().count(),
-        analyzer.plugins().count()
-    );
-}
-
 #[test]
 fn an_output_replaces_an_earlier_report_and_never_evidence() {
     let space = Workspace::new();

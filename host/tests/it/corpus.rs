@@ -9,8 +9,14 @@ use whydown::report::{Evidence, Report};
 use whydown::{Analyzer, Format, Input, RenderOptions};
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 struct Labels {
+    #[serde(rename = "summary")]
+    _summary: String,
+    #[serde(rename = "origin")]
+    _origin: String,
+    #[serde(rename = "labels")]
+    _made_by: String,
     must: Vec<String>,
     must_not: Vec<String>,
     ongoing: Vec<String>,
@@ -19,6 +25,35 @@ struct Labels {
     healthy: bool,
     counts: BTreeMap<String, u64>,
     secrets: Vec<String>,
+}
+
+impl Labels {
+    /// A mistyped key or rule id would otherwise pass for ever.
+    fn parse(json: &str, analyzer: &Analyzer) -> Result<Self, String> {
+        let labels: Self = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        let is_known = |id: &String| {
+            analyzer
+                .plugins()
+                .flat_map(|plugin| &plugin.rules)
+                .any(|rule| rule.id == *id)
+        };
+        let lists = [
+            &labels.must,
+            &labels.must_not,
+            &labels.ongoing,
+            &labels.leads,
+            &labels.root,
+        ];
+        let unknown = lists
+            .into_iter()
+            .flatten()
+            .chain(labels.counts.keys())
+            .find(|id| !is_known(id));
+        match unknown.cloned() {
+            Some(id) => Err(format!("there is no rule {id}")),
+            None => Ok(labels),
+        }
+    }
 }
 
 fn cases() -> Vec<PathBuf> {
@@ -144,8 +179,9 @@ fn every_case_meets_its_labels() {
     let analyzer = crate::common::builder().build().unwrap();
     let mut wrong = Vec::new();
     for case in cases() {
-        let labels: Labels =
-            serde_json::from_slice(&std::fs::read(case.join("case.json")).unwrap()).unwrap();
+        let json = std::fs::read_to_string(case.join("case.json")).unwrap();
+        let labels = Labels::parse(&json, &analyzer)
+            .unwrap_or_else(|error| panic!("{}: {error}", name(&case)));
         let report = analyzer.analyze([case.join("input")]).unwrap();
         wrong.extend(
             faults(&labels, &report)
@@ -154,6 +190,22 @@ fn every_case_meets_its_labels() {
         );
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn labels_refuse_unknown_keys_and_rules() {
+    let analyzer = crate::common::builder().build().unwrap();
+    let refusal = |json| Labels::parse(json, &analyzer).err().unwrap_or_default();
+    assert_eq!(refusal(r#"{"must_not": ["certs/expired"]}"#), "");
+    assert!(refusal(r#"{"mustnot": []}"#).contains("unknown field `mustnot`"));
+    assert_eq!(
+        refusal(r#"{"must_not": ["certs/expird"]}"#),
+        "there is no rule certs/expird"
+    );
+    assert_eq!(
+        refusal(r#"{"counts": {"expired": 1}}"#),
+        "there is no rule expired"
+    );
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod inputs;
 mod layouts;
 mod library;
 mod overwriting;
+mod packs;
 mod plugins;
 mod released;
 mod sandbox;

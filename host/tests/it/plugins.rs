@@ -1,7 +1,6 @@
-//! Dropping plugins in, choosing among them and setting them; and the built-in rules' own examples.
+//! Dropping plugins in, choosing among them and setting them.
 
 use crate::common::{Finished, Workspace, alarms};
-use whydown::{Expectation, Input};
 
 const PACK: &str = "\
 format: 1
@@ -213,32 +212,6 @@ fn a_trace_shows_what_one_plugin_was_sent_and_leaves_the_findings_alone() {
 }
 
 #[test]
-fn every_built_in_rule_has_examples_that_pass_and_links_that_resolve() {
-    let all = crate::common::builder().build().unwrap();
-    assert_eq!(all.load_failures(), []);
-    let plugins: Vec<_> = all.plugins().collect();
-    let mut faults = Vec::new();
-    for plugin in &plugins {
-        faults.extend(plugin.review(&plugins));
-        for rule in &plugin.rules {
-            for (number, example) in (1..).zip(&rule.examples) {
-                let report = all
-                    .analyze([Input::text("example", &example.input)])
-                    .unwrap();
-                let outcome = Expectation::of(&rule.id, &report);
-                if !report.complete || !example.expect.is_met_by(outcome) {
-                    faults.push(format!(
-                        "{} example {number}: wanted {:?}, got {outcome:?} {:?}",
-                        rule.id, example.expect, report.problems
-                    ));
-                }
-            }
-        }
-    }
-    assert!(!plugins.is_empty() && faults.is_empty(), "{faults:#?}");
-}
-
-#[test]
 fn the_only_wildcard_in_a_path_is_the_star() {
     let workspace = workspace();
     workspace.write("[a].log", LOG).write("a.log", LOG);
@@ -292,11 +265,13 @@ fn a_plugin_that_its_settings_rename_takes_settings_under_both_names() {
 fn a_named_folder_without_a_plugin_gets_a_warning() {
     let workspace = workspace();
     workspace.write("outer/inner/galley.yaml", PACK);
-    let warns = |folder| {
+    std::fs::create_dir(workspace.path("empty")).unwrap();
+    let warning = |folder| {
         workspace
             .run(&["analyze", "input.log", "--plugins", folder])
             .stderr
-            .contains("no .wasm or")
     };
-    assert_eq!(["outer", "outer/inner"].map(warns), [true, false]);
+    assert!(warning("outer").contains("not loaded as plugins: outer/inner;"));
+    assert!(warning("empty").contains("there is no plugin in empty"));
+    assert_eq!(warning("outer/inner"), "");
 }

@@ -18,36 +18,47 @@ const MAX_TRIES: usize = 8;
 
 /// The cells are filled on first use, because most regexes never see a line.
 pub(crate) struct Expression {
-    regex: Regex,
-    branches: OnceCell<Vec<Literals>>,
+    source: &'static str,
+    compiled: OnceCell<Regex>,
     /// Matches only at the start of a text.
     anchored: OnceCell<Option<Regex>>,
+    branches: OnceCell<Vec<Literals>>,
+    names: OnceCell<Vec<&'static str>>,
 }
 
 impl Expression {
-    pub(crate) fn parse(node: &Node) -> Result<Self> {
-        let regex = RegexBuilder::new(fields::sought_text(node)?)
-            .size_limit(MAX_SIZE)
-            .build()
-            .map_err(|error| {
-                let suggestion =
-                    "put a `\\` before each of `()[]{}*+?|` that stands for itself, or use `text`";
-                node.error(&format!("bad regex: {error}"), suggestion)
-            })?;
-        Ok(Self::new(regex))
+    pub(crate) fn checked(node: &Node) -> Result<Self> {
+        let source = fields::sought_text(node)?;
+        let regex = RegexBuilder::new(source).size_limit(MAX_SIZE).build();
+        let regex = regex.map_err(|error| {
+            let suggestion =
+                "put a `\\` before each of `()[]{}*+?|` that stands for itself, or use `text`";
+            node.error(&format!("bad regex: {error}"), suggestion)
+        })?;
+        Ok(Self {
+            compiled: regex.into(),
+            ..Self::unchecked(source)
+        })
     }
 
-    fn new(regex: Regex) -> Self {
+    /// For a regex that is known to compile.
+    pub(crate) fn unchecked(source: &'static str) -> Self {
         Self {
-            regex,
-            branches: OnceCell::new(),
+            source,
+            compiled: OnceCell::new(),
             anchored: OnceCell::new(),
+            branches: OnceCell::new(),
+            names: OnceCell::new(),
         }
     }
 
+    fn regex(&self) -> &Regex {
+        self.compiled
+            .get_or_init(|| Regex::new(self.source).expect("an earlier start has compiled it"))
+    }
+
     fn branches(&self) -> &[Literals] {
-        self.branches
-            .get_or_init(|| literals::of(self.regex.as_str()))
+        self.branches.get_or_init(|| literals::of(self.source))
     }
 
     /// Every match holds one of these. There may be none.
@@ -55,8 +66,21 @@ impl Expression {
         literals::required(self.branches())
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.regex.capture_names().flatten()
+    /// The names of its groups.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        let names = self.names.get_or_init(|| {
+            // Most have none, which shows without compiling.
+            if !self.source.contains('<') {
+                return Vec::new();
+            }
+            let names = self.regex().capture_names().flatten();
+            names.map(|name| &*name.to_owned().leak()).collect()
+        });
+        names.iter().copied()
+    }
+
+    pub(crate) fn matches_text(&self, text: &str) -> bool {
+        self.regex().is_match(text)
     }
 
     pub(crate) fn is_match(&self, line: &Line<'_>) -> bool {
@@ -98,7 +122,7 @@ impl Expression {
             .filter(|it| holds_one(&it.required) && it.others.iter().all(holds_one))
         {
             if branch.starts.is_empty() {
-                return run(&self.regex, text);
+                return run(self.regex(), text);
             }
             likely.extend(
                 branch
@@ -109,9 +133,9 @@ impl Expression {
             );
         }
         likely.first()?;
-        let anchor = || Regex::new(&["^(?:", self.regex.as_str(), ")"].concat()).ok();
+        let anchor = || Regex::new(&["^(?:", self.source, ")"].concat()).ok();
         let Some(anchored) = self.anchored.get_or_init(anchor) else {
-            return run(&self.regex, text);
+            return run(self.regex(), text);
         };
         let mut rest = text;
         for _ in 0..MAX_TRIES {
@@ -124,7 +148,7 @@ impl Expression {
             }
             rest = &rest[rest.ceil_char_boundary(1)..];
         }
-        run(&self.regex, rest)
+        run(self.regex(), rest)
     }
 }
 
@@ -147,7 +171,9 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(7);
         let mut matches = 0;
         for _ in 0..10_000 {
-            let Some(expression) = random_regex(&mut rng).map(Expression::new) else {
+            let Some(expression) =
+                random_regex(&mut rng).map(|regex| Expression::unchecked(regex.to_string().leak()))
+            else {
                 continue;
             };
             for _ in 0..if expression
@@ -160,12 +186,12 @@ mod tests {
                 20
             } {
                 let line = random_line(&mut rng, 40);
-                let expected = find(&expression.regex, &line);
+                let expected = find(expression.regex(), &line);
                 assert_eq!(
                     expression.search(&line, &|_| true, &find),
                     expected,
                     "{} on {line}",
-                    expression.regex
+                    expression.source
                 );
                 matches += usize::from(expected.is_some());
             }

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use whydown_sdk::parse_duration;
 
-use crate::yaml::{Error, Node, Result, Value};
+use crate::yaml::{Error, Location, Node, Result, Value};
 
 /// Each line that counts towards a threshold is held until the threshold is met.
 const MAX_COUNT: u64 = 1000;
+pub(crate) const NAME_ADVICE: &str =
+    "use lowercase letters, digits and dashes, starting with a letter";
 
 /// The keys that a map may have, in groups that several kinds of map share.
 pub(crate) type Keys = &'static [&'static [&'static str]];
@@ -68,8 +70,22 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub(crate) fn line(&self) -> usize {
-        self.node.line
+    /// Its own keys, and those of the named pattern that it uses.
+    pub(crate) fn joined(&self, shared: &Self) -> Result<Self> {
+        for (key, _) in &shared.entries {
+            if let Some(own) = self.get(key) {
+                let wrong = format!("the pattern at {} already has `{key}`", shared.at());
+                return Err(own.error(&wrong, "remove one of the two"));
+            }
+        }
+        Ok(Self {
+            entries: [self.entries.as_slice(), &shared.entries].concat(),
+            ..*self
+        })
+    }
+
+    pub(crate) fn at(&self) -> Location {
+        self.node.at
     }
 
     pub(crate) fn error(&self, wrong: &str, suggestion: &str) -> Error {
@@ -104,19 +120,8 @@ impl<'a> Fields<'a> {
         Ok(self.read(key, text)?.unwrap_or_default().trim())
     }
 
-    /// A single value is a list of one. Lists within a list are spliced, so that an alias can share some items.
     pub(crate) fn items(&self, key: &str) -> Vec<&'a Node> {
-        fn splice<'a>(node: &'a Node, items: &mut Vec<&'a Node>) {
-            match &node.value {
-                Value::List(children) => children.iter().for_each(|child| splice(child, items)),
-                _ => items.push(node),
-            }
-        }
-        let mut items = Vec::new();
-        if let Some(node) = self.get(key) {
-            splice(node, &mut items);
-        }
-        items
+        self.get(key).map(Node::items).unwrap_or_default()
     }
 
     pub(crate) fn list<T>(
@@ -178,12 +183,11 @@ pub(crate) fn is_name(text: &str) -> bool {
 }
 
 pub(crate) fn name(node: &Node) -> Result<&'static str> {
-    let suggestion = "use lowercase letters, digits and dashes, starting with a letter";
     let name = text(node)?;
     if is_name(name) {
         Ok(name)
     } else {
-        Err(node.error(&format!("`{name}` is not a valid name"), suggestion))
+        Err(node.error(&format!("`{name}` is not a valid name"), NAME_ADVICE))
     }
 }
 
@@ -236,7 +240,7 @@ pub(crate) const DURATION: Scalar<Duration> = Scalar {
 impl<T> Scalar<T> {
     pub(crate) fn read(&self, node: &Node) -> Result<T> {
         self.parse(text(node)?).map_err(|message| Error {
-            line: node.line,
+            at: node.at,
             message,
         })
     }

@@ -1,39 +1,67 @@
 //! Runs a YAML rule pack. docs/rule-packs.md describes the format.
 //!
-//! `yaml`, `fields` and `pack` read the file; `dispatch` asks the host for lines and routes them; `watch` and `track`
-//! follow each rule; `report` turns what they saw into findings.
+//! | Modules | Job |
+//! |---|---|
+//! | `yaml`, `fields`, `pack`, `rule`, `pattern`, `named`, `template` | read the files |
+//! | `routes` | ask the host for lines, and tell which patterns each may match |
+//! | `line`, `expression`, `literals`, `sieve` | match one pattern against one line |
+//! | `state`, `history`, `counter` | remember what each rule has matched |
+//! | `report` | turn that into findings |
+//!
+//! The first start reads and checks every rule, and hands the host its [`Routes`] as a memo. The host keeps that
+//! with the plan, and passes it to each later start, which then reads a rule only when a line reaches it.
 
-mod dispatch;
+mod counter;
 mod expression;
 mod fields;
+mod history;
 mod line;
 mod literals;
+mod named;
 mod pack;
 mod pattern;
 mod report;
+mod routes;
 mod rule;
 mod sieve;
+mod state;
 mod template;
 #[cfg(test)]
 mod tests;
-mod track;
-mod watch;
 mod yaml;
 
 use whydown_sdk::prelude::*;
 
-use crate::dispatch::Dispatch;
 use crate::line::Line;
 use crate::pack::Pack;
-use crate::watch::Watch;
+use crate::routes::Routes;
+use crate::state::RuleState;
 
 const PACK: Setting = Setting::new("pack", "", "The rule pack, as YAML text");
 const FILE: Setting = Setting::new("file", "pack.yaml", "The pack's path, for error messages");
+/// Both the attribute in which the host gets the memo, and the setting in which it gives it back.
+const MEMO: Setting = Setting::new("memo", "", "");
 
 struct Interpreter {
-    about: About,
-    watches: Vec<Watch>,
-    dispatch: Dispatch,
+    rules: Rules,
+    routes: Routes,
+    /// Empty after a start with a memo: the host has it already.
+    plan: Plan,
+}
+
+/// A pack's rules, each read on first use.
+struct Rules {
+    pack: Pack,
+    states: Vec<Option<RuleState>>,
+}
+
+impl Rules {
+    fn state(&mut self, index: usize) -> &mut RuleState {
+        self.states[index].get_or_insert_with(|| {
+            let rule = self.pack.rule(index);
+            RuleState::new(rule.expect("the start that made the memo has read this rule"))
+        })
+    }
 }
 
 impl Plugin for Interpreter {
@@ -45,52 +73,60 @@ impl Plugin for Interpreter {
     .settings(&[PACK, FILE]);
 
     fn start(settings: &Settings) -> Result<Self, String> {
-        let mut pack = Pack::parse(settings.text(&PACK)).map_err(|error| {
-            format!("{}:{}: {}", settings.text(&FILE), error.line, error.message)
-        })?;
-        pack.configure(settings)?;
-        let dispatch = Dispatch::new(&pack.rules);
+        let memo = Routes::from_memo(settings.text(&MEMO));
+        let pack = Pack::parse(settings, memo.is_some()).map_err(|error| error.to_string())?;
+        let (routes, plan, states) = if let Some(routes) = memo {
+            let unread = pack.rule_names().iter().map(|_| None).collect();
+            (routes, Plan::new([]).about(pack.about), unread)
+        } else {
+            let rules = pack.all_rules()?;
+            let (routes, subscriptions) = Routes::of(&rules);
+            let settings: Vec<Setting> = rules.iter().flat_map(|rule| rule.settings).collect();
+            let plan = Plan::new(rules.iter().map(|rule| rule.declared))
+                .about(pack.about.settings(settings.leak()))
+                .attribute(MEMO.name, routes.to_memo());
+            let plan = subscriptions.into_iter().fold(plan, Plan::subscribe);
+            let states = rules.into_iter().map(RuleState::new).map(Some).collect();
+            (routes, plan, states)
+        };
         Ok(Self {
-            about: pack.about,
-            watches: pack.rules.into_iter().map(Watch::new).collect(),
-            dispatch,
+            rules: Rules { pack, states },
+            routes,
+            plan,
         })
     }
 
     fn plan(&self) -> Plan {
-        let plan =
-            Plan::new(self.watches.iter().map(|watch| watch.rule.declared)).about(self.about);
-        self.dispatch.subscriptions().fold(plan, Plan::subscribe)
+        self.plan.clone()
     }
 
     fn log(&mut self, log: &Log<'_>) {
         let line = Line::of_log(log);
-        for candidates in self
-            .dispatch
+        for of_rule in self
+            .routes
             .candidates(log)
             .chunk_by(|a, b| a.rule == b.rule)
         {
-            self.watches[candidates[0].rule]
-                .see(&line, candidates.iter().map(|candidate| candidate.pattern));
+            let patterns = of_rule.iter().map(|candidate| candidate.pattern);
+            self.rules.state(of_rule[0].rule).see(&line, patterns);
         }
     }
 
     fn resource(&mut self, resource: &Resource<'_>) {
         for (pointer, message) in line::status_messages(resource) {
             let line = Line::of_status(resource, &pointer, message);
-            for watch in self
-                .watches
-                .iter_mut()
-                .filter(|watch| watch.rule.objects.contains(&resource.kind()))
-            {
-                watch.see_status(&line);
+            for rule in self.routes.rules_about(resource.kind()) {
+                self.rules.state(rule).see_status(&line);
             }
         }
     }
 
     fn conclude(&self, out: &mut Conclusion) {
-        for watch in &self.watches {
-            report::conclude(watch, out);
+        for (state, name) in self.rules.states.iter().zip(self.rules.pack.rule_names()) {
+            match state {
+                Some(state) => report::conclude(state, out),
+                None => trace!("{name}: no finding: no line holds the text of its patterns"),
+            }
         }
     }
 }

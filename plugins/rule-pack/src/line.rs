@@ -12,7 +12,12 @@ pub(crate) const NODE: &str = "node";
 /// The names that have a value without being captured.
 pub(crate) const NAMES: &[&str] = &[NODE, "namespace", "pod", "program"];
 const EVENT_PROGRAM: &str = "kubernetes-event";
+/// A log that goes on for less than this after a line does not show what came next.
 const TELLING_REMAINDER: Duration = Duration::from_secs(60);
+/// A fault has ended when it has missed this many repeats, as for a [`Tally`](whydown_sdk::Tally).
+const MISSED_REPEATS: u32 = 3;
+/// client-go writes a series that goes on every 30 minutes, and closes one that has been quiet for six.
+const SERIES_PATIENCE: Duration = Duration::from_secs(36 * 60);
 
 enum Origin<'a> {
     Log(&'a Log<'a>),
@@ -151,6 +156,23 @@ impl<'a> Line<'a> {
             .and_then(Time::parse)
             .or(self.time)
             .min(self.time)
+    }
+
+    /// How long after it a repeat can still be expected. Only an Event tells: by its count and its two times.
+    pub(crate) fn patience(&self) -> Duration {
+        let gaps = u32::try_from(self.repeats() - 1).unwrap_or(u32::MAX);
+        let span = self
+            .time
+            .zip(self.first_time())
+            .map(|(last, first)| last.since(first));
+        let interval = span
+            .and_then(|span| span.checked_div(gaps))
+            .unwrap_or_default();
+        let patience = interval.saturating_mul(MISSED_REPEATS);
+        match self.event_field("series") {
+            Some(_) => patience.max(SERIES_PATIENCE),
+            None => patience,
+        }
     }
 
     /// Whether its log stops too soon after it to show what came next. A container's log ends because the

@@ -1,12 +1,15 @@
 //! Finds literals of which every match of a regex holds at least one, so that the host can select lines by them,
 //! and literals with one of which every match starts.
 //!
+//! It walks the syntax tree and not the `Hir`, which needs Unicode tables to read `\w` beside a letter such as `é`.
 //! Whatever is not understood counts as "could be anything", which can only make the answer less specific.
 
-use std::str::Chars;
+use regex_syntax::ast::{self, Ast, ClassSet, ClassSetItem, RepetitionKind, RepetitionRange};
 
 /// The most spellings that `(a|b)[cd]e?` and the like are multiplied out to.
 const MAX_SPELLINGS: usize = 16;
+/// A class with more members than this counts as any character.
+const MAX_CLASS_MEMBERS: usize = 4;
 /// Anything shorter is in most lines.
 const MIN_LENGTH: usize = 3;
 /// Beyond this length the host's search gains nothing, so fewer literals are better than longer ones.
@@ -24,6 +27,7 @@ enum Shape {
 type Branch = (Shape, Vec<Vec<String>>);
 
 /// What every match starts with, and holds: one of each list. Empty lists say nothing.
+#[derive(Default)]
 pub(crate) struct Literals {
     pub(crate) starts: Vec<String>,
     pub(crate) required: Vec<String>,
@@ -82,33 +86,30 @@ fn keep_better(best: &mut Vec<String>, mut other: Vec<String>, others: &mut Vec<
     others.extend(Some(other).filter(|other| shortest(other) >= MIN_LENGTH));
 }
 
-/// `regex` must have compiled, which also bounds its nesting.
-/// Describes each of its outermost alternatives.
+/// Describes each of the regex's outermost alternatives. It must have compiled, which also bounds its nesting.
 pub(crate) fn of(regex: &str) -> Vec<Literals> {
-    let mut reader = Reader {
-        rest: regex.chars(),
-        ignores_case: false,
-        gave_up: false,
+    // regex-lite accepts a few oddities that this parser does not, such as a repetition after flags.
+    let Ok(tree) = ast::parse::Parser::new().parse(regex) else {
+        return vec![Literals::default()];
     };
-    let branches = reader.branches();
-    let usable = |literals: Vec<_>| {
-        if reader.gave_up || shortest(&literals) < MIN_LENGTH {
+    let usable = |literals: Vec<String>| {
+        if shortest(&literals) < MIN_LENGTH {
             Vec::new()
         } else {
             literals
         }
     };
-    let described = |(shape, mut others): Branch| {
+    let described = |(shape, others): Branch| {
         let Literals {
             starts, required, ..
         } = shape.literals();
-        others.retain(|_| !reader.gave_up);
         Literals {
             starts: usable(starts),
             required: usable(required),
             others,
         }
     };
+    let branches = Walk::default().branches(&tree);
     branches.into_iter().map(described).collect()
 }
 
@@ -124,37 +125,27 @@ pub(crate) fn required(branches: &[Literals]) -> Vec<&str> {
         .collect()
 }
 
-struct Reader<'a> {
-    rest: Chars<'a>,
+/// Goes through a regex from left to right, since a flag holds for what follows it.
+#[derive(Default)]
+struct Walk {
     ignores_case: bool,
-    /// Nothing that was read can be trusted, as after `(?x)`, with which spaces and comments mean nothing.
-    gave_up: bool,
 }
 
-impl Reader<'_> {
-    fn eat(&mut self, text: &str) -> bool {
-        self.rest
-            .as_str()
-            .strip_prefix(text)
-            .map(|rest| self.rest = rest.chars())
-            .is_some()
-    }
-
-    fn skip_past(&mut self, end: char) {
-        self.rest.find(|c| *c == end);
-    }
-
-    fn branches(&mut self) -> Vec<Branch> {
-        let mut branches = vec![self.sequence()];
-        while self.eat("|") {
-            branches.push(self.sequence());
-        }
+impl Walk {
+    fn branches(&mut self, tree: &Ast) -> Vec<Branch> {
+        let branches = match tree {
+            Ast::Alternation(alternation) => alternation.asts.as_slice(),
+            only => std::slice::from_ref(only),
+        };
         branches
+            .iter()
+            .map(|branch| self.sequence(branch))
+            .collect()
     }
 
-    fn alternation(&mut self) -> Shape {
+    fn alternation(&mut self, tree: &Ast) -> Shape {
         let mut shape = Shape::Exactly(Vec::new());
-        for (branch, _) in self.branches() {
+        for (branch, _) in self.branches(tree) {
             let is_exact = matches!((&shape, &branch), (Shape::Exactly(_), Shape::Exactly(_)));
             let (mut all, branch) = (shape.literals(), branch.literals());
             all.starts.extend(branch.starts);
@@ -168,14 +159,16 @@ impl Reader<'_> {
         shape
     }
 
-    fn sequence(&mut self) -> Branch {
+    fn sequence(&mut self, tree: &Ast) -> Branch {
+        let parts = match tree {
+            Ast::Concat(concat) => concat.asts.as_slice(),
+            only => std::slice::from_ref(only),
+        };
         let (mut run, mut best, mut others) = (nothing(), nothing(), Vec::new());
         // Settled by the first part that is not exact.
         let mut starts = None;
-        while !self.gave_up && !self.rest.as_str().starts_with(['|', ')']) {
-            let Some(first) = self.rest.next() else { break };
-            let atom = self.atom(first);
-            match self.repeated(atom) {
+        for part in parts {
+            match self.shape(part) {
                 Shape::Exactly(ends) if ends.len() == 1 => {
                     run.iter_mut().for_each(|start| start.push_str(&ends[0]))
                 }
@@ -213,42 +206,39 @@ impl Reader<'_> {
         (Shape::Open(starts, best), others)
     }
 
-    fn repeated(&mut self, mut shape: Shape) -> Shape {
-        loop {
-            shape = if self.eat("?") {
-                match shape {
-                    Shape::Exactly(spellings) => Shape::Exactly([spellings, nothing()].concat()),
-                    Shape::Open(..) => Shape::anything(),
+    fn shape(&mut self, tree: &Ast) -> Shape {
+        match tree {
+            Ast::Empty(_) => Shape::Exactly(nothing()),
+            Ast::Flags(set) => {
+                self.set(&set.flags);
+                Shape::Exactly(nothing())
+            }
+            Ast::Literal(literal) => self.one_of(&[literal.c]),
+            Ast::ClassBracketed(class) => {
+                members(class).map_or_else(Shape::anything, |members| self.one_of(&members))
+            }
+            Ast::Repetition(repetition) => {
+                repeated(self.shape(&repetition.ast), &repetition.op.kind)
+            }
+            Ast::Group(group) => {
+                let outer_case = self.ignores_case;
+                if let Some(flags) = group.flags() {
+                    self.set(flags);
                 }
-            } else if self.eat("*") {
+                let shape = self.alternation(&group.ast);
+                self.ignores_case = outer_case;
+                shape
+            }
+            Ast::Alternation(_) | Ast::Concat(_) => self.alternation(tree),
+            Ast::Dot(_) | Ast::Assertion(_) | Ast::ClassUnicode(_) | Ast::ClassPerl(_) => {
                 Shape::anything()
-            } else if self.eat("+") {
-                shape.at_least_once()
-            } else if self.eat("{") {
-                let is_required = self.rest.as_str().starts_with(|c| matches!(c, '1'..='9'));
-                self.skip_past('}');
-                if is_required {
-                    shape.at_least_once()
-                } else {
-                    Shape::anything()
-                }
-            } else {
-                return shape;
-            };
-            self.eat("?");
+            }
         }
     }
 
-    fn atom(&mut self, first: char) -> Shape {
-        match first {
-            '(' => self.group(),
-            '[' => self.class(),
-            '\\' => self
-                .escape()
-                .map_or_else(Shape::anything, |c| self.one_of(&[c])),
-            '.' | '^' | '$' => Shape::anything(),
-            c => self.one_of(&[c]),
-        }
+    fn set(&mut self, flags: &ast::Flags) {
+        let stated = flags.flag_state(ast::Flag::CaseInsensitive);
+        self.ignores_case = stated.unwrap_or(self.ignores_case);
     }
 
     fn one_of(&self, chars: &[char]) -> Shape {
@@ -257,75 +247,38 @@ impl Reader<'_> {
         }
         Shape::Exactly(chars.iter().map(|c| String::from(*c)).collect())
     }
+}
 
-    /// The character that an escape stands for, if it is plain punctuation.
-    fn escape(&mut self) -> Option<char> {
-        match self.rest.next()? {
-            'x' | 'u' | 'U' | 'b' if self.eat("{") => self.skip_past('}'),
-            'x' => _ = self.rest.nth(1),
-            'u' => _ = self.rest.nth(3),
-            'U' => _ = self.rest.nth(7),
-            '<' | '>' => {}
-            c if !c.is_ascii_alphanumeric() => return Some(c),
-            _ => {}
+fn repeated(shape: Shape, kind: &RepetitionKind) -> Shape {
+    use RepetitionRange::{AtLeast, Bounded, Exactly};
+    match (kind, shape) {
+        (RepetitionKind::ZeroOrOne, Shape::Exactly(spellings)) => {
+            Shape::Exactly([spellings, nothing()].concat())
         }
-        None
+        (
+            RepetitionKind::OneOrMore
+            | RepetitionKind::Range(Exactly(1..) | AtLeast(1..) | Bounded(1.., _)),
+            shape,
+        ) => shape.at_least_once(),
+        _ => Shape::anything(),
     }
+}
 
-    fn group(&mut self) -> Shape {
-        let outer_case = self.ignores_case;
-        if self.eat("?P<") || self.eat("?<") {
-            self.skip_past('>');
-        } else if self.eat("?") {
-            let mut is_on = true;
-            loop {
-                match self.rest.next() {
-                    Some('-') => is_on = false,
-                    Some('i') => self.ignores_case = is_on,
-                    Some('x') => self.gave_up = true,
-                    Some(':') => break,
-                    // Bare flags hold until the enclosing group ends.
-                    Some(')') | None => {
-                        // A repetition after them would apply to what came before.
-                        self.gave_up |= self.rest.as_str().starts_with(['?', '*', '+', '{']);
-                        return Shape::Exactly(nothing());
-                    }
-                    Some(_) => {}
-                }
-            }
-        }
-        let shape = self.alternation();
-        self.eat(")");
-        self.ignores_case = outer_case;
-        shape
+/// The characters of a class that lists a few of them one by one.
+fn members(class: &ast::ClassBracketed) -> Option<Vec<char>> {
+    let items = match &class.kind {
+        ClassSet::Item(ClassSetItem::Union(union)) => union.items.as_slice(),
+        ClassSet::Item(only) => std::slice::from_ref(only),
+        ClassSet::BinaryOp(_) => return None,
+    };
+    if class.negated || !(1..=MAX_CLASS_MEMBERS).contains(&items.len()) {
+        return None;
     }
-
-    fn class(&mut self) -> Shape {
-        let mut is_plain = !self.eat("^");
-        let mut members = Vec::new();
-        if self.eat("]") {
-            members.push(']');
-        }
-        loop {
-            let member = match self.rest.next() {
-                Some(']') | None => break,
-                Some('\\') => self.escape(),
-                Some('[') => {
-                    self.skip_past(']');
-                    None
-                }
-                Some('-') => None,
-                member => member,
-            };
-            is_plain &= member.is_some();
-            members.extend(member);
-        }
-        if is_plain && (1..=4).contains(&members.len()) {
-            self.one_of(&members)
-        } else {
-            Shape::anything()
-        }
-    }
+    let member = |item: &ClassSetItem| match item {
+        ClassSetItem::Literal(literal) => Some(literal.c),
+        _ => None,
+    };
+    items.iter().map(member).collect()
 }
 
 #[cfg(test)]
@@ -379,12 +332,12 @@ pub(crate) mod tests {
             ),
             (r"\[ERROR\] colou?r", &["[ERROR] colour", "[ERROR] color"]),
             (r"(again ){2,}\w+", &["again "]),
-            (r"(?i:error) code\x20seventeen", &["seventeen"]),
+            (r"(?i:error) code\x20seventeen", &[" code seventeen"]),
             (r"(optional words)?\d+", &[]),
             (r"long enough|\d+", &[]),
             (r"(?i)any case", &[]),
             (r"odd(?i)?", &[]),
-            (r"(?x) spaces mean nothing # (((", &[]),
+            (r"(?x) spaces mean nothing # (((", &["spacesmeannothing"]),
         ];
         for (regex, literals) in cases {
             assert_eq!(required(&of(regex)), *literals, "{regex}");

@@ -5,11 +5,13 @@ use whydown_sdk::Level;
 use crate::expression::Expression;
 use crate::fields::{self, Fields, Keys};
 use crate::line::Line;
-use crate::yaml::{Node, Result, Value};
+use crate::named::{self, Named};
+use crate::yaml::{Location, Node, Result, Value};
 
-pub(crate) const OWN_KEYS: &[&str] = &["text", "regex", "unless"];
+pub(crate) const TEXT_KEYS: &[&str] = &["text", "ignore_first_case"];
+pub(crate) const OWN_KEYS: &[&str] = &["regex", "unless"];
 pub(crate) const SCOPE_KEYS: &[&str] = &["programs", "paths", "level"];
-pub(crate) const KEYS: Keys = &[OWN_KEYS, SCOPE_KEYS];
+pub(crate) const KEYS: Keys = &[TEXT_KEYS, OWN_KEYS, named::USE_KEYS, SCOPE_KEYS];
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Scope {
@@ -90,8 +92,8 @@ pub(crate) enum Miss {
     Path,
     Level,
     Regex,
-    /// The `unless` pattern on this line of the pack matches.
-    Unless(usize),
+    /// The `unless` pattern that stands here matches.
+    Unless(Location),
 }
 
 impl Miss {
@@ -105,14 +107,14 @@ impl Miss {
             Self::Path => "the file is not among its `paths`".into(),
             Self::Level => "the line is below its `level`".into(),
             Self::Regex => "its regex does not match".into(),
-            Self::Unless(at) => format!("the `unless` on line {at} of the pack matches"),
+            Self::Unless(at) => format!("the `unless` at {at} matches"),
         }
     }
 }
 
 pub(crate) struct Pattern {
     /// Where the pack states it.
-    pub(crate) line: usize,
+    pub(crate) at: Location,
     /// A matching line holds one of these: the `text`, or else what the regex requires. There may be none.
     pub(crate) literals: Vec<&'static str>,
     pub(crate) regex: Option<Expression>,
@@ -129,10 +131,44 @@ pub(crate) fn fields(node: &Node, keys: Keys) -> Result<Fields<'_>> {
     }
 }
 
+/// What `text` lists. An item may be a map with a `text` of its own, so that only some ignore their first letter's case.
+fn texts(map: &Fields<'_>, inherited_ignore: bool) -> Result<Vec<&'static str>> {
+    let ignore = map.read("ignore_first_case", fields::flag)?;
+    if ignore.is_some() {
+        map.require("text", "text to find, or write `[Ff]ailed` in the regex")?;
+    }
+    let ignore = ignore.unwrap_or(inherited_ignore);
+    let mut all = Vec::new();
+    for item in map.items("text") {
+        if matches!(item.value, Value::Map(_)) {
+            let group = Fields::of(item, "a group of texts", &[TEXT_KEYS])?;
+            all.extend(texts(&group, ignore)?);
+            continue;
+        }
+        let text = fields::sought_text(item)?;
+        all.push(text);
+        all.extend(with_other_first_case(text).filter(|_| ignore));
+    }
+    Ok(all)
+}
+
+/// `Failed` for `failed`, and the reverse. `None` if the text has no letter.
+fn with_other_first_case(text: &str) -> Option<&'static str> {
+    let at = text.find(|c: char| c.is_ascii_alphabetic())?;
+    let other = text.to_owned().leak();
+    let letter = &mut other[at..=at];
+    if letter.starts_with(|c: char| c.is_ascii_lowercase()) {
+        letter.make_ascii_uppercase();
+    } else {
+        letter.make_ascii_lowercase();
+    }
+    Some(other)
+}
+
 impl Pattern {
     /// A pattern of `match` or `recovery`, for which a scope alone is not enough.
-    pub(crate) fn selecting(map: &Fields<'_>, inherited: &Scope) -> Result<Self> {
-        let pattern = Self::parse(map, inherited)?;
+    pub(crate) fn selecting(map: &Fields<'_>, inherited: &Scope, named: &Named) -> Result<Self> {
+        let pattern = Self::parse(map, inherited, named)?;
         if pattern.literals.is_empty() && pattern.regex.is_none() {
             return Err(map.error("this pattern has nothing to find", "add `text` or `regex`"));
         }
@@ -140,44 +176,61 @@ impl Pattern {
     }
 
     /// The `unless` of a rule or a pattern.
-    pub(crate) fn exceptions(map: &Fields<'_>) -> Result<Vec<Self>> {
-        map.list("unless", &|node| {
-            let pattern = Self::parse(&fields(node, KEYS)?, &Scope::default())?;
+    pub(crate) fn exceptions(map: &Fields<'_>, named: &Named) -> Result<Vec<Self>> {
+        let mut exceptions = Vec::new();
+        for map in named.expand(map, "unless", KEYS)? {
+            let pattern = Self::parse(&map, &Scope::default(), named)?;
             if pattern.literals.is_empty()
                 && pattern.regex.is_none()
                 && pattern.scope == Scope::default()
             {
-                return Err(node.error(
+                return Err(map.error(
                     "this would exclude every line",
                     "add `text`, `regex`, `programs` or `paths`",
                 ));
             }
-            Ok(pattern)
-        })
+            exceptions.push(pattern);
+        }
+        Ok(exceptions)
     }
 
-    fn parse(map: &Fields<'_>, inherited: &Scope) -> Result<Self> {
-        let regex = map.read("regex", Expression::parse)?;
-        let mut literals = map.list("text", &fields::sought_text)?;
+    pub(crate) fn parse(map: &Fields<'_>, inherited: &Scope, named: &Named) -> Result<Self> {
+        let regex = map.read("regex", |node| named.regex(node))?;
+        let mut literals = texts(map, false)?;
         if let Some(regex) = regex.as_ref().filter(|_| literals.is_empty()) {
-            literals.extend(
-                regex
-                    .required()
-                    .into_iter()
-                    .map(|literal| &*literal.to_owned().leak()),
-            );
+            let required = regex.required().into_iter();
+            literals.extend(required.map(|literal| &*literal.to_owned().leak()));
         }
         Ok(Self {
-            line: map.line(),
+            at: map.at(),
             literals,
             regex,
             scope: Scope::parse(map, inherited)?,
-            unless: Self::exceptions(map)?,
+            unless: Self::exceptions(map, named)?,
         })
     }
 
+    /// Whether some line can hold its text and still not match. Only then can it have a near miss.
+    pub(crate) fn can_turn_down(&self) -> bool {
+        let asks_for_more = |regex: &Expression| {
+            let mut bare_lines = self
+                .literals
+                .iter()
+                .copied()
+                .chain(self.literals.is_empty().then_some(""));
+            bare_lines.any(|line| !regex.matches_text(line))
+        };
+        !self.unless.is_empty()
+            || self.scope != Scope::default()
+            || self.regex.as_ref().is_some_and(asks_for_more)
+    }
+
+    pub(crate) fn has_text_in(&self, line: &Line<'_>) -> bool {
+        self.literals.is_empty() || self.literals.iter().any(|literal| line.holds(literal))
+    }
+
     pub(crate) fn check(&self, line: &Line<'_>) -> std::result::Result<(), Miss> {
-        if !self.literals.is_empty() && !self.literals.iter().any(|literal| line.holds(literal)) {
+        if !self.has_text_in(line) {
             return Err(Miss::Text);
         }
         self.scope.check(line)?;
@@ -199,7 +252,7 @@ pub(crate) fn check_exceptions(
     unless
         .iter()
         .find(|pattern| pattern.check(line).is_ok())
-        .map_or(Ok(()), |pattern| Err(Miss::Unless(pattern.line)))
+        .map_or(Ok(()), |pattern| Err(Miss::Unless(pattern.at)))
 }
 
 #[cfg(test)]

@@ -1,110 +1,98 @@
-//! Turns a rule's tracks into findings: one for each fault, however many nodes and patterns showed it.
+//! Turns a rule's histories into findings: one for each fault, however many nodes and patterns showed it.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
 
+use crate::history::{History, Hits, Status, find_or_push, is_same_node};
 use crate::line::NODE;
 use crate::rule::PackRule;
+use crate::state::{MAX_HISTORIES, RuleState};
 use crate::template::Template;
-use crate::track::{Standing, Strand, Track, find_or_push, is_same_node};
-use crate::watch::Watch;
 
+/// This many sets of subjects get findings of their own, the most pressing first. The others share one.
+pub(crate) const NAMED_SUBJECTS: usize = 20;
 /// A fault on this many nodes is the cluster's, and gets one finding.
 const CLUSTER_WIDE: usize = 3;
 const NAMED_NODES: usize = 3;
 
-/// A track that fired, with the strand that speaks for it.
-#[derive(Clone, Copy)]
-struct Fired<'a> {
-    track: &'a Track,
-    lead: &'a Strand,
-    standing: Standing,
-    rank: Rank,
+/// How pressing some hits are. The fields are compared in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// It is more than a lead.
+    is_claimed: bool,
+    status: Status,
+    confidence: Confidence,
+    severity: Severity,
+    earlier_in_the_rule: Reverse<usize>,
 }
 
-/// Claims come before leads, and then what is ongoing, surer, worse, and earlier in the pack.
-type Rank = (bool, Standing, Confidence, Severity, usize);
+/// A history that met a threshold, with its most pressing hits, which speak for it.
+#[derive(Clone, Copy)]
+struct Summary<'a> {
+    history: &'a History,
+    main: &'a Hits,
+    rank: Rank,
+    /// It is reported among "all others", without its subjects.
+    is_pooled: bool,
+}
 
-impl<'a> Fired<'a> {
-    fn of(track: &'a Track, rule: &PackRule, end: Option<Time>) -> Option<Self> {
-        let candidates = track.strands.iter().map(|lead| {
-            let (verdict, standing) = (lead.verdict(rule), lead.standing(rule, end));
-            let is_claim = verdict.is_claim() && standing != Standing::Transient;
-            let rank = (
-                is_claim,
-                standing,
-                verdict.confidence,
-                verdict.severity,
-                usize::MAX - lead.trigger,
-            );
+impl<'a> Summary<'a> {
+    fn of(history: &'a History, rule: &PackRule, end: Option<Time>) -> Option<Self> {
+        let candidates = history.hits.iter().map(|main| {
+            let (claim, status) = (main.claim(rule), main.status(rule, end));
+            let rank = Rank {
+                is_claimed: claim.is_more_than_a_lead() && status != Status::Transient,
+                status,
+                confidence: claim.confidence,
+                severity: claim.severity,
+                earlier_in_the_rule: Reverse(main.entry),
+            };
             Self {
-                track,
-                lead,
-                standing,
+                history,
+                main,
                 rank,
+                is_pooled: false,
             }
         });
-        candidates.max_by_key(|fired| fired.rank)
+        candidates.max_by_key(|summary| summary.rank)
     }
 
     fn belongs_with(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.track.place, &other.track.place);
-        (self.rank.0, self.standing, ours.is_overflow)
-            == (other.rank.0, other.standing, theirs.is_overflow)
-            && ours.agrees_on_subjects(theirs)
-    }
-
-    fn known_subjects(&self) -> usize {
-        self.track
-            .place
-            .subjects
-            .iter()
-            .filter(|value| !value.is_empty())
-            .count()
+        self.rank.is_claimed == other.rank.is_claimed
+            && self.rank.status == other.rank.status
+            && self.is_pooled == other.is_pooled
+            && (self.is_pooled || self.history.key.agrees_on_subjects(&other.history.key))
     }
 }
 
-pub(crate) fn conclude(watch: &Watch, out: &mut Conclusion) {
-    let (rule, end) = (&watch.rule, out.end());
-    let fired: Vec<Fired<'_>> = watch
-        .tracks
-        .iter()
-        .filter_map(|track| Fired::of(track, rule, end))
-        .collect();
-    if fired.is_empty() {
-        return explain_absence(watch, out);
+/// The histories that make one finding.
+type Fault<'a> = Vec<Summary<'a>>;
+
+pub(crate) fn conclude(state: &RuleState, out: &mut Conclusion) {
+    let (rule, end) = (&state.rule, out.end());
+    trace_scores(state);
+    if !state.unfollowed.counters.is_empty() {
+        out.incomplete(format!(
+            "the rule {} met more than {MAX_HISTORIES} faults at once, and cannot tell the rest apart or see them recover",
+            rule.name()
+        ));
     }
-    // Lines that lack a subject join a fault that has it, so those that know most go first.
-    let mut faults: Vec<Vec<Fired<'_>>> = Vec::new();
-    for known in (0..=rule.subjects.len()).rev() {
-        for each in fired.iter().filter(|each| each.known_subjects() == known) {
-            find_or_push(&mut faults, |fault| fault[0].belongs_with(each), Vec::new).push(*each);
-        }
+    let summaries = summaries(state, end);
+    if summaries.is_empty() {
+        return explain_absence(state, out);
     }
-    let mut parts: Vec<Vec<Fired<'_>>> = Vec::new();
-    for fault in faults {
-        let nodes = nodes(&fault);
-        if rule.is_about_nodes && (2..CLUSTER_WIDE).contains(&nodes.len()) {
-            let on = |node: &str| {
-                fault
-                    .iter()
-                    .filter(|each| is_same_node(&each.track.place.node, node))
-                    .copied()
-                    .collect()
-            };
-            parts.extend(nodes.into_iter().chain([""]).map(on));
-        } else {
-            parts.push(fault);
-        }
-    }
-    let findings: Vec<(Rank, Finding)> = parts
-        .iter()
-        .filter_map(|part| finding(rule, part, end))
+    let findings: Vec<(Rank, Finding)> = faults(&summaries, rule)
+        .into_iter()
+        .flat_map(|fault| divide_by_node(fault, rule))
+        .filter_map(|fault| finding(rule, &fault, end))
         .collect();
     for (rank, finding) in &findings {
-        // The host merges equal keys. The most pressing keeps the plain one, so that its id outlasts a recovery.
+        // The host merges equal keys, so each gets a `+` for every finding of that key that outranks it. The most
+        // pressing keeps the plain key, so that its id outlasts a recovery.
         let outranked_by = findings
             .iter()
             .filter(|(other, rival)| rival.key == finding.key && other > rank)
@@ -114,128 +102,213 @@ pub(crate) fn conclude(watch: &Watch, out: &mut Conclusion) {
     }
 }
 
-fn explain_absence(watch: &Watch, out: &mut Conclusion) {
-    let name = watch.rule.name();
-    let Some(gate) = watch
-        .tracks
+/// `whydown plugin test` reads these lines, to tell which patterns the examples leave untried.
+fn trace_scores(state: &RuleState) {
+    for (index, (pattern, score)) in state.rule.patterns().zip(&state.scores).enumerate() {
+        trace!(
+            "{}#{} decided {}, turned down {}: the pattern at {}",
+            state.rule.name(),
+            index + 1,
+            score.decided,
+            if pattern.can_turn_down() {
+                score.turned_down.to_string()
+            } else {
+                "-".into()
+            },
+            pattern.at
+        );
+    }
+}
+
+fn summaries(state: &RuleState, end: Option<Time>) -> Vec<Summary<'_>> {
+    let of = |history| Summary::of(history, &state.rule, end);
+    let mut summaries: Vec<Summary<'_>> = state.histories.iter().filter_map(of).collect();
+    pool_the_least_pressing(&mut summaries);
+    for sum in [&state.retired, &state.unfollowed]
+        .into_iter()
+        .filter_map(of)
+    {
+        summaries.push(Summary {
+            is_pooled: true,
+            ..sum
+        });
+    }
+    summaries
+}
+
+/// Leaves [`NAMED_SUBJECTS`] sets of subjects out of the pool. Among equals, the earliest are named.
+fn pool_the_least_pressing(summaries: &mut [Summary<'_>]) {
+    let by_rank: BTreeMap<_, &History> = summaries
         .iter()
-        .flat_map(|track| &track.gates)
-        .max_by_key(|gate| gate.peak)
-    else {
+        .enumerate()
+        .map(|(at, each)| ((Reverse(each.rank), at), each.history))
+        .collect();
+    let mut named = Vec::new();
+    for ((_, at), history) in by_rank {
+        let subjects = &history.key.subjects;
+        if named.len() < NAMED_SUBJECTS && !named.contains(&subjects) {
+            named.push(subjects);
+        }
+        summaries[at].is_pooled = !named.contains(&subjects);
+    }
+}
+
+fn faults<'a>(summaries: &[Summary<'a>], rule: &PackRule) -> Vec<Fault<'a>> {
+    let mut faults: Vec<Fault<'_>> = Vec::new();
+    // Lines that lack a subject join a fault that has it, so those that know most go first.
+    for known in (0..=rule.subjects.len()).rev() {
+        for each in summaries
+            .iter()
+            .filter(|each| each.history.key.known_subjects() == known)
+        {
+            find_or_push(&mut faults, |fault| fault[0].belongs_with(each), Vec::new).push(*each);
+        }
+    }
+    faults
+}
+
+/// A fault on a few nodes is each node's own.
+fn divide_by_node<'a>(fault: Fault<'a>, rule: &PackRule) -> Vec<Fault<'a>> {
+    let nodes = nodes(&fault);
+    if !rule.is_about_nodes || fault[0].is_pooled || !(2..CLUSTER_WIDE).contains(&nodes.len()) {
+        return vec![fault];
+    }
+    let on = |node: &str| {
+        let is_there = |each: &&Summary<'_>| is_same_node(&each.history.key.node, node);
+        fault.iter().filter(is_there).copied().collect()
+    };
+    nodes.into_iter().chain([""]).map(on).collect()
+}
+
+fn explain_absence(state: &RuleState, out: &mut Conclusion) {
+    let name = state.rule.name();
+    let counters = state.histories.iter().flat_map(|history| &history.counters);
+    let Some(counter) = counters.max_by_key(|counter| counter.peak) else {
         return trace!("{name}: no finding: no line matched");
     };
     let mut reason = format!(
         "only {} of the {} matching lines that it takes",
-        gate.peak, gate.threshold.count
+        counter.peak, counter.threshold.count
     );
-    if gate.threshold.window != Duration::MAX {
-        reason = format!("{reason} within {}", format_duration(gate.threshold.window));
+    if counter.threshold.window != Duration::MAX {
+        reason = format!(
+            "{reason} within {}",
+            format_duration(counter.threshold.window)
+        );
     }
     trace!("{name}: no finding: {reason}");
-    out.doubtful(&watch.rule.declared, reason, None);
+    out.doubtful(&state.rule.declared, reason, None);
 }
 
-fn nodes<'a>(fault: &[Fired<'a>]) -> Vec<&'a str> {
-    let mut nodes: Vec<&str> = Vec::new();
-    for node in fault.iter().map(|each| each.track.place.node.as_str()) {
-        if !node.is_empty() && !nodes.iter().any(|known| is_same_node(known, node)) {
+/// Each node once, under the first of its names.
+fn nodes<'a>(fault: &[Summary<'a>]) -> Vec<&'a str> {
+    let (mut nodes, mut known) = (Vec::new(), BTreeSet::<&str>::new());
+    for node in fault.iter().map(|each| each.history.key.node.as_str()) {
+        let with_dot = [node, "."].concat();
+        let is_known = known.contains(node)
+            || node
+                .match_indices('.')
+                .any(|(dot, _)| known.contains(&node[..dot]))
+            || known
+                .range(with_dot.as_str()..)
+                .next()
+                .is_some_and(|longer| longer.starts_with(&with_dot));
+        if !node.is_empty() && !is_known {
+            known.insert(node);
             nodes.push(node);
         }
     }
     nodes
 }
 
-fn finding(rule: &PackRule, fault: &[Fired<'_>], end: Option<Time>) -> Option<(Rank, Finding)> {
+fn finding(rule: &PackRule, fault: &[Summary<'_>], end: Option<Time>) -> Option<(Rank, Finding)> {
     let best = fault.iter().rev().max_by_key(|each| each.rank)?;
-    let (place, verdict, nodes) = (&fault[0].track.place, best.lead.verdict(rule), nodes(fault));
+    let (claim, status) = (best.main.claim(rule), best.rank.status);
     let mut finding = with_evidence(Finding::new(&rule.declared), rule, fault, best, end)
-        .severity(if best.standing == Standing::Transient {
+        .severity(if status == Status::Transient {
             Severity::Info
         } else {
-            verdict.severity
+            claim.severity
         })
-        .confidence(verdict.confidence)
-        .state(if best.standing == Standing::Ongoing {
+        .confidence(claim.confidence)
+        .state(if status == Status::Ongoing {
             State::Ongoing
         } else {
             State::Recovered
-        })
-        .unproven(if verdict.confidence == Confidence::Confirmed {
-            ""
-        } else {
-            verdict.unproven
         });
-
-    let mut key = String::new();
-    let node = nodes
-        .first()
-        .filter(|_| rule.is_about_nodes && nodes.len() == 1)
-        .map(|node| (NODE, *node));
-    let subjects = rule
-        .subjects
-        .iter()
-        .copied()
-        .zip(place.subjects.iter().map(String::as_str));
-    for (name, value) in node
-        .into_iter()
-        .chain(subjects)
-        .filter(|(_, value)| !value.is_empty())
-    {
-        key += &[
-            name,
-            "=",
-            &if name == NODE {
-                named(NODE, value)
-            } else {
-                value.into()
-            },
-            ";",
-        ]
-        .concat();
-        finding = finding.subject(name, value);
+    if claim.confidence != Confidence::Confirmed {
+        finding = finding.unproven(claim.unproven);
     }
-    let (title, detail) = if place.is_overflow {
-        key += "others";
-        let detail = "There are too many subjects to follow each on its own. This finding stands for all the rest.";
-        (rule.verdict.title.blank() + " (all others)", detail.into())
+    let finding = if best.is_pooled {
+        finding
+            .key("others")
+            .title(rule.claim.title.blank() + " (all others)")
+            .detail("There are too many subjects to report each on its own. This finding stands for the rest.")
     } else {
-        wording(rule, fault, best, &nodes)
+        let nodes = nodes(fault);
+        let finding = with_subjects(finding, rule, fault[0].history, &nodes);
+        with_wording(finding, rule, fault[0].history, best, &nodes)
     };
-    let why = match best.standing {
-        Standing::Ongoing => "ongoing",
-        Standing::Recovered if best.lead.mended.is_some() => {
+    let why = match status {
+        Status::Ongoing => "ongoing",
+        Status::Recovered if best.main.recovery.is_some() => {
             "recovered: a `recovery` line followed"
         }
-        Standing::Recovered => "recovered: it has been quiet for longer than its `silence`",
-        Standing::Transient => "only `info`: it ended, and never lasted as long as its `transient`",
+        Status::Recovered => "recovered: it has been quiet for longer than its `silence`",
+        Status::Transient => "only `info`: it ended, and never lasted as long as its `transient`",
     };
-    trace!("{}: \"{title}\" is {why}", rule.name());
-    Some((best.rank, finding.key(key).title(title).detail(detail)))
+    trace!("{}: \"{}\" is {why}", rule.name(), finding.title);
+    Some((best.rank, finding))
 }
 
-/// Quotes the leading strand's first line, then what else adds something: other patterns, the last line, the recovery.
+/// Adds the subjects, and the key that is made of them.
+fn with_subjects(
+    mut finding: Finding,
+    rule: &PackRule,
+    history: &History,
+    nodes: &[&str],
+) -> Finding {
+    let mut key = String::new();
+    if let [node] = nodes
+        && rule.is_about_nodes
+    {
+        key = format!("{NODE}={};", named(NODE, node));
+        finding = finding.subject(NODE, *node);
+    }
+    for (name, value) in rule.subjects.iter().zip(&history.key.subjects) {
+        if !value.is_empty() {
+            key += &format!("{name}={value};");
+            finding = finding.subject(*name, value.as_str());
+        }
+    }
+    finding.key(key)
+}
+
+/// Quotes the first of the main hits, then what else adds something: other patterns, the last line, the recovery.
 fn with_evidence(
     finding: Finding,
     rule: &PackRule,
-    fault: &[Fired<'_>],
-    best: &Fired<'_>,
+    fault: &[Summary<'_>],
+    best: &Summary<'_>,
     end: Option<Time>,
 ) -> Finding {
-    const OTHER_STRANDS: usize = 2;
-    let strands = fault.iter().flat_map(|each| &each.track.strands);
-    let strands = strands.filter(|strand| {
-        best.standing == Standing::Transient || strand.standing(rule, end) != Standing::Transient
-    });
+    const OTHER_QUOTES: usize = 2;
+    let counted = fault
+        .iter()
+        .flat_map(|each| &each.history.hits)
+        .filter(|hits| {
+            best.rank.status == Status::Transient || hits.status(rule, end) != Status::Transient
+        });
     let mut all = Tally::default();
-    let mut proofs: Vec<&Proof> = best.lead.tally.proofs().take(1).collect();
-    for strand in strands {
-        all.merge(&strand.tally);
-        if !std::ptr::eq(strand, best.lead) && proofs.len() <= OTHER_STRANDS {
-            proofs.extend(strand.tally.proofs().next());
+    let mut proofs: Vec<&Proof> = best.main.tally.proofs().take(1).collect();
+    for hits in counted {
+        all.merge(&hits.tally);
+        if !std::ptr::eq(hits, best.main) && proofs.len() <= OTHER_QUOTES {
+            proofs.extend(hits.tally.proofs().next());
         }
     }
-    proofs.extend(best.lead.tally.proofs().skip(1).last());
-    proofs.extend(&best.lead.mended);
+    proofs.extend(best.main.tally.proofs().skip(1).last());
+    proofs.extend(&best.main.recovery);
     let finding = all.periods().iter().fold(finding, |finding, period| {
         finding.period(period.first, period.last)
     });
@@ -244,12 +317,14 @@ fn with_evidence(
         .fold(finding.count(all.count()), Finding::evidence)
 }
 
-fn wording(
+/// Adds the title and the detail. Subjects take their values from `history`, and other names from `best`.
+fn with_wording(
+    finding: Finding,
     rule: &PackRule,
-    fault: &[Fired<'_>],
-    best: &Fired<'_>,
+    history: &History,
+    best: &Summary<'_>,
     nodes: &[&str],
-) -> (String, String) {
+) -> Finding {
     let value = |name: &str| match (name, nodes) {
         (NODE, []) => None,
         (NODE, [node]) => Some(named(NODE, node)),
@@ -257,41 +332,43 @@ fn wording(
         _ => {
             let subject = rule.subjects.iter().position(|subject| *subject == name);
             let subject = subject
-                .and_then(|at| fault[0].track.place.subjects.get(at))
+                .and_then(|at| history.key.subjects.get(at))
                 .filter(|value| !value.is_empty());
             subject
                 .cloned()
-                .or_else(|| best.track.value(best.lead.trigger, name).map(String::from))
+                .or_else(|| best.history.value(best.main.entry, name).map(String::from))
         }
     };
     let is_complete = |template: &Template| template.names().all(|name| value(name).is_some());
-    let verdict = best.lead.verdict(rule);
-    let title = Some(verdict.title)
+    let claim = best.main.claim(rule);
+    let title = Some(claim.title)
         .filter(is_complete)
-        .unwrap_or(rule.verdict.title);
+        .unwrap_or(rule.claim.title);
     let mut rendered = title.render(&value);
-    let mut detail = Some(verdict.detail)
-        .filter(is_complete)
-        .unwrap_or(rule.verdict.detail)
-        .render(&value);
-    if let Some(nodes) =
-        value(NODE).filter(|_| rule.is_about_nodes && !title.names().any(|name| name == NODE))
+    if rule.is_about_nodes
+        && !title.names().any(|name| name == NODE)
+        && let Some(nodes) = value(NODE)
     {
         rendered = [&rendered, " on ", &nodes].concat();
     }
+    let detail = Some(claim.detail)
+        .filter(is_complete)
+        .unwrap_or(rule.claim.detail);
+    let mut detail = detail.render(&value);
     if nodes.len() > usize::from(rule.is_about_nodes) {
-        let listed: Vec<String> = nodes
-            .iter()
-            .take(NAMED_NODES)
-            .map(|node| named(NODE, node))
-            .collect();
-        let more = match nodes.len() - listed.len() {
-            0 => String::new(),
-            more => format!(" and {more} more"),
-        };
-        detail = format!("{detail} Seen on {}{more}.", listed.join(", "))
-            .trim_start()
-            .into();
+        detail = format!("{detail} {}", seen_on(nodes)).trim_start().into();
     }
-    (rendered, detail)
+    finding.title(rendered).detail(detail)
+}
+
+fn seen_on(nodes: &[&str]) -> String {
+    let listed: Vec<String> = nodes
+        .iter()
+        .take(NAMED_NODES)
+        .map(|node| named(NODE, node))
+        .collect();
+    match nodes.len() - listed.len() {
+        0 => format!("Seen on {}.", listed.join(", ")),
+        more => format!("Seen on {} and {more} more.", listed.join(", ")),
+    }
 }

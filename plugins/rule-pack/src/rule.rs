@@ -7,12 +7,13 @@ use whydown_sdk::{Confidence, Example, Rule, Setting, Settings, Severity};
 use crate::expression::Expression;
 use crate::fields::{self, COUNT, DURATION, Fields, Keys};
 use crate::line::{self, Line};
+use crate::named::{self, Named};
 use crate::pattern::{self, Pattern, Scope};
 use crate::template::Template;
 use crate::yaml::{Node, Result};
 
 /// What a rule may say for all its `match` patterns, and each of them for itself.
-const VERDICT_KEYS: &[&str] = &[
+const CLAIM_KEYS: &[&str] = &[
     "title",
     "detail",
     "severity",
@@ -25,6 +26,7 @@ const VERDICT_KEYS: &[&str] = &[
 pub(crate) const KEYS: Keys = &[
     &[
         "name",
+        "patterns",
         "match",
         "unless",
         "objects",
@@ -44,15 +46,21 @@ pub(crate) const KEYS: Keys = &[
         "symptom_only",
         "examples",
     ],
-    VERDICT_KEYS,
+    CLAIM_KEYS,
     pattern::SCOPE_KEYS,
 ];
-pub(crate) const MATCH_KEYS: Keys = &[pattern::OWN_KEYS, pattern::SCOPE_KEYS, VERDICT_KEYS];
+pub(crate) const MATCH_KEYS: Keys = &[
+    pattern::TEXT_KEYS,
+    pattern::OWN_KEYS,
+    named::USE_KEYS,
+    pattern::SCOPE_KEYS,
+    CLAIM_KEYS,
+];
 pub(crate) const EXAMPLE_KEYS: Keys = &[&["alarm", "recovered", "lead", "quiet"]];
 
-/// What a matching line means.
+/// What a rule says of a matching line.
 #[derive(Clone, Copy)]
-pub(crate) struct Verdict {
+pub(crate) struct Claim {
     pub(crate) title: Template,
     pub(crate) detail: Template,
     pub(crate) severity: Severity,
@@ -61,7 +69,7 @@ pub(crate) struct Verdict {
     pub(crate) fatal: bool,
 }
 
-impl Verdict {
+impl Claim {
     const DEFAULT: Self = Self {
         title: Template::EMPTY,
         detail: Template::EMPTY,
@@ -99,15 +107,15 @@ impl Verdict {
         })
     }
 
-    pub(crate) fn is_claim(&self) -> bool {
+    pub(crate) fn is_more_than_a_lead(&self) -> bool {
         self.confidence >= Confidence::Likely && self.severity >= Severity::Warning
     }
 }
 
 /// One entry of `match`.
-pub(crate) struct Trigger {
+pub(crate) struct MatchEntry {
     pub(crate) pattern: Pattern,
-    pub(crate) verdict: Verdict,
+    pub(crate) claim: Claim,
     count: Option<u64>,
     window: Option<Duration>,
 }
@@ -117,14 +125,14 @@ pub(crate) struct Trigger {
 pub(crate) struct Threshold {
     pub(crate) count: u64,
     pub(crate) window: Duration,
-    /// The trigger that counts on its own. The others count together.
+    /// The entry of `match` that counts on its own. The others count together.
     pub(crate) owner: Option<usize>,
 }
 
 pub(crate) struct PackRule {
     pub(crate) declared: Rule,
-    pub(crate) verdict: Verdict,
-    pub(crate) triggers: Vec<Trigger>,
+    pub(crate) claim: Claim,
+    pub(crate) entries: Vec<MatchEntry>,
     pub(crate) unless: Vec<Pattern>,
     pub(crate) recovery: Vec<Pattern>,
     pub(crate) objects: Vec<&'static str>,
@@ -141,28 +149,33 @@ pub(crate) struct PackRule {
 }
 
 impl PackRule {
-    pub(crate) fn parse(map: &Fields<'_>, name: &'static str, siblings: &[&str]) -> Result<Self> {
+    pub(crate) fn parse(
+        map: &Fields<'_>,
+        name: &'static str,
+        siblings: &[&str],
+        named: &Named,
+    ) -> Result<Self> {
         map.require("title", "What is wrong")?;
         let list = map.require("match", "text to find")?;
         let scope = Scope::parse(map, &Scope::default())?;
-        let entries = map.list("match", &|node| pattern::fields(node, MATCH_KEYS))?;
-        if entries.is_empty() {
+        let maps = named.expand(map, "match", MATCH_KEYS)?;
+        if maps.is_empty() {
             return Err(list.error("`match` is empty", "list the text or the regexes to find"));
         }
         let mut patterns = Vec::new();
-        for entry in &entries {
-            patterns.push(Pattern::selecting(entry, &scope)?);
+        for entry in &maps {
+            patterns.push(Pattern::selecting(entry, &scope, named)?);
         }
-        let capture = map.list("capture", &Expression::parse)?;
+        let capture = named.captures(map)?;
         let captured = capture_names(&patterns, &capture);
         let names = [&captured, line::NAMES].concat();
 
-        let verdict = Verdict::parse(map, &Verdict::DEFAULT, &names)?;
-        let mut triggers = Vec::new();
-        for (entry, pattern) in entries.iter().zip(patterns) {
-            triggers.push(Trigger {
+        let claim = Claim::parse(map, &Claim::DEFAULT, &names)?;
+        let mut entries = Vec::new();
+        for (entry, pattern) in maps.iter().zip(patterns) {
+            entries.push(MatchEntry {
                 pattern,
-                verdict: Verdict::parse(entry, &verdict, &names)?,
+                claim: Claim::parse(entry, &claim, &names)?,
                 count: entry.read("count", |node| COUNT.read(node))?,
                 window: entry.read("window", |node| DURATION.read(node))?,
             });
@@ -176,6 +189,11 @@ impl PackRule {
         let is_about_nodes = subjects.contains(&line::NODE);
         subjects.retain(|subject| *subject != line::NODE);
 
+        let mut recovery = Vec::new();
+        for pattern in named.expand(map, "recovery", pattern::KEYS)? {
+            recovery.push(Pattern::selecting(&pattern, &Scope::default(), named)?);
+        }
+
         let setting = |key, default, summary| -> Result<Setting> {
             let default = map.read(key, fields::text)?.unwrap_or(default);
             Ok(Setting::new(
@@ -186,13 +204,11 @@ impl PackRule {
         };
         let duration = |key| map.read(key, |node| DURATION.read(node));
         Ok(Self {
-            declared: declare(map, Rule::new(name, verdict.title.blank().leak()), siblings)?,
-            verdict,
-            triggers,
-            unless: Pattern::exceptions(map)?,
-            recovery: map.list("recovery", &|node| {
-                Pattern::selecting(&pattern::fields(node, pattern::KEYS)?, &Scope::default())
-            })?,
+            declared: declare(map, Rule::new(name, claim.title.blank().leak()), siblings)?,
+            claim,
+            entries,
+            unless: Pattern::exceptions(map, named)?,
+            recovery,
             objects: map.list("objects", &fields::text)?,
             capture,
             subjects,
@@ -236,12 +252,20 @@ impl PackRule {
         self.declared.name()
     }
 
-    pub(crate) fn threshold(&self, trigger: usize) -> Threshold {
-        let Trigger { count, window, .. } = self.triggers[trigger];
+    /// The patterns that select lines: those of `match`, and then those of `recovery`.
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.entries
+            .iter()
+            .map(|entry| &entry.pattern)
+            .chain(&self.recovery)
+    }
+
+    pub(crate) fn threshold(&self, entry: usize) -> Threshold {
+        let MatchEntry { count, window, .. } = self.entries[entry];
         Threshold {
             count: count.unwrap_or(self.count),
             window: window.unwrap_or(self.window),
-            owner: (count.is_some() || window.is_some()).then_some(trigger),
+            owner: (count.is_some() || window.is_some()).then_some(entry),
         }
     }
 
@@ -267,7 +291,7 @@ fn capture_names(patterns: &[Pattern], capture: &[Expression]) -> Vec<&'static s
     let mut names: Vec<&'static str> = Vec::new();
     for name in regexes.flat_map(Expression::names) {
         if !names.contains(&name) {
-            names.push(name.to_owned().leak());
+            names.push(name);
         }
     }
     names

@@ -1,5 +1,6 @@
 //! YAML as a tree that remembers its lines.
 
+use std::fmt;
 use std::rc::Rc;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
@@ -10,21 +11,39 @@ const MAX_SIZE: usize = 4 << 20;
 /// What a value counts towards that, besides its text.
 const NODE_SIZE: usize = 16;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Location {
+    pub(crate) file: &'static str,
+    pub(crate) line: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.file, self.line)
+    }
+}
+
 /// A mistake in a pack. The message reads `what is wrong; suggestion`.
 #[derive(Debug)]
 pub(crate) struct Error {
-    pub(crate) line: usize,
+    pub(crate) at: Location,
     pub(crate) message: String,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    fn new(line: usize, wrong: &str, suggestion: &str) -> Self {
+    pub(crate) fn new(at: Location, wrong: &str, suggestion: &str) -> Self {
         Self {
-            line,
+            at,
             message: [wrong, "; ", suggestion].concat(),
         }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.at, self.message)
     }
 }
 
@@ -41,7 +60,7 @@ pub(crate) enum Value {
 
 #[derive(Clone)]
 pub(crate) struct Node {
-    pub(crate) line: usize,
+    pub(crate) at: Location,
     pub(crate) value: Value,
     size: usize,
     depth: usize,
@@ -49,13 +68,21 @@ pub(crate) struct Node {
 
 impl Node {
     pub(crate) fn error(&self, wrong: &str, suggestion: &str) -> Error {
-        Error::new(self.line, wrong, suggestion)
+        Error::new(self.at, wrong, suggestion)
+    }
+
+    /// A single value is a list of one. Lists within a list are spliced, so that an alias can share some items.
+    pub(crate) fn items(&self) -> Vec<&Self> {
+        match &self.value {
+            Value::List(children) => children.iter().flat_map(Self::items).collect(),
+            _ => vec![self],
+        }
     }
 }
 
 /// A list or a map whose end is still to come.
 struct Open {
-    line: usize,
+    at: Location,
     anchor: usize,
     children: Vec<Node>,
 }
@@ -76,17 +103,17 @@ impl Open {
         if size > MAX_SIZE {
             let wrong = "with its aliases written out, this is larger than 4 MiB";
             return Err(Error::new(
-                self.line,
+                self.at,
                 wrong,
                 "use fewer aliases, or split the pack",
             ));
         }
         if depth > MAX_DEPTH {
-            return Err(too_deep(self.line));
+            return Err(too_deep(self.at));
         }
         Ok((
             Node {
-                line: self.line,
+                at: self.at,
                 value: value(self.children.into()),
                 size,
                 depth,
@@ -96,43 +123,51 @@ impl Open {
     }
 }
 
-fn too_deep(line: usize) -> Error {
+fn too_deep(at: Location) -> Error {
     Error::new(
-        line,
+        at,
         &format!("this is nested more than {MAX_DEPTH} levels deep"),
         "flatten it",
     )
 }
 
-pub(crate) fn parse(text: &str) -> Result<Node> {
+pub(crate) fn parse(file: &'static str, text: &str) -> Result<Node> {
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: Vec<Option<Node>> = Vec::new();
     let mut root = None;
-    for event in Parser::new_from_str(text.trim_start_matches('\u{feff}')) {
+    // Text copied from a web page has no-break spaces. The host makes spaces of those in logs too.
+    let text = text.replace('\u{a0}', " ");
+    for event in Parser::new_from_str(&text) {
         let (event, span) = event.map_err(|error| {
             let suggestion =
                 "check the indentation, and put regexes and text with `: ` in 'single quotes'";
             Error::new(
-                error.marker().line(),
+                Location {
+                    file,
+                    line: error.marker().line(),
+                },
                 &["not valid YAML: ", error.info()].concat(),
                 suggestion,
             )
         })?;
-        let line = span.start.line();
+        let at = Location {
+            file,
+            line: span.start.line(),
+        };
         let (node, anchor) = match event {
             Event::DocumentStart(_) if root.is_some() => {
                 return Err(Error::new(
-                    line,
+                    at,
                     "a second YAML document starts here",
-                    "give each pack its own file",
+                    "give each its own file",
                 ));
             }
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
-                return Err(too_deep(line));
+                return Err(too_deep(at));
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 open.push(Open {
-                    line,
+                    at,
                     anchor,
                     children: Vec::new(),
                 });
@@ -156,7 +191,7 @@ pub(crate) fn parse(text: &str) -> Result<Node> {
                 };
                 (
                     Node {
-                        line,
+                        at,
                         value,
                         size,
                         depth: 0,
@@ -168,7 +203,7 @@ pub(crate) fn parse(text: &str) -> Result<Node> {
                 let target = anchors.get(anchor).cloned().flatten();
                 (
                     target.ok_or_else(|| {
-                        Error::new(line, "this alias stands inside its own anchor", "remove it")
+                        Error::new(at, "this alias stands inside its own anchor", "remove it")
                     })?,
                     0,
                 )
@@ -186,9 +221,9 @@ pub(crate) fn parse(text: &str) -> Result<Node> {
     }
     root.ok_or_else(|| {
         Error::new(
-            1,
-            "the pack is empty",
-            "`whydown plugin new NAME --rules` writes one to start from",
+            Location { file, line: 1 },
+            "the file is empty",
+            "`whydown plugin new NAME --rules` writes a pack to start from",
         )
     })
 }

@@ -1,10 +1,11 @@
 //! `rules` and `explain`.
 
-mod markdown;
+pub(crate) mod markdown;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use textwrap::core::Word;
 use whydown::{Analyzer, PluginInfo, RuleInfo};
 
 use crate::args::{Explain, Reading, Rules, RulesFormat};
@@ -25,7 +26,7 @@ pub(crate) fn rules(arguments: &Rules) -> Outcome {
         }
         RulesFormat::Markdown => analyzer
             .plugins()
-            .map(markdown::page)
+            .map(|plugin| markdown::page(plugin, &[]))
             .collect::<Vec<_>>()
             .join("\n"),
     };
@@ -64,33 +65,26 @@ pub(crate) fn explain(arguments: &Explain) -> Outcome {
     output::print(text.as_bytes()).map(|()| Exit::Clear)
 }
 
-/// Wraps prose after `lead`. A command between backticks stays on one line, so that it can be copied.
+/// Wraps prose after `lead`.
 fn wrapped(lead: &str, text: &str) -> String {
-    const GLUE: char = '\u{e000}';
-    let glue = |(at, part): (usize, &str)| {
-        if at % 2 == 1 {
-            part.replace(' ', &GLUE.to_string())
-        } else {
-            part.to_owned()
-        }
-    };
-    let glued = text
-        .split('`')
-        .enumerate()
-        .map(glue)
-        .collect::<Vec<_>>()
-        .join("`");
     let indent = " ".repeat(lead.chars().count());
     let options = textwrap::Options::new(WIDTH)
         .initial_indent(lead)
         .subsequent_indent(&indent)
-        .break_words(false);
-    textwrap::fill(
-        &glued,
-        options.word_splitter(textwrap::WordSplitter::NoHyphenation),
-    )
-    .replace(GLUE, " ")
-        + "\n"
+        .break_words(false)
+        .word_separator(textwrap::WordSeparator::Custom(words))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options) + "\n"
+}
+
+/// A command between backticks is one word, so that it stays on one line and can be copied.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let mut is_in_command = false;
+    let ends_word = move |c: char| {
+        is_in_command ^= c == '`';
+        c == ' ' && !is_in_command
+    };
+    Box::new(line.split_inclusive(ends_word).map(Word::from))
 }
 
 fn list(plugin: &PluginInfo) -> String {

@@ -4,26 +4,23 @@ use std::path::Path;
 
 use whydown::{Input, PluginInfo};
 
-use super::{alone, counted, say};
-use crate::args::{Plugins, Reading};
-use crate::{Exit, Outcome, config};
+use super::trial::Trial;
+use super::{counted, say};
+use crate::args::Plugins;
+use crate::{Exit, Outcome};
 
 pub(super) fn run(path: &Path, options: &Plugins) -> Outcome {
-    let (_, analyzer) = alone(path, &options.limits, &options.set)?;
+    let trial = Trial::load(path, options)?;
+    let analyzer = &trial.analyzer;
     if !analyzer.load_failures().is_empty() {
         return Ok(Exit::Alarm);
     }
-    let options = Plugins {
-        set: Vec::new(),
-        ..options.clone()
-    };
-    let installed = config::build(config::builder(&options, &Reading::default())?)?;
-    config::warn_of_load_failures(&installed);
-    let others: Vec<&PluginInfo> = analyzer.plugins().chain(installed.plugins()).collect();
+    let installed = trial.installed()?;
     let mut warnings = 0;
     for plugin in analyzer.plugins() {
         outline(plugin)?;
-        for warning in plugin.review(&others) {
+        let remarks = trial.remarks(&trial.single(plugin)?, Some(&installed))?;
+        for warning in remarks.notes.iter().chain(&remarks.gaps) {
             say(&format!("warning: {warning}"))?;
             warnings += 1;
         }

@@ -19,7 +19,7 @@ pub(crate) enum Format {
 
 pub(super) fn run(format: Format, plugins: &Plugins) -> Outcome {
     let analyzer = config::build(config::builder(plugins, &Reading::default())?)?;
-    config::warn_of_empty_folders(plugins);
+    super::warn_of_empty_folders(plugins);
     match format {
         Format::Text => table(&analyzer)?,
         Format::Json => document(&analyzer)?,

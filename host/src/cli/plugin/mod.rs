@@ -1,18 +1,21 @@
 //! `plugin`: the author's loop.
 
 mod check;
+mod coverage;
 mod list;
 mod locate;
 mod new;
+mod snapshot;
 mod test;
+mod trial;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueHint;
-use whydown::{Analyzer, Builder, sanitize};
+use whydown::{Analyzer, sanitize};
 
-use crate::args::{PluginLimits, Plugins, Reading};
-use crate::{Outcome, config, output};
+use crate::args::Plugins;
+use crate::{Outcome, output};
 
 const NEW_EXAMPLES: &str = "\
 Examples:
@@ -21,10 +24,12 @@ Examples:
 
 const TEST_EXAMPLES: &str = "\
 Examples:
-  whydown plugin test storage.yaml
   whydown plugin test storage/
+  whydown plugin test storage/ --update
+  whydown plugin test storage.wasm --snapshot storage.md
 
-The exit status is 1 if an example fails, or if the plugin has none or does not load.";
+The exit status is 1 if an example fails or a snapshot differs, or if the plugin has no example or does not load.
+A pack in a folder also fails for an untried pattern or a link to no rule; other plugins get a warning.";
 
 const CHECK_EXAMPLES: &str = "\
 Examples:
@@ -51,13 +56,15 @@ pub(crate) enum Command {
         #[arg(long)]
         rules: bool,
     },
-    /// Run the examples in a plugin's rules
+    /// Run the examples in a plugin's rules, and check it
     #[command(after_help = TEST_EXAMPLES)]
     Test {
         #[command(flatten)]
         target: Target,
         #[command(flatten)]
-        limits: PluginLimits,
+        snapshots: test::Snapshots,
+        #[command(flatten)]
+        plugins: Plugins,
     },
     /// Validate a plugin, and warn of what is costly, untested or misspelt
     #[command(after_help = CHECK_EXAMPLES)]
@@ -80,7 +87,7 @@ pub(crate) enum Command {
 
 #[derive(clap::Args)]
 pub(crate) struct Target {
-    /// A .wasm plugin, a .yaml rule pack, or the folder that `plugin new` made
+    /// A .wasm plugin, a rule pack's folder or .yaml file, or a Rust plugin's folder
     #[arg(value_hint = ValueHint::AnyPath)]
     path: PathBuf,
 }
@@ -88,41 +95,52 @@ pub(crate) struct Target {
 pub(crate) fn run(command: &Command) -> Outcome {
     match command {
         Command::New { name, rules } => new::run(name, *rules),
-        Command::Test { target, limits } => test::run(&target.path, limits),
+        Command::Test {
+            target,
+            snapshots,
+            plugins,
+        } => test::run(&target.path, snapshots, plugins),
         Command::Check { target, plugins } => check::run(&target.path, plugins),
         Command::List { format, plugins } => list::run(*format, plugins),
     }
 }
 
-/// The author's plugin alone, so that neither the config file nor another plugin changes the outcome.
-fn alone(
-    path: &Path,
-    limits: &PluginLimits,
-    settings: &[(String, String, String)],
-) -> Outcome<(Builder, Analyzer)> {
-    let builder = config::bare_builder(limits, &Reading::default()).without_builtin_plugins();
-    let builder = settings
-        .iter()
-        .fold(builder, |builder, (plugin, key, value)| {
-            builder.set(plugin, key, value)
-        });
-    let builder = builder.plugins(locate::plugin(path)?);
-    let analyzer = config::build(builder.clone())?;
-    for failure in analyzer.load_failures() {
-        say(&format!(
-            "FAILED  {} was not loaded: {}",
-            failure.name, failure.cause
-        ))?;
+/// A plugin that is misnamed, or one folder too deep, would otherwise be missed with no sign.
+pub(crate) fn warn_of_passed_over(analyzer: &Analyzer) {
+    for paths in analyzer
+        .passed_over()
+        .chunk_by(|a, b| a.parent() == b.parent())
+    {
+        let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        output::diagnostic(&format!(
+            "warning: not loaded as plugins: {}; a plugin is a .wasm file, a .yaml file, or a folder with a pack.yaml",
+            paths.join(", ")
+        ));
     }
-    if analyzer.plugins().next().is_none() && analyzer.load_failures().is_empty() {
-        return Err(locate::empty_folder(path));
+}
+
+pub(crate) fn warn_of_empty_folders(plugins: &Plugins) {
+    for folder in &plugins.paths {
+        if folder
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none())
+        {
+            output::diagnostic(&format!(
+                "warning: there is no plugin in {}",
+                folder.display()
+            ));
+        }
     }
-    Ok((builder, analyzer))
 }
 
 /// Prints one line of results, which may hold a plugin's words or a file's name.
 fn say(line: &str) -> Outcome<()> {
     output::print((sanitize(line) + "\n").as_bytes())
+}
+
+/// A severity, a state or the like, as reports spell it.
+fn word(value: impl std::fmt::Debug) -> String {
+    format!("{value:?}").to_lowercase()
 }
 
 fn counted(count: usize, noun: &str) -> String {

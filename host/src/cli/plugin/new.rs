@@ -14,7 +14,15 @@ const PLACEHOLDER: &str = "__NAME__";
 type Template = &'static [(&'static str, &'static str)];
 
 const PACK: Template = &[
-    ("__NAME__.yaml", include_str!("../templates/pack.yaml")),
+    ("pack.yaml", include_str!("../templates/pack/pack.yaml")),
+    (
+        "pool-exhausted.yaml",
+        include_str!("../templates/pack/pool-exhausted.yaml"),
+    ),
+    (
+        "rule.schema.json",
+        include_str!("../../../embedded/rule.schema.json"),
+    ),
     (
         "rule-pack.schema.json",
         include_str!("../../../embedded/rule-pack.schema.json"),
@@ -60,7 +68,7 @@ pub(super) fn run(name: &str, is_pack: bool) -> Outcome {
     }
     let next = if is_pack {
         format!(
-            "Wrote a rule pack. Edit {name}/{name}.yaml, and then:\n\n  whydown plugin test {name}\n  \
+            "Wrote a rule pack. Edit and rename its rule, {name}/pool-exhausted.yaml, and then:\n\n  whydown plugin test {name}\n  \
              whydown analyze LOGS --plugins {name}\n"
         )
     } else {
@@ -93,10 +101,7 @@ fn fill(folder: &Path, name: &str, is_pack: bool) -> io::Result<()> {
         let text = text
             .replace(PLACEHOLDER, name)
             .replace("__CRATE__", &name.replace('-', "_"));
-        write(
-            &folder.join(path.replace(PLACEHOLDER, name)),
-            text.as_bytes(),
-        )?;
+        write(&folder.join(path), text.as_bytes())?;
     }
     if !is_pack {
         for (path, content) in SDK_SOURCES {

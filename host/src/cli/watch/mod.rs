@@ -86,6 +86,7 @@ impl<'a> Watcher<'a> {
         let builder = config::builder(&arguments.plugins, &arguments.reading)?;
         let plugins = Reloader::new(Bar::new().attach(builder))?;
         config::warn_of_load_failures(plugins.analyzer());
+        crate::plugin::warn_of_passed_over(plugins.analyzer());
         let out = arguments.out.canonicalize()?;
         let inside: Vec<&OsStr> = out
             .strip_prefix(&folder)
@@ -173,6 +174,7 @@ impl<'a> Watcher<'a> {
             Ok(true) => {
                 let count = self.plugins.analyzer().plugins().count();
                 output::diagnostic(&format!("reloaded {count} plugins"));
+                crate::plugin::warn_of_passed_over(self.plugins.analyzer());
                 self.entries.reconsider();
             }
             Err(error) => output::diagnostic(&format!(

@@ -186,6 +186,11 @@ fn emit_event_as_log(object: &Node<'_>, output: &mut Output<'_>) {
             "first-time",
             first_time(object, FIRST_TIME).map(|(written, _)| written),
         ),
+        // A series is only written every half hour, so its age says less.
+        (
+            "series",
+            object.text(&["series", "count"]).and(Some("true")),
+        ),
     ];
     output.emit(
         Kind::Log,

@@ -24,6 +24,7 @@ const DULL_FIELDS: &[&str] = &[
     "module",
     "stacktrace",
     "first-time",
+    "series",
     "type",
     "stream",
     field::READ_AS,

@@ -1,29 +1,37 @@
 //! The plugins that ship inside the binary. `build.rs` lists them.
 
-/// Paths and contents.
-type Embedded = &'static [(&'static str, &'static [u8])];
+/// A path and its content.
+pub(super) type Embedded = (&'static str, &'static [u8]);
 
-/// What `cargo xtask plugins` built.
-const COMPONENTS: Embedded = include!(concat!(env!("OUT_DIR"), "/components.rs"));
-const PACKS: Embedded = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+/// What `cargo xtask plugins` built, as `NAME.wasm`.
+const COMPONENTS: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/components.rs"));
+/// The packs' files, as `NAME/FILE.yaml`, sorted.
+const PACK_FILES: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
 /// Runs every rule pack.
-pub(crate) const INTERPRETER: &[u8] = include_bytes!("../../../builtin/rule-pack.wasm");
+pub(super) const INTERPRETER: &[u8] = include_bytes!("../../../builtin/rule-pack.wasm");
+const INTERPRETER_NAME: &str = "rule-pack";
 
-/// Each file is named after its plugin, so that one can be skipped without being loaded.
-pub(crate) fn files() -> impl Iterator<Item = &'static (&'static str, &'static [u8])> {
-    COMPONENTS
+/// Files and folders are named after their plugins, so that one can be skipped without being loaded.
+fn plugin_of(path: &str) -> &str {
+    path.split(['/', '.']).next().unwrap_or(path)
+}
+
+/// Each compiled plugin's name and WebAssembly.
+pub(super) fn components() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    let all = COMPONENTS
         .iter()
-        .filter(|(file_name, _)| *file_name != "rule-pack.wasm")
-        .chain(PACKS)
+        .map(|(path, wasm)| (plugin_of(path), *wasm));
+    all.filter(|(name, _)| *name != INTERPRETER_NAME)
 }
 
-pub(crate) fn stem(file_name: &str) -> &str {
-    file_name
-        .rsplit_once('.')
-        .map_or(file_name, |(stem, _)| stem)
+/// Each pack's name and files.
+pub(super) fn packs() -> impl Iterator<Item = (&'static str, &'static [Embedded])> {
+    let folders = PACK_FILES.chunk_by(|(a, _), (b, _)| plugin_of(a) == plugin_of(b));
+    folders.map(|files| (plugin_of(files[0].0), files))
 }
 
-pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    files().map(|(file_name, _)| stem(file_name))
+pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
+    let of_components = components().map(|(name, _)| -> &'a str { name });
+    of_components.chain(packs().map(|(name, _)| -> &'a str { name }))
 }

@@ -1,27 +1,29 @@
 //! The plugins that the user chose, compiled and started before any input is read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::builtin;
 use super::cache::Cache;
 use super::choice::{Choice, plugin_of};
-use super::compile::{self, Prepared};
-use super::description;
-use super::files::{self, File};
-use super::start::{NotStarted, Started, start};
+use super::error::LoadError;
+use super::files::{Content, Unloaded, Wasm};
+use super::folders::Search;
+use super::start::{self, Interpreter, NotStarted, Started};
+use super::{builtin, compile, description};
 use crate::chain::{self, RuleGraph};
 use crate::control::{Control, Stage};
 use crate::names::suggestion;
+use crate::plugin::abi;
 use crate::plugin::accept::bounds;
 use crate::plugin::info::{LoadFailure, PluginInfo};
-use crate::plugin::instance::{Instance, Tracer};
+use crate::plugin::instance::{Instance, Recipe};
 use crate::plugin::run::batch::Routes;
 use crate::plugin::runtime::Runtime;
+use crate::plugin::sandbox::{Guest, Prepared, Tracer};
 use crate::scan::{Selection, SelectionBuilder};
 use crate::{Error, Limits, mask};
 
@@ -29,26 +31,16 @@ use crate::{Error, Limits, mask};
 pub(crate) struct Loaded {
     pub(crate) info: PluginInfo,
     pub(crate) routes: Routes,
-    pub(crate) tracer: Option<Tracer>,
-    prepared: Prepared,
-    settings: Vec<(String, String)>,
-    /// The instance that was started to learn all this. The first analysis uses it.
-    spare: Mutex<Option<Instance>>,
+    pub(in crate::plugin) tracer: Option<Tracer>,
+    recipe: Arc<Recipe>,
+    /// The guest that was started to learn all this. The first analysis uses it.
+    spare: Mutex<Option<Guest>>,
 }
 
 impl Loaded {
-    pub(crate) fn instance(&self, limits: &Limits) -> Result<Instance, String> {
-        if let Some(spare) = self
-            .spare
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-        {
-            return Ok(spare);
-        }
-        let mut instance = Instance::new(&self.prepared, limits, self.tracer.clone())?;
-        instance.start(&self.settings)??;
-        Ok(instance)
+    pub(in crate::plugin) fn instance(&self) -> Instance {
+        let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        Instance::new(self.recipe.clone(), spare.take())
     }
 }
 
@@ -56,11 +48,192 @@ pub(crate) struct Catalog {
     /// By name.
     pub(crate) plugins: Vec<Loaded>,
     pub(crate) failures: Vec<LoadFailure>,
+    /// What lies in the user's plugin folders, and is no plugin.
+    pub(crate) passed_over: Vec<PathBuf>,
     pub(crate) selection: Selection,
     /// How long the host may take over one conclusion: as long as the plugin may.
     pub(crate) quoting_time: Duration,
     only: Vec<String>,
     skip: Vec<String>,
+}
+
+/// Compiles components, and tells the user how many are left.
+struct Compiler<'a> {
+    runtime: &'a Runtime,
+    cache: Option<&'a Cache>,
+    limits: &'a Limits,
+    control: &'a Control,
+    /// The SHA-256 of each component that the cache lacks.
+    uncached: Vec<String>,
+    done: AtomicU64,
+}
+
+impl Compiler<'_> {
+    fn expect<'a>(&mut self, components: impl Iterator<Item = Wasm<'a>>) {
+        let is_cached = |wasm: &Wasm<'_>| {
+            self.cache
+                .is_some_and(|cache| cache.holds_component(wasm.sha256))
+        };
+        self.uncached = components
+            .filter(|wasm| !is_cached(wasm))
+            .map(|wasm| wasm.sha256.into())
+            .collect();
+        if !self.uncached.is_empty() {
+            self.report(0);
+        }
+    }
+
+    fn report(&self, done: u64) {
+        self.control
+            .progress(Stage::Compiling, done, Some(self.uncached.len() as u64));
+    }
+
+    fn prepare(&self, wasm: Wasm<'_>) -> Result<Prepared, LoadError> {
+        let prepared = compile::prepare(wasm, self.runtime, self.cache, self.limits);
+        if self.uncached.iter().any(|sha256| sha256 == wasm.sha256) {
+            self.report(self.done.fetch_add(1, Ordering::Relaxed) + 1);
+        }
+        prepared
+    }
+}
+
+/// What came of starting one file or folder.
+struct Attempt {
+    stem: String,
+    path: Option<PathBuf>,
+    sha256: String,
+    started: Result<Started, NotStarted>,
+}
+
+/// Compiles all that needs it, and then starts each plugin. The order stays.
+fn start_all(plugins: Vec<Unloaded>, choice: &Choice, mut compiler: Compiler<'_>) -> Vec<Attempt> {
+    let interpreter = plugins
+        .iter()
+        .any(Unloaded::is_pack)
+        .then(Unloaded::interpreter);
+    compiler.expect(
+        plugins
+            .iter()
+            .chain(&interpreter)
+            .filter_map(Unloaded::wasm),
+    );
+    let (limits, cache) = (compiler.limits, compiler.cache);
+    let prepare = |plugin: &Unloaded| plugin.wasm().map(|wasm| compiler.prepare(wasm));
+    let (interpreter, components) = rayon::join(
+        || {
+            let file = interpreter?;
+            Some(Interpreter {
+                prepared: prepare(&file)?,
+                sha256: file.sha256,
+                cache,
+            })
+        },
+        || {
+            plugins
+                .par_iter()
+                .with_max_len(1)
+                .map(prepare)
+                .collect::<Vec<_>>()
+        },
+    );
+    let start = |(plugin, prepared): (Unloaded, Option<Result<Prepared, LoadError>>)| {
+        let started = match (plugin.content, prepared, &interpreter) {
+            (Err(error), ..) | (_, Some(Err(error)), _) => Err(error.into()),
+            (_, Some(Ok(prepared)), _) => start::component(prepared, choice, limits),
+            (Ok(Content::Pack(files)), _, Some(interpreter)) => {
+                interpreter.start(files, &plugin.sha256, choice, limits)
+            }
+            (Ok(_), None, _) => {
+                unreachable!("each component was prepared, and the interpreter if there is a pack")
+            }
+        };
+        Attempt {
+            stem: plugin.stem,
+            path: plugin.path,
+            sha256: plugin.sha256,
+            started,
+        }
+    };
+    plugins
+        .into_par_iter()
+        .zip(components)
+        .with_max_len(1)
+        .map(start)
+        .collect()
+}
+
+/// Sorts the started plugins into those that run, those that failed, and those that the user left out.
+#[derive(Default)]
+struct Admission {
+    plugins: Vec<Loaded>,
+    failures: Vec<LoadFailure>,
+    selection: SelectionBuilder,
+    /// Plugins' names and rules' ids.
+    left_out: Vec<String>,
+    /// The names that plugins had before their settings were applied.
+    first_names: Vec<String>,
+}
+
+impl Admission {
+    fn add(&mut self, attempt: Attempt, choice: &Choice) -> Result<(), Error> {
+        let Attempt {
+            stem,
+            path,
+            sha256,
+            started,
+        } = attempt;
+        let started = match started {
+            Ok(started) => started,
+            Err(NotStarted::Misconfigured(error)) => return Err(error),
+            Err(NotStarted::Broken(cause)) => {
+                if path.is_some() && choice.skips_own(&stem) {
+                    self.left_out.push(stem);
+                } else {
+                    self.fail(stem, path, &cause);
+                }
+                return Ok(());
+            }
+        };
+        self.first_names.extend(started.described_as);
+        let abi::Plan {
+            description,
+            rules,
+            subscriptions,
+        } = started.plan;
+        let info = description::info(description, rules, &subscriptions, path, sha256);
+        if choice.skips_own(&info.name) || !choice.admits(&info.name) {
+            self.left_out.extend(
+                info.rules
+                    .into_iter()
+                    .map(|rule| rule.id)
+                    .chain([info.name]),
+            );
+            return Ok(());
+        }
+        if let Some(first) = self
+            .plugins
+            .iter()
+            .find(|loaded| loaded.info.name == info.name)
+        {
+            return Err(clash(&first.info, &info));
+        }
+        match Routes::new(&subscriptions, &mut self.selection) {
+            Ok(routes) => self.plugins.push(Loaded {
+                info,
+                routes,
+                tracer: started.recipe.tracer.clone(),
+                recipe: Arc::new(started.recipe),
+                spare: Mutex::new(started.spare),
+            }),
+            Err(cause) => self.fail(stem, info.path, &cause),
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, name: String, path: Option<PathBuf>, cause: &dyn std::fmt::Display) {
+        let cause = bounds::clip(mask::sanitize(&cause.to_string()), bounds::TEXT_BYTES);
+        self.failures.push(LoadFailure { name, path, cause });
+    }
 }
 
 impl Catalog {
@@ -71,164 +244,38 @@ impl Catalog {
             .cache
             .as_deref()
             .and_then(|folder| Cache::open(folder, &runtime.engine));
-        let files = files::wanted(choice)?;
-        let interpreter = files
-            .iter()
-            .any(|file| file.is_pack)
-            .then(|| File::builtin("rule-pack.wasm", builtin::INTERPRETER));
-        let components: Vec<&File> = files
-            .iter()
-            .filter(|file| !file.is_pack)
-            .chain(&interpreter)
-            .collect();
-        let is_cached = |file: &File| {
-            cache
-                .as_ref()
-                .is_some_and(|cache| cache.holds(&file.sha256))
+        let search = Search::of(&choice.paths)?;
+        // The built-in plugins come first, so that a clash of names is blamed on the user's.
+        let mut unloaded: Vec<Unloaded> = Unloaded::built_in(choice).collect();
+        unloaded.par_extend(search.found.par_iter().map(Unloaded::read));
+        let compiler = Compiler {
+            runtime,
+            cache: cache.as_ref(),
+            limits,
+            control,
+            uncached: Vec::new(),
+            done: AtomicU64::new(0),
         };
-        let (done, total) = (
-            AtomicU64::new(0),
-            components.iter().filter(|file| !is_cached(file)).count() as u64,
-        );
-        if total > 0 {
-            control.progress(Stage::Compiling, 0, Some(total));
-        }
-        let prepare = |file: &&File| {
-            let was_cached = total == 0 || is_cached(file);
-            let prepared = compile::prepare(
-                file.content.as_ref()?,
-                &file.sha256,
-                runtime,
-                cache.as_ref(),
-                limits,
-            );
-            if !was_cached {
-                control.progress(
-                    Stage::Compiling,
-                    done.fetch_add(1, Ordering::Relaxed) + 1,
-                    Some(total),
-                );
-            }
-            prepared
-        };
-        let mut prepared: Vec<Result<Prepared, String>> =
-            components.par_iter().with_max_len(1).map(prepare).collect();
-        let interpreter = interpreter.as_ref().and_then(|_| prepared.pop());
-        let mut prepared = prepared.into_iter();
-        let paired: Vec<_> = files
-            .iter()
-            .filter_map(|file| {
-                Some((
-                    file,
-                    if file.is_pack {
-                        interpreter.clone()?
-                    } else {
-                        prepared.next()?
-                    },
-                ))
-            })
-            .collect();
-        let started: Vec<_> = paired
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|(file, prepared)| {
-                (
-                    file,
-                    prepared
-                        .map_err(NotStarted::Broken)
-                        .and_then(|it| start(file, it, choice, limits)),
-                )
-            })
-            .collect();
+        let attempts = start_all(unloaded, choice, compiler);
         control.check()?;
-        Self::assemble(started, choice, limits)
-    }
 
-    fn assemble(
-        started: Vec<(&File, Result<Started, NotStarted>)>,
-        choice: &Choice,
-        limits: &Limits,
-    ) -> Result<Self, Error> {
-        let mut selection = SelectionBuilder::default();
-        let (mut plugins, mut failures, mut left_out) =
-            (Vec::<Loaded>::new(), Vec::new(), Vec::new());
-        let mut first_names = Vec::new();
-        for (file, started) in started {
-            let mut fail = |cause: String| {
-                let cause = bounds::clip(mask::sanitize(&cause), bounds::TEXT_BYTES);
-                failures.push(LoadFailure {
-                    name: file.stem.clone(),
-                    path: file.path.clone(),
-                    cause,
-                });
-            };
-            let checked = started.and_then(|started| {
-                Ok((
-                    description::check(&started.plan, file.path.clone(), &file.sha256)?,
-                    started,
-                ))
-            });
-            let (
-                info,
-                Started {
-                    prepared,
-                    instance,
-                    plan,
-                    settings,
-                    tracer,
-                    described_as,
-                },
-            ) = match checked {
-                Ok(checked) => checked,
-                Err(NotStarted::Refused(error)) => return Err(error),
-                Err(NotStarted::Broken(_))
-                    if file.path.is_some() && choice.skips_own(&file.stem) =>
-                {
-                    left_out.push(file.stem.clone());
-                    continue;
-                }
-                Err(NotStarted::Broken(cause)) => {
-                    fail(cause);
-                    continue;
-                }
-            };
-            first_names.push(described_as);
-            if choice.skips_own(&info.name) || !choice.admits(&info.name) {
-                left_out.extend(
-                    info.rules
-                        .into_iter()
-                        .map(|rule| rule.id)
-                        .chain([info.name]),
-                );
-            } else if let Some(first) = plugins.iter().find(|loaded| loaded.info.name == info.name)
-            {
-                return Err(clash(&first.info, &info));
-            } else {
-                match Routes::new(&plan.subscriptions, &mut selection) {
-                    Ok(routes) => plugins.push(Loaded {
-                        info,
-                        routes,
-                        tracer,
-                        prepared,
-                        settings,
-                        spare: Mutex::new(Some(instance)),
-                    }),
-                    Err(cause) => fail(cause),
-                }
-            }
+        let mut admission = Admission::default();
+        for attempt in attempts {
+            admission.add(attempt, choice)?;
         }
-        plugins.sort_by(|a, b| a.info.name.cmp(&b.info.name));
-        let (only, skip) = (choice.only.clone(), choice.skip.clone());
-        let selection = selection.build(choice.parse_every_line)?;
+        admission
+            .plugins
+            .sort_by(|a, b| a.info.name.cmp(&b.info.name));
         let catalog = Self {
-            plugins,
-            failures,
-            selection,
+            plugins: admission.plugins,
+            failures: admission.failures,
+            passed_over: search.passed_over,
+            selection: admission.selection.build(choice.parse_every_line)?,
             quoting_time: limits.plugin_call_time,
-            only,
-            skip,
+            only: choice.only.clone(),
+            skip: choice.skip.clone(),
         };
-        catalog.check_names(choice, &left_out, &first_names)?;
+        catalog.check_names(choice, &admission.left_out, &admission.first_names)?;
         Ok(catalog)
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::builtin;
-use crate::plugin::instance::OnTrace;
+use crate::plugin::sandbox::OnTrace;
 
 /// Which plugins to run, and how.
 #[derive(Clone, Default)]
@@ -25,6 +25,10 @@ pub(crate) struct Choice {
 impl Choice {
     pub(crate) fn admits(&self, plugin: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|id| plugin_of(id) == plugin)
+    }
+
+    pub(super) fn wants_built_in(&self, plugin: &str) -> bool {
+        !self.without_builtin && self.admits(plugin) && !self.skip.iter().any(|id| id == plugin)
     }
 
     /// Skipping a built-in plugin's name makes room for the user's own of that name.

@@ -1,9 +1,9 @@
-//! Refuses files that would be costly to compile. The compiler itself can be neither limited nor interrupted.
+//! Refuses, at once and by cause, the files that are known to be costly to compile.
 
 use wasmparser::{BinaryReaderError, ComponentInstance, FunctionBody, Payload};
 
 /// A Python plugin, with its interpreter, is 18 MB and has 20,000 functions.
-pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
+pub(crate) const MAX_FILE_BYTES: usize = 128 << 20;
 const MAX_CODE_BYTES: usize = 32 << 20;
 const MAX_FUNCTIONS: usize = 200_000;
 /// The compiler's cost grows faster than a function's size.
@@ -12,6 +12,20 @@ const MAX_FUNCTION_BYTES: usize = 1 << 20;
 const MAX_LOCALS_TIMES_BYTES: u64 = 1 << 27;
 /// Inner components are expanded in place, so instantiating one twice at each level doubles the work.
 const MAX_INNER_INSTANCES: usize = 16;
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(crate) enum Excess {
+    #[error("more than {MAX_FUNCTIONS} functions")]
+    Functions,
+    #[error("more than {} MiB of code", MAX_CODE_BYTES >> 20)]
+    Code,
+    #[error("a function of more than {} MiB", MAX_FUNCTION_BYTES >> 20)]
+    FunctionSize,
+    #[error("a long function with very many locals")]
+    Locals,
+    #[error("more than {MAX_INNER_INSTANCES} instances of inner components")]
+    InnerInstances,
+}
 
 #[derive(Default)]
 pub(crate) struct Cost {
@@ -52,22 +66,19 @@ impl Cost {
         Ok(())
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
-        let excess = if self.functions > MAX_FUNCTIONS {
-            format!("more than {MAX_FUNCTIONS} functions")
+    pub(crate) fn check(&self) -> Result<(), Excess> {
+        if self.functions > MAX_FUNCTIONS {
+            Err(Excess::Functions)
         } else if self.code_bytes > MAX_CODE_BYTES {
-            format!("more than {} MiB of code", MAX_CODE_BYTES >> 20)
+            Err(Excess::Code)
         } else if self.largest_function > MAX_FUNCTION_BYTES {
-            format!("a function of more than {} MiB", MAX_FUNCTION_BYTES >> 20)
+            Err(Excess::FunctionSize)
         } else if self.most_locals_times_bytes > MAX_LOCALS_TIMES_BYTES {
-            "a long function with very many locals".into()
+            Err(Excess::Locals)
         } else if self.inner_instances > MAX_INNER_INSTANCES {
-            format!("more than {MAX_INNER_INSTANCES} instances of inner components")
+            Err(Excess::InnerInstances)
         } else {
-            return Ok(());
-        };
-        Err(format!(
-            "it is too costly to compile: it has {excess}; build it with optimizations, or split it"
-        ))
+            Ok(())
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
+use super::error::LoadError;
 use crate::mask::sanitize;
 use crate::parse::{Kind, line};
 use crate::plugin::abi;
@@ -19,59 +20,94 @@ const MAX_LINKS: usize = 5000;
 const MAX_ID_BYTES: usize = 129;
 /// A rule's title, next steps and what to collect, which every finding repeats.
 const MAX_REPEATED_BYTES: usize = 16 << 10;
+/// What each text adds to that, for its place in a report.
+const TEXT_OVERHEAD: usize = 32;
 
-fn sanitize_all(texts: &[String]) -> Vec<String> {
-    texts.iter().map(|text| sanitize(text)).collect()
+/// The plan with its prose masked and cut, unless it breaks a rule or a limit.
+pub(super) fn checked(mut plan: abi::Plan) -> Result<abi::Plan, LoadError> {
+    check_names(&plan)?;
+    check_sizes(&plan)?;
+    let about = &mut plan.description;
+    about.version = clip(sanitize(&about.version), NAME_BYTES);
+    about.summary = clip(sanitize(&about.summary), TEXT_BYTES);
+    let mask = |text: &mut String| *text = sanitize(text);
+    for setting in &mut about.settings {
+        [
+            &mut setting.name,
+            &mut setting.summary,
+            &mut setting.default,
+        ]
+        .into_iter()
+        .for_each(mask);
+    }
+    for rule in &mut plan.rules {
+        [
+            &mut rule.title,
+            &mut rule.meaning,
+            &mut rule.look_alikes,
+            &mut rule.collect,
+        ]
+        .into_iter()
+        .for_each(mask);
+        [
+            &mut rule.next_steps,
+            &mut rule.explains,
+            &mut rule.explained_by,
+        ]
+        .into_iter()
+        .flatten()
+        .for_each(mask);
+    }
+    Ok(plan)
 }
 
-pub(crate) fn check(
-    plan: &abi::Plan,
+/// From the parts of a [`checked`] plan.
+pub(super) fn info(
+    about: abi::Description,
+    rules: Vec<abi::Rule>,
+    subscriptions: &[abi::Subscription],
     path: Option<PathBuf>,
-    sha256: &str,
-) -> Result<PluginInfo, String> {
-    let abi::Description {
-        name,
-        version,
-        summary,
-        settings,
-        ..
-    } = &plan.description;
-    if !PluginInfo::is_name(name) {
-        return Err(format!(
-            "its name {name:?} must be lowercase letters, digits and dashes"
-        ));
+    sha256: String,
+) -> PluginInfo {
+    let setting = |each: abi::Setting| SettingInfo {
+        name: each.name,
+        summary: each.summary,
+        default: each.default,
+    };
+    PluginInfo {
+        name: about.name,
+        version: about.version,
+        summary: about.summary,
+        path,
+        sha256,
+        settings: about.settings.into_iter().map(setting).collect(),
+        rules: rules.into_iter().map(rule).collect(),
+        literals: literals(subscriptions),
+        warnings: warnings(subscriptions),
     }
-    check_sizes(plan)?;
+}
+
+fn check_names(plan: &abi::Plan) -> Result<(), LoadError> {
+    let name = &plan.description.name;
+    if !PluginInfo::is_name(name) {
+        return Err(LoadError::BadName(name.clone()));
+    }
     let mut ids = HashSet::new();
     for abi::Rule { id, .. } in &plan.rules {
         if !id
             .split_once('/')
             .is_some_and(|(plugin, rule)| plugin == name && PluginInfo::is_name(rule))
         {
-            return Err(format!(
-                "its rule {id:?} must be named `{name}/` and then lowercase letters, digits and dashes"
-            ));
+            return Err(LoadError::BadRuleId {
+                plugin: name.clone(),
+                id: id.clone(),
+            });
         }
         if !ids.insert(id) {
-            return Err(format!("it declares the rule {id} twice"));
+            return Err(LoadError::RepeatedRule(id.clone()));
         }
     }
-    let setting = |each: &abi::Setting| SettingInfo {
-        name: sanitize(&each.name),
-        summary: sanitize(&each.summary),
-        default: sanitize(&each.default),
-    };
-    Ok(PluginInfo {
-        name: name.clone(),
-        version: clip(sanitize(version), NAME_BYTES),
-        summary: clip(sanitize(summary), TEXT_BYTES),
-        path,
-        sha256: sha256.into(),
-        settings: settings.iter().map(setting).collect(),
-        rules: plan.rules.iter().map(rule).collect(),
-        literals: literals(&plan.subscriptions),
-        warnings: warnings(&plan.subscriptions),
-    })
+    Ok(())
 }
 
 fn check_sizes(
@@ -80,7 +116,7 @@ fn check_sizes(
         subscriptions,
         ..
     }: &abi::Plan,
-) -> Result<(), String> {
+) -> Result<(), LoadError> {
     let links = || {
         rules
             .iter()
@@ -96,7 +132,7 @@ fn check_sizes(
         rule.next_steps
             .iter()
             .chain([&rule.title, &rule.collect])
-            .map(|text| text.len() + 32)
+            .map(|text| text.len() + TEXT_OVERHEAD)
             .sum::<usize>()
     };
     let sizes = [
@@ -127,9 +163,7 @@ fn check_sizes(
         ),
     ];
     match sizes.into_iter().find(|(_, count, limit)| count > limit) {
-        Some((what, count, limit)) => Err(format!(
-            "it declares {count} {what}, and the limit is {limit}"
-        )),
+        Some((what, count, limit)) => Err(LoadError::TooMany { what, count, limit }),
         None => Ok(()),
     }
 }
@@ -145,9 +179,9 @@ fn literals(subscriptions: &[abi::Subscription]) -> Vec<String> {
         .collect()
 }
 
-fn rule(rule: &abi::Rule) -> RuleInfo {
-    let example = |example: &abi::Example| Example {
-        input: example.input.clone(),
+fn rule(rule: abi::Rule) -> RuleInfo {
+    let example = |example: abi::Example| Example {
+        input: example.input,
         expect: match example.expect {
             abi::Expectation::Alarm => Expectation::Alarm,
             abi::Expectation::Recovered => Expectation::Recovered,
@@ -156,16 +190,16 @@ fn rule(rule: &abi::Rule) -> RuleInfo {
         },
     };
     RuleInfo {
-        id: rule.id.clone(),
-        title: sanitize(&rule.title),
-        meaning: sanitize(&rule.meaning),
-        look_alikes: sanitize(&rule.look_alikes),
-        next_steps: sanitize_all(&rule.next_steps),
-        collect: sanitize(&rule.collect),
-        explains: sanitize_all(&rule.explains),
-        explained_by: sanitize_all(&rule.explained_by),
+        id: rule.id,
+        title: rule.title,
+        meaning: rule.meaning,
+        look_alikes: rule.look_alikes,
+        next_steps: rule.next_steps,
+        collect: rule.collect,
+        explains: rule.explains,
+        explained_by: rule.explained_by,
         symptom_only: rule.symptom_only,
-        examples: rule.examples.iter().map(example).collect(),
+        examples: rule.examples.into_iter().map(example).collect(),
     }
 }
 

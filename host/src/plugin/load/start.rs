@@ -1,83 +1,139 @@
-//! Starts one plugin with the user's settings.
+//! Starts one plugin with the user's settings, to learn its plan.
 
+use sha2::{Digest, Sha256};
+
+use super::cache::Cache;
 use super::choice::Choice;
-use super::compile::Prepared;
-use super::files::File;
+use super::description;
+use super::error::LoadError;
 use crate::names::suggestion;
 use crate::plugin::abi;
-use crate::plugin::instance::{Instance, Tracer};
+use crate::plugin::instance::{Recipe, Settings};
+use crate::plugin::sandbox::{CallError, Guest, Prepared, Tracer};
 use crate::{Error, Limits, mask};
 
-pub(crate) struct Started {
-    pub(crate) prepared: Prepared,
-    pub(crate) instance: Instance,
-    pub(crate) plan: abi::Plan,
-    pub(crate) settings: Vec<(String, String)>,
-    pub(crate) tracer: Option<Tracer>,
+/// The attribute in which the interpreter notes what it worked out from a pack, and the setting in which it takes
+/// that back, so that it need not read every rule again.
+const MEMO: &str = "memo";
+
+pub(super) struct Started {
+    pub(super) recipe: Recipe,
+    /// Checked, and with its prose masked.
+    pub(super) plan: abi::Plan,
+    /// The instance that gave the plan, if an analysis can use it.
+    pub(super) spare: Option<Guest>,
     /// The name that it had before its settings gave it another.
-    pub(crate) described_as: String,
+    pub(super) described_as: Option<String>,
 }
 
 /// A broken plugin is reported and the others run; a wrong setting stops everything.
-pub(crate) enum NotStarted {
-    Broken(String),
-    Refused(Error),
+pub(super) enum NotStarted {
+    Broken(LoadError),
+    Misconfigured(Error),
 }
 
-impl From<String> for NotStarted {
-    fn from(cause: String) -> Self {
-        Self::Broken(cause)
+impl<E: Into<LoadError>> From<E> for NotStarted {
+    fn from(cause: E) -> Self {
+        Self::Broken(cause.into())
     }
 }
 
-pub(crate) fn start(
-    file: &File,
+pub(super) fn component(
     prepared: Prepared,
     choice: &Choice,
     limits: &Limits,
 ) -> Result<Started, NotStarted> {
-    let mut instance = Instance::new(&prepared, limits, None)?;
-    let (mut settings, mut tracer) = (Vec::new(), None);
-    let (described_as, mut plan) = if file.is_pack {
-        let text = String::from_utf8(file.content.clone()?.into_owned())
-            .map_err(|_| "it is not UTF-8 text".to_owned())?;
-        let name = file.path.as_ref().map_or_else(
-            || format!("{}.yaml", file.stem),
-            |path| path.display().to_string(),
-        );
-        settings = vec![
-            ("pack".into(), text.trim_start_matches('\u{feff}').into()),
-            ("file".into(), name),
-        ];
-        (String::new(), instance.start(&settings)??)
-    } else {
-        let description = instance.describe()?;
-        let asked = Asked::of(&description, choice)?;
-        settings.extend_from_slice(asked.settings);
-        tracer.clone_from(&asked.tracer);
-        if tracer.is_some() {
-            instance = Instance::new(&prepared, limits, tracer.clone())?;
-        }
-        (asked.name.clone(), asked.start(&mut instance, &settings)?)
-    };
+    let mut recipe = Recipe::new(prepared, Settings::new(), limits);
+    let mut guest = recipe.guest()?;
+    let description = guest.describe()?;
+    let asked = Asked::of(&description, choice)?;
+    asked.add_to(&mut recipe);
+    if recipe.tracer.is_some() {
+        guest = recipe.guest()?;
+    }
+    let mut plan = guest
+        .start(&recipe.settings)
+        .map_err(|error| asked.blame(error.into()))?;
     // Settings can give a plugin another name and other settings, as a pack does its interpreter.
-    if plan.description.name != described_as {
+    if plan.description.name != description.name {
         let asked = Asked::of(&plan.description, choice)?;
-        if asked.tracer.is_some() || !asked.settings.is_empty() {
-            settings.extend_from_slice(asked.settings);
-            tracer = asked.tracer.clone().or(tracer);
-            instance = Instance::new(&prepared, limits, tracer.clone())?;
-            plan = asked.start(&mut instance, &settings)?;
+        if asked.add_to(&mut recipe) {
+            guest = recipe.guest()?;
+            plan = guest
+                .start(&recipe.settings)
+                .map_err(|error| asked.blame(error.into()))?;
         }
     }
     Ok(Started {
-        prepared,
-        instance,
-        plan,
-        settings,
-        tracer,
-        described_as,
+        recipe,
+        plan: description::checked(plan)?,
+        spare: Some(guest),
+        described_as: Some(description.name),
     })
+}
+
+/// Starts rule packs. With a warm cache that runs none of their code.
+pub(super) struct Interpreter<'a> {
+    pub(super) prepared: Result<Prepared, LoadError>,
+    pub(super) sha256: String,
+    pub(super) cache: Option<&'a Cache>,
+}
+
+impl Interpreter<'_> {
+    pub(super) fn start(
+        &self,
+        files: Settings,
+        sha256: &str,
+        choice: &Choice,
+        limits: &Limits,
+    ) -> Result<Started, NotStarted> {
+        let mut recipe = Recipe::new(self.prepared.clone()?, files, limits);
+        let mut plan = self.plan(&recipe, sha256, &[])?;
+        let asked = Asked::of(&plan.description, choice)?;
+        if asked.add_to(&mut recipe) {
+            plan = self
+                .plan(&recipe, sha256, asked.settings)
+                .map_err(|error| asked.blame(error))?;
+        }
+        let attributes = plan.description.attributes.drain(..);
+        recipe
+            .settings
+            .extend(attributes.filter(|(key, _)| key == MEMO));
+        recipe.is_silent_without_events = recipe.tracer.is_none();
+        Ok(Started {
+            recipe,
+            plan,
+            spare: None,
+            described_as: None,
+        })
+    }
+
+    fn plan(
+        &self,
+        recipe: &Recipe,
+        sha256: &str,
+        settings: &[(String, String)],
+    ) -> Result<abi::Plan, LoadError> {
+        // A traced pack subscribes to more.
+        let cache = self.cache.filter(|_| recipe.tracer.is_none());
+        // All that the plan depends on. The version stands for the checks and masks that it has passed.
+        let inputs = (
+            env!("CARGO_PKG_VERSION"),
+            &self.sha256,
+            sha256,
+            settings,
+            &recipe.limits,
+        );
+        let key = format!("{:x}", Sha256::digest(format!("{inputs:?}")));
+        if let Some(plan) = cache.and_then(|cache| cache.plan(&key)) {
+            return Ok(plan);
+        }
+        let plan = description::checked(recipe.guest()?.start(&recipe.settings)?)?;
+        if let Some(cache) = cache {
+            cache.store_plan(&key, &plan);
+        }
+        Ok(plan)
+    }
 }
 
 /// What the user asked of the plugin with one name.
@@ -115,24 +171,25 @@ impl<'a> Asked<'a> {
         Ok(asked)
     }
 
-    fn start(
-        &self,
-        instance: &mut Instance,
-        settings: &[(String, String)],
-    ) -> Result<abi::Plan, NotStarted> {
-        instance.start(settings)?.map_err(|cause| {
-            if self.settings.is_empty() {
-                cause.into()
-            } else {
+    /// Returns whether anything was asked.
+    fn add_to(&self, recipe: &mut Recipe) -> bool {
+        recipe.settings.extend_from_slice(self.settings);
+        recipe.tracer = self.tracer.clone().or(recipe.tracer.take());
+        self.tracer.is_some() || !self.settings.is_empty()
+    }
+
+    /// If a plugin that was given settings refuses to start, they are at fault.
+    fn blame(&self, error: LoadError) -> NotStarted {
+        match error {
+            LoadError::Call(CallError::Refused(cause)) if !self.settings.is_empty() => {
                 self.refuse(&cause)
             }
-        })
+            error => NotStarted::Broken(error),
+        }
     }
 
     fn refuse(&self, cause: &str) -> NotStarted {
-        NotStarted::Refused(Error::Configuration(mask::sanitize(&format!(
-            "plugin {}: {cause}",
-            self.name
-        ))))
+        let message = mask::sanitize(&format!("plugin {}: {cause}", self.name));
+        NotStarted::Misconfigured(Error::Configuration(message))
     }
 }

@@ -49,7 +49,7 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn start(catalog: Arc<Catalog>, limits: &Limits) -> Self {
         let start = |loaded: &Loaded| Running {
-            instance: loaded.instance(limits),
+            instance: Ok(loaded.instance()),
             packer: Packer::new(),
             kept: HashMap::default(),
             kept_bytes: 0,

@@ -90,7 +90,7 @@ fn one_that_others_can_write_to_is_not_read() {
     };
     run(&workspace);
     let (planted, honest) = (add("Planted"), add("Honest"));
-    fs::copy(planted, honest).unwrap();
+    fs::copy(planted, &honest).unwrap();
     assert!(
         run(&workspace).contains(&"Planted".into()),
         "a private cache is trusted"
@@ -104,4 +104,9 @@ fn one_that_others_can_write_to_is_not_read() {
         assert!(run(&workspace).contains(&"Honest".into()), "{folder}");
         set_mode(0o700);
     }
+    fs::set_permissions(&honest, fs::Permissions::from_mode(0o666)).unwrap();
+    assert!(
+        run(&workspace).contains(&"Honest".into()),
+        "an entry that others can write to"
+    );
 }

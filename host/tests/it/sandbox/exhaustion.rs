@@ -28,6 +28,33 @@ fn an_endless_loop_is_stopped_in_every_call() {
 }
 
 #[test]
+fn the_time_that_a_trace_waits_for_its_reader_is_not_the_plugins() {
+    use std::time::Duration;
+    let mut limits = whydown::Limits::default();
+    limits.plugin_call_time = Duration::from_secs(1);
+    // The deadline is checked as a function or a loop begins.
+    let workspace = arena(&Guest::rogue().on("observe", "(call $say) (loop)").build());
+    let analyzer = crate::common::builder()
+        .without_builtin_plugins()
+        .plugins(workspace.path("plugins/rogue.wasm"))
+        .limits(limits)
+        .trace("rogue", |trace| {
+            if !trace.message.starts_with("sent ") {
+                std::thread::sleep(Duration::from_millis(1500));
+            }
+        })
+        .build();
+    let report = analyzer
+        .unwrap()
+        .analyze([workspace.path("input.log")])
+        .unwrap();
+    assert_eq!(
+        (alarms(&report), &report.problems[..]),
+        (vec!["rogue/fire"], &[][..])
+    );
+}
+
+#[test]
 fn deep_recursion_is_stopped_in_every_call() {
     for call in CALLS {
         let rogue = Guest::rogue().with(|it| it.definitions = "(func $down (call $down))".into());

@@ -110,7 +110,7 @@ fn a_huge_file_is_refused_unread() {
 }
 
 #[test]
-fn a_compilation_that_takes_too_long_is_left_behind() {
+fn a_compilation_that_takes_too_long_is_stopped() {
     let workspace = arena(&Guest::rogue().build());
     // This puts the witness into the cache, where the limit does not apply.
     assert_eq!(workspace.run(ANALYZE).status, 0);
@@ -119,6 +119,22 @@ fn a_compilation_that_takes_too_long_is_left_behind() {
     workspace.write("plugins/rogue.wasm", slow.build());
     let finished = workspace.run(&[ANALYZE, &["--max-compile-time", "1ms"]].concat());
     assert_contained(&finished, "it is too costly to compile: that took over 1ms");
+}
+
+/// One function of very many loops is within every limit that shows without compiling.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_plugin_that_exhausts_the_compilers_memory_fails_alone_in_the_binary_and_the_library() {
+    const CAUSE: &str = "it is too costly to compile: the compiler ran out of memory";
+    let loops = "(loop (br_if 0 (local.get 0)))".repeat(140_000);
+    let costly = Guest::rogue().with(|it| it.definitions = format!("(func (param i32) {loops})"));
+    let workspace = arena(&costly.build());
+    assert_contained(&workspace.run(ANALYZE), CAUSE);
+
+    let builder = crate::common::builder().without_builtin_plugins();
+    let analyzer = builder.plugins(workspace.path("plugins")).build().unwrap();
+    assert!(analyzer.load_failures()[0].cause.contains(CAUSE));
+    assert_eq!(analyzer.plugins().count(), 1);
 }
 
 #[test]

@@ -4,16 +4,12 @@ use whydown_sdk::Json;
 use whydown_sdk::testing::Input;
 
 use super::{pack, start};
-use crate::pack::Pack;
 use crate::{pattern, rule};
 
-const TEMPLATE: &str = include_str!("../../../../host/src/cli/templates/pack.yaml");
-const BUILT_IN: [&str; 4] = [
-    include_str!("../../../packs/certs.yaml"),
-    include_str!("../../../packs/image-pull.yaml"),
-    include_str!("../../../packs/install.yaml"),
-    include_str!("../../../packs/node-health.yaml"),
-];
+const TEMPLATE_PACK: &str = include_str!("../../../../host/src/cli/templates/pack/pack.yaml");
+const TEMPLATE_RULE: &str =
+    include_str!("../../../../host/src/cli/templates/pack/pool-exhausted.yaml");
+const MANIFEST: &str = "format: 1\nname: p\npatterns:\n  hot: {text: is hot}";
 
 #[track_caller]
 fn assert_refused(pack: &str, start_of_error: &str) {
@@ -77,6 +73,34 @@ fn errors_give_the_line_and_a_suggestion() {
             "title: T\nmatch: x\nexplains: q",
             "p.yaml:7: this pack has no rule `q`",
         ),
+        (
+            "title: T\nmatch: {use: hot}",
+            "p.yaml:6: no pattern above is named `hot`; define it",
+        ),
+        (
+            "title: T\nmatch: x\npatterns: {a: {regex: '('}}",
+            "p.yaml:7: bad regex: ",
+        ),
+        (
+            "title: T\nmatch: x\npatterns: {a: {text: b, unless: {use: a}}}",
+            "p.yaml:7: no pattern above is named `a`",
+        ),
+        (
+            "title: T\nmatch: x\npatterns: {a: b, c: {use: a}}",
+            "p.yaml:7: a named pattern cannot be made from another",
+        ),
+        (
+            "title: T\nmatch: {use: a, text: c}\npatterns: {a: b}",
+            "p.yaml:6: the pattern at p.yaml:7 already has `text`",
+        ),
+        (
+            "title: T\nmatch: x\ncapture: {use: a}\npatterns: {a: b}",
+            "p.yaml:8: expected a pattern for `capture`",
+        ),
+        (
+            "title: T\nmatch: {regex: abc, ignore_first_case: true}",
+            "p.yaml:6: a pattern needs `text`",
+        ),
         ("title: T\nmatch: a: b", "p.yaml:6: not valid YAML: "),
     ] {
         assert_refused(&pack(rule), error);
@@ -95,7 +119,55 @@ fn errors_give_the_line_and_a_suggestion() {
         "p.yaml:2: `My Pack` is not a valid name; ",
     );
     assert_refused("novelty: x\nformat: 2", "p.yaml:2: format `2` is unknown; ");
-    assert_refused("# nothing", "p.yaml:1: the pack is empty; ");
+    assert_refused(
+        "title: T\nmatch: x",
+        "p.yaml:1: this is a rule, and not a pack; ",
+    );
+    assert_refused("# nothing", "p.yaml:1: the file is empty; ");
+}
+
+#[test]
+fn an_error_in_a_folder_names_the_rules_file() {
+    let valid = "title: T\nmatch: {use: hot}";
+    assert_eq!(start(MANIFEST, &[("rule:p/r.yaml", valid)]).err(), None);
+    for (files, error) in [
+        (&[][..], "p.yaml:1: the pack has no rules; "),
+        (
+            &[("rule:p/r.yaml", "title: T\nmach: x")],
+            "p/r.yaml:2: unknown key `mach`",
+        ),
+        (
+            &[("rule:p/r.yaml", "title: T\nmatch: {use: hat}")],
+            "p/r.yaml:2: no pattern above is named `hat`; did you mean `hot`?",
+        ),
+        (
+            &[("rule:p/r.yaml", "name: q\ntitle: T\nmatch: x")],
+            "p/r.yaml:1: the file's name makes this the rule `r`",
+        ),
+        (
+            &[("rule:p/r.yaml", "patterns: {hot: x}")],
+            "p/r.yaml:1: there is already a pattern named `hot`",
+        ),
+        (
+            &[("rule:p/My Rule.yaml", valid)],
+            "p/My Rule.yaml:1: a rule is named after its file",
+        ),
+        (
+            &[("rule:p/r.yaml", valid), ("rule:p/r.yml", valid)],
+            "p/r.yml:1: there is already a rule named `r`",
+        ),
+    ] {
+        let refusal = start(MANIFEST, files).err().expect(error);
+        assert!(refusal.starts_with(error), "{refusal}");
+    }
+}
+
+#[test]
+fn a_start_with_a_memo_reads_no_rule() {
+    let broken = ("rule:r.yaml", "match: {regex: '('}");
+    assert!(start(MANIFEST, &[broken]).is_err());
+    let memo = crate::routes::Routes::default().to_memo();
+    assert_eq!(start(MANIFEST, &[broken, ("memo", &memo)]).err(), None);
 }
 
 #[test]
@@ -156,7 +228,7 @@ fn the_schema_names_exactly_the_keys_that_are_accepted() {
 }
 
 #[test]
-fn the_reference_names_every_key_and_its_first_example_is_a_pack() {
+fn the_reference_names_every_key_and_its_first_two_examples_are_a_pack() {
     let reference = include_str!("../../../../docs/rule-packs.md");
     for key in [
         crate::pack::KEYS,
@@ -169,51 +241,17 @@ fn the_reference_names_every_key_and_its_first_example_is_a_pack() {
     {
         assert!(reference.contains(&format!("`{key}`")), "{key}");
     }
-    let example = reference
-        .split("```yaml\n")
-        .nth(1)
-        .and_then(|rest| rest.split("```").next())
-        .unwrap();
-    assert_eq!(start(example, &[]).err(), None);
+    let blocks = reference.split("```yaml\n").skip(1);
+    let blocks: Vec<&str> = blocks.filter_map(|rest| rest.split("```").next()).collect();
+    assert_eq!(
+        start(blocks[0], &[("rule:nfs-timeout.yaml", blocks[1])]).err(),
+        None
+    );
 }
 
 #[test]
-fn the_built_in_patterns_have_literals_that_are_quick_to_find() {
-    // The host searches for the longest part that no log format escapes.
-    let is_quick = |literal: &str| literal.split(['"', '\\', '/']).any(|part| part.len() >= 11);
-    let mut slow = Vec::new();
-    for text in BUILT_IN {
-        for rule in Pack::parse(text).unwrap().rules {
-            for pattern in rule
-                .triggers
-                .iter()
-                .map(|trigger| &trigger.pattern)
-                .chain(&rule.recovery)
-            {
-                assert!(
-                    !pattern.literals.is_empty(),
-                    "{} needs every line",
-                    rule.name()
-                );
-                slow.extend(
-                    pattern
-                        .literals
-                        .iter()
-                        .copied()
-                        .filter(|literal| !is_quick(literal)),
-                );
-            }
-        }
-    }
-    // These lines offer nothing longer.
-    let unavoidable = ["msg=\"API v1.", "443: i/o timeout", "OOMKilled\""];
-    slow.retain(|literal| !unavoidable.iter().any(|part| literal.contains(part)));
-    assert_eq!(slow, [""; 0]);
-}
-
-#[test]
-fn a_damaged_pack_runs_or_is_refused_at_one_of_its_lines() {
-    let valid = TEMPLATE.replace("__NAME__", "p");
+fn fuzz_a_damaged_rule_runs_or_is_refused_at_one_of_its_lines() {
+    let manifest = TEMPLATE_PACK.replace("__NAME__", "p");
     let splinters = [
         "", "\n", ": ", "- ", "[", "]", "{", "}", "'", "&a ", "*a", "é", "  ", "\t", "(", "? ",
         "---\n",
@@ -221,13 +259,13 @@ fn a_damaged_pack_runs_or_is_refused_at_one_of_its_lines() {
     let mut rng = fastrand::Rng::with_seed(11);
     let (mut ran, mut refused) = (0, 0);
     for _ in 0..2_000 {
-        let mut text = valid.clone();
+        let mut text = TEMPLATE_RULE.to_owned();
         for _ in 0..rng.usize(1..4) {
             let from = text.floor_char_boundary(rng.usize(..text.len()));
             let to = text.floor_char_boundary(from + rng.usize(..6));
             text.replace_range(from..to, splinters[rng.usize(..splinters.len())]);
         }
-        match start(&text, &[]) {
+        match start(&manifest, &[("rule:r.yaml", &text)]) {
             Ok(mut plugin) => {
                 let line = Input::log("no IP addresses available in network: podnet");
                 let found = plugin.send(line.clone()).send(line).conclude();

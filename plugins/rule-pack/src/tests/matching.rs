@@ -6,18 +6,23 @@ use whydown_sdk::prelude::*;
 use whydown_sdk::testing::Input;
 
 use super::{pack, start};
-use crate::watch::MAX_SUBJECTS;
+use crate::report::NAMED_SUBJECTS;
+use crate::state::MAX_HISTORIES;
 
 fn at(seconds: u64, message: &str) -> Input {
     Input::log(message).time(Time::from_micros(0) + Duration::from_secs(seconds))
 }
 
-fn run(rule: &str, inputs: impl IntoIterator<Item = Input>) -> Vec<Finding> {
+fn conclude(rule: &str, inputs: impl IntoIterator<Item = Input>) -> Conclusion {
     let mut plugin = start(&pack(rule), &[]).unwrap_or_else(|error| panic!("{error}"));
     for input in inputs {
         plugin.send(input);
     }
-    plugin.conclude().findings().to_vec()
+    plugin.conclude()
+}
+
+fn run(rule: &str, inputs: impl IntoIterator<Item = Input>) -> Vec<Finding> {
+    conclude(rule, inputs).findings().to_vec()
 }
 
 fn titles(findings: &[Finding]) -> Vec<&str> {
@@ -268,8 +273,8 @@ fn too_many_subjects_are_folded_and_still_counted() {
         (0..500).map(|id| Input::log(format!("boom {id}"))),
     );
     assert_eq!(
-        (found.len(), found[MAX_SUBJECTS].title.as_str()),
-        (MAX_SUBJECTS + 1, "Bad <id> (all others)")
+        (found.len(), found[NAMED_SUBJECTS].title.as_str()),
+        (NAMED_SUBJECTS + 1, "Bad <id> (all others)")
     );
     assert_eq!(found.iter().map(|finding| finding.count).sum::<u64>(), 500);
 }
@@ -293,4 +298,137 @@ fn objects_are_matched_by_their_present_status() {
     );
     assert!(run("title: T\nmatch: boom\nobjects: Pod", [pod("lastState")]).is_empty());
     assert!(run("title: T\nmatch: boom\nobjects: Node", [pod("state")]).is_empty());
+}
+
+#[test]
+fn a_named_pattern_takes_further_keys_and_may_be_a_list() {
+    let rule = "title: In {room}\npatterns: {hot: [is hot, burns], room: {regex: 'the (?<room>\\w+)'}, drill: drill}\n\
+                match: {use: hot, unless: {use: drill}}\ncapture: {use: room}";
+    let lines = [
+        "the hold is hot",
+        "the galley burns",
+        "the deck burns in a drill",
+        "the mast",
+    ];
+    assert_eq!(
+        titles(&run(rule, lines.map(Input::log))),
+        ["In hold", "In galley"]
+    );
+}
+
+#[test]
+fn only_the_first_letter_of_the_chosen_texts_may_differ_in_case() {
+    let rule = "title: T\nmatch: {text: [exact words, {text: ['[no space', Too many], ignore_first_case: true}]}";
+    let fires = |line| !run(rule, [Input::log(line)]).is_empty();
+    assert_eq!(
+        ["exact words", "[no space", "[No space", "too many"].map(fires),
+        [true; 4]
+    );
+    assert_eq!(
+        ["Exact words", "[NO SPACE", "oo many"].map(fires),
+        [false; 3]
+    );
+}
+
+const SERVERS: &str =
+    "title: Lost {id}\nmatch: {regex: 'lost (?<id>\\w+)'}\nrecovery: {regex: 'found (?<id>\\w+)'}";
+
+fn ongoing(findings: &[Finding]) -> Vec<&str> {
+    let ongoing = findings
+        .iter()
+        .filter(|finding| finding.state == State::Ongoing);
+    ongoing.map(|finding| finding.title.as_str()).collect()
+}
+
+#[test]
+fn what_has_recovered_makes_room_for_what_has_not() {
+    for count in [NAMED_SUBJECTS + 1, MAX_HISTORIES + 1] {
+        let recovered = (0..count).flat_map(|id| [format!("lost {id}"), format!("found {id}")]);
+        let out = conclude(
+            SERVERS,
+            recovered.chain(["lost last".into()]).map(Input::log),
+        );
+        assert_eq!(ongoing(out.findings()), ["Lost last"]);
+        assert_eq!(
+            out.findings()
+                .iter()
+                .map(|finding| finding.count)
+                .sum::<u64>(),
+            count as u64 + 1
+        );
+        assert!(out.left_out().is_empty());
+    }
+}
+
+#[test]
+fn all_others_ends_when_each_of_them_has_recovered() {
+    let lines = |verb, count| (0..count).map(move |id| Input::log(format!("{verb} {id}")));
+    let after = |recovered| run(SERVERS, lines("lost", 50).chain(lines("found", recovered)));
+    assert_eq!(ongoing(&after(29)).last(), Some(&"Lost <id> (all others)"));
+    assert_eq!(ongoing(&after(49)), ["Lost 49"]);
+    assert_eq!(ongoing(&after(50)), [""; 0]);
+}
+
+#[test]
+fn more_faults_at_once_than_can_be_followed_are_counted_and_said() {
+    let lost = |count| {
+        conclude(
+            SERVERS,
+            (0..count).map(|id| Input::log(format!("lost {id}"))),
+        )
+    };
+    assert!(lost(MAX_HISTORIES).left_out().is_empty());
+    let out = lost(MAX_HISTORIES + 5);
+    assert!(out.left_out()[0].contains("more than 10000 faults at once"));
+    assert_eq!(
+        out.findings()
+            .iter()
+            .map(|finding| finding.count)
+            .sum::<u64>(),
+        10_005
+    );
+}
+
+#[test]
+fn subjects_that_differ_only_past_the_cut_stay_apart() {
+    let long = "x".repeat(300);
+    let lines = [format!("lost {long}a"), format!("found {long}b")];
+    assert_eq!(
+        states(&run(SERVERS, lines.map(Input::log))),
+        [State::Ongoing]
+    );
+}
+
+#[test]
+fn an_event_is_silent_only_after_its_own_interval_and_a_series_after_36_minutes() {
+    let state = |count, is_series, minutes: u64| {
+        let mut event = at(3600, "boom")
+            .program("kubernetes-event")
+            .field("count", count)
+            .field("first-time", "1970-01-01T00:00:00Z");
+        if is_series {
+            event = event.field("series", "true");
+        }
+        let later = at(3600 + minutes * 60, "other").program("kubernetes-event");
+        run("title: T\nmatch: boom\nsilence: 3m", [event, later])[0].state
+    };
+    let before_and_after = [State::Ongoing, State::Recovered];
+    assert_eq!(
+        [15, 16].map(|minutes| state("13", false, minutes)),
+        before_and_after
+    );
+    assert_eq!(
+        [3, 4].map(|minutes| state("1", false, minutes)),
+        before_and_after
+    );
+    assert_eq!(
+        [36, 37].map(|minutes| state("13", true, minutes)),
+        before_and_after
+    );
+}
+
+#[test]
+fn a_rule_that_was_copied_from_a_web_page_matches() {
+    let rule = "title:\u{a0}T\nmatch: on\u{a0}fire";
+    assert_eq!(titles(&run(rule, [Input::log("on fire")])), ["T"]);
 }

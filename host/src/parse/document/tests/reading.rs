@@ -179,7 +179,7 @@ fn reads_the_other_forms_of_event() {
     );
     assert_eq!(
         fields(log),
-        "kind=Node name=cp-a count=9 first-time=2023-05-06T07:00:00.000001Z"
+        "kind=Node name=cp-a count=9 first-time=2023-05-06T07:00:00.000001Z series=true"
     );
 
     let reduced = r#"{"items":[{"namespace":"shop","lastTimestamp":"0001-01-01T00:00:00Z","reason":"Sync","message":"m"}]}"#;

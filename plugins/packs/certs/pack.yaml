@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../../../schemas/rule-pack.schema.json
+format: 1
+name: certs
+version: 1.0.0
+summary: Certificates that are out of date, untrusted, misnamed or never issued
+
+patterns:
+  # Only names: a fault in every kubelet's certificate would otherwise be reported once for each address.
+  server-name:
+    regex: '(?:https|docker)://(?<address>[A-Za-z][\w-]*\.[\w.-]*\w)'

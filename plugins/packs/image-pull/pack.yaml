@@ -1,0 +1,60 @@
+# yaml-language-server: $schema=../../../schemas/rule-pack.schema.json
+format: 1
+name: image-pull
+version: 1.0.0
+summary: Why images cannot be pulled, by CRI-O, containerd, Docker or Podman
+
+patterns:
+  # How runtimes and their clients say that a pull failed. Each rule adds the reason.
+  pull-failed:
+    text:
+      - ignore_first_case: true
+        text:
+          - failed to pull image
+          - failed to pull and unpack
+          - initializing source
+          - failed to get runtime image
+          - failed to pull runtime image
+          - requesting bearer token
+          - 'failed to do request: Head'
+          - 'failed to do request: Get'
+      - pulling image
+      - unable to pull
+      - trying to pull
+      - failed to get sandbox image
+      - PullImage from image
+      - ErrImagePull
+      - failed to resolve reference
+      - failed to resolve image
+      - reading manifest
+      - pinging docker registry
+      - pinging container registry
+      - unable to read image
+      - 'from daemon: Get'
+      - 'from daemon: Head'
+      - 'from daemon: manifest'
+      - 'from daemon: unauthorized'
+      - 'from daemon: denied'
+      - 'from daemon: no matching'
+      - 'from daemon: unknown: '
+      - 'from daemon: received unexpected'
+      - image pull failed
+      - Image-Pull failed
+      - pulling from host
+      - httpReadSeeker
+      - httpReaderSeeker
+      - Not continuing with pull after error
+      - images/create returned error
+      - unable to retrieve source image
+      - pull Docker image
+      - ping attempt failed with error
+      - Error pulling candidate
+      - copying system image
+      - unexpected status from HEAD request
+      - unexpected status from GET request
+  pushes:
+    regex: '[Pp]ushing|[Ff]ailed to push|[Ww]riting (blob|manifest)'
+  registry-and-image:
+    - regex: '(?:image[= ]|reference |docker://|pull |for )\\*"?(?<registry>[\w-]+(?:\.[\w.-]+(?::\d+)?|:\d+))/'
+    - regex: 'https?://(?:registry-1\.)?(?<registry>[^/\s]+)/v2/'
+    - regex: '(?:image[= ]\\*"|reference \\*"|docker://|pull image |manifest for )(?<image>[\w./:-]*\w)'

@@ -1,0 +1,72 @@
+# yaml-language-server: $schema=../../../schemas/rule.schema.json
+title: A registry refuses to serve an image
+detail: The pull was denied for its credentials, or for the lack of any.
+
+match:
+  - text: [repository does not exist or may require, requested access to the resource is denied]
+    title: '{registry} denies access to an image'
+    detail: The registry gives the same answer for a private repository and for one that does not exist.
+    confidence: likely
+    unproven: that the repository exists. Check the image's name.
+    unless: { use: pushes }
+  - use: pull-failed
+    regex: '[Uu]nauthorized|UNAUTHORIZED|authentication required|[ "]denied: |40[13] \(?Forbidden|StatusCode: 40[13]|[Ss]tatus( code)?:? 40[13]|no basic auth|invalid username/password|authorization failed'
+    title: '{registry} denies access to an image'
+    unless: ['permission denied', 'trying next host', { use: pushes }]
+  # What remains on one line when YAML folds the message.
+  - text: [failed to authorize, no basic auth credentials, unable to retrieve auth token, access to the requested resource is not authorized]
+    regex: 'fetch (anonymous|oauth) token: unexpected|auth token: invalid|no basic auth|is not authorized'
+    title: '{registry} denies access to an image'
+    confidence: likely
+    unproven: the registry's whole answer. `crictl pull IMAGE` on the node shows it.
+    unless: [{ use: pushes }, regex: ': (429|5\d\d) ']
+  # A registry's own words, where the start of the error is on another line.
+  - text:
+      - 'unauthorized: authentication'
+      - 'unauthorized: incorrect username'
+      - 'unauthorized: Please login to'
+      - 'unauthorized: access to'
+      - requested resource is not authorized
+      - 'insufficient_scope: authorization'
+      - 'may require authorization:'
+    programs: unknown
+    title: '{registry} denies access to an image'
+    unless: { use: pushes }
+  - text: [401 Unauthorized, 403 Forbidden]
+    regex: '(/v2/\S+/manifests/|scope=repository)\S+: 40[13] '
+    programs: unknown
+    title: '{registry} denies access to an image'
+    unless: ['trying next host', 'push', { use: pushes }]
+capture: { use: registry-and-image }
+subjects: [registry]
+objects: Pod
+silence: 15m
+transient: 2m
+
+meaning: The registry was reached, and answered 401 or 403. The pull secret is missing, stale or for another registry.
+look_alikes: Docker Hub and others answer "access denied" for a misspelt repository too.
+collect: 'The whole error: `crictl pull IMAGE` on the node, and `kubectl describe pod POD`.'
+next_steps:
+  - Check the image's name, then try the credentials with `podman pull --authfile FILE IMAGE`.
+  - Put working ones in the pod's `imagePullSecrets`, or for OpenShift's own images in the cluster's pull secret.
+explains: [back-off]
+
+examples:
+  alarm:
+    - |
+      message: 'unexpected status from HEAD
+        request to https://registry.lab.test/v2/shop/cart/manifests/2: 401 Unauthorized'
+    - 'pulling image: rpc error: code = Unknown desc = Requesting bearer token: invalid status code from registry 403 (Forbidden)'
+    - 'registry.lab.test/shop/cart: unauthorized: authentication required'
+    - 'pulling from host registry.lab.test failed with status code [manifests 2]: 401 Unauthorized'
+    - 'Failed to pull image "registry.lab.test/shop/cart:2": rpc error: code = Unknown desc = reading manifest 2 in registry.lab.test/shop/cart: unauthorized: authentication required'
+    - 'failed to pull and unpack image "ghcr.io/lab/cart:2": failed to resolve reference "ghcr.io/lab/cart:2": unexpected status from HEAD request to https://ghcr.io/v2/lab/cart/manifests/2: 403 Forbidden'
+    - 'Error response from daemon: pull access denied for lab/cart, repository does not exist or may require ''docker login'''
+    - 'failed to authorize: failed to fetch anonymous token: unexpected status: 401'
+  quiet:
+    - 'Error: writing blob: initiating layer upload to registry.lab.test: unauthorized: authentication required'
+    - 'level=info msg="trying next host" error="unexpected status from HEAD request to https://mirror.lab.test/v2/cart/manifests/2: 403 Forbidden"'
+    - 'E0304 08:15:02.114210 812 reflector.go:147] failed to list *v1.Node: Unauthorized'
+    - 'Failed to pull image "lab/cart:2": mkdir /var/lib/containers/tmp: permission denied: unknown'
+    - 'failed to authorize: failed to fetch anonymous token: unexpected status: 503 Service Unavailable'
+    - 'failed to push registry.lab.test/shop/cart:2: requested access to the resource is denied'

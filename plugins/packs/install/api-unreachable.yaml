@@ -1,0 +1,166 @@
+# yaml-language-server: $schema=../../../schemas/rule.schema.json
+title: The API server cannot be reached
+detail: Connections to it are refused, reset or never answered.
+
+patterns:
+  no-connection:
+    regex: 'connection refused|connection reset|no route to host|i/o timeout|network is unreachable|Client\.Timeout|deadline exceeded|handshake timeout|connection timed out|connectex: |operation timed out|\bEOF|/cacerts\W+50[23] '
+
+match:
+  - text: [failed to get CA certs, Failed to validate connection to cluster, retrieve agent config]
+    use: no-connection
+    title: A joining node cannot reach its server
+    detail: An address on 127.0.0.1 is the node's own proxy; it is the server behind it that does not answer.
+  # `systemctl status` cuts the line short. A server that answers gives no "Get" error.
+  - text: 'failed to get CA certs: Get'
+    unless: ['tls: ', 'x509']
+    title: A joining node cannot reach its server
+    detail: An address on 127.0.0.1 is the node's own proxy; it is the server behind it that does not answer.
+    confidence: likely
+    unproven: the rest of the message, which may blame a certificate. `journalctl --no-pager` shows it.
+  - text:
+      - Failed to request cluster
+      - failed to request the cluster-info ConfigMap
+      - validate the identity of the API Server
+      - '[discovery] Failed to connect to API Server'
+    use: no-connection
+    title: A joining node cannot reach the API server
+  - text: abort connecting to API servers after timeout
+    title: A joining node cannot reach the API server
+    confidence: likely
+    unproven: that the token is good; a bad one ends the same way. `kubeadm join --v=5` tells them apart.
+  - text:
+      - Unable to register node
+      - Unable to connect to the server
+      - get current server API group list
+      - Kubernetes cluster unreachable
+      - unable to fetch the kubeadm-config
+      - 'failed to download openapi: Get'
+      - error execution phase
+      - 'cannot create certificate signing request: Post'
+      - 'cannot create certificate signing request: Get'
+      - provided the correct host and port
+    use: no-connection
+    unless:
+      - text: error execution phase
+        unless: { regex: '/(api|apis|version)\b\S*: ' }
+  - text: [Failed to connect to, Failed connect to]
+    regex: 'Failed (to )?connect to \S+( port |:)(6443|9345)\b'
+    programs: unknown
+  - text: Unable to register node
+    regex: 'Post \S+/api/v1/nodes\S* dial tcp [\d\[]'
+    confidence: likely
+    unproven: the rest of the message, which was cut short. `journalctl --no-pager` shows it.
+  # A wrapped paste may end after the address. A server that answers gives no "Get" error.
+  - text: [kubeadm-config, cluster-info]
+    regex: 'Get \S+/configmaps/(kubeadm-config|cluster-info)\S*:( dial tcp [\d\[]| net/http: |\s*$)'
+    programs: unknown
+    confidence: likely
+    unproven: that it lasts, and that no certificate is at fault. `curl -k https://SERVER:6443/readyz` shows it.
+  - regex: 'The connection to the server \S+ was refused'
+  - text: [Attempted to gather ClusterOperator status, 'Bootstrap failed to complete: ']
+    regex: 'dial tcp [\d\[]|/version\S*: (EOF|context deadline|net/http)'
+  # A pod's call to the `kubernetes` Service. In a bundle, pods log this whenever their network restarts.
+  - text: ['.1:443: i/o timeout', '.1:443: connect: no route', '.1:443: getsockopt: no route', '.1:443: connect: network is']
+    regex: '\.1\]?:443/(api|apis|version)\b'
+    programs: unknown
+    title: A pod cannot reach the API server's Service
+    detail: If the server itself is up, kube-proxy, the pod network or a firewall is at fault.
+    confidence: likely
+    unproven: that it lasts. Run `curl -k https://SERVICE_IP/readyz` on that node.
+  - text:
+      - ensure lease exists
+      - ensure node lease exists
+      - Error updating node status
+      - Failed to connect to proxy
+      - Remotedialer proxy error
+      - Unable to watch for tunnel endpoints
+      - Failed to create SubnetManager
+    regex: 'connection refused|no route to host|i/o timeout|network is unreachable|while waiting for connection'
+    confidence: likely
+    unproven: that it lasts. A restarting API server refuses connections for a while.
+  - text: [ensure lease exists, ensure node lease exists, Error updating node status]
+    use: no-connection
+    count: 2
+    window: 5m
+  - text: ['6443: connect: no route to host', '6443: i/o timeout', '6443: getsockopt: no route to host']
+    unless: Still waiting for
+    count: 2
+    window: 5m
+  # The kubelet's calls. Other clients are refused whenever one API server restarts.
+  - text:
+      - '6443: connect: connection refused'
+      - '6443: getsockopt: connection refused'
+      - text: ['failed to list *v1.Node: Get', 'failed to list *v1.Service: Get', 'failed to list *v1.Pod: Get']
+        ignore_first_case: true
+    regex: '([Ff]ailed to list \*\w+\.(Node|Service|Pod|CSIDriver|RuntimeClass)\b|Unable to write event|Failed to get status for pod|CSINode publishing).*(connection refused|no route to host|i/o timeout)'
+    programs: [kubelet, kubenswrapper, hyperkube, k3s, rke2, unknown]
+    confidence: likely
+    unproven: that it lasts. A restarting API server refuses connections for a while.
+    count: 2
+    window: 5m
+unless: ['x509: ', 'dial tcp: lookup ', 'localhost:8080', '127.0.0.1:8080']
+recovery: [{ use: api-up }, { use: joined }]
+transient: 10m
+symptom_only: true
+
+meaning: >-
+  A node or a client gets no connection to the API server. Either the server is down, or an address, firewall or
+  load balancer on the way is wrong.
+look_alikes: >-
+  Every control plane refuses connections while it starts. `localhost:8080` means that kubectl has no kubeconfig.
+collect: 'On a control-plane node: `crictl ps -a --name kube-apiserver`, that container''s log, and `ss -ltn`.'
+next_steps:
+  - Run `curl -k https://SERVER:6443/readyz` on the server itself, and then from the machine that fails.
+  - If only the second fails, check the address, the load balancer and the firewall (6443, and 9345 for RKE2).
+explains: [control-plane-timeout, cluster-state/node-not-ready, bootstrap-teardown/bootstrap-incomplete]
+explained_by: [etcd-election/quorum-lost, etcd-health/data-corrupt]
+
+examples:
+  alarm:
+    - 'Unable to register node "worker-b" with API server: Post https://10.8.0.2:6443/api/v1/nodes: dial tcp 10.8.0.2:6443: con'
+    - 'Get https://10.8.0.2:8443/api/v1/namespaces/kube-system/configmaps/kubeadm-config: dial tcp 10.8.0.2:8443: i/o timeout'
+    - 'Mar 04 08:15:02 worker-b k3s[812]: time="2025-03-04T08:15:02Z" level=error msg="failed to get CA certs: Get \"https://127.0.0.1:6444/cac>'
+    - 'panic: Get "https://10.96.0.1:443/api/v1/namespaces/shop/secrets/cart": dial tcp 10.96.0.1:443: i/o timeout'
+    - 'curl: (7) Failed to connect to api.lab.test port 6443: No route to host'
+    - 'error execution phase addon/coredns: Get "https://10.8.0.2:6443/api/v1/namespaces/kube-system/configmaps/coredns": dial tcp 10.8.0.2:6443: connect: connection refused'
+    - 'Error: Kubernetes cluster unreachable: Get "https://10.8.0.2:6443/version": dial tcp 10.8.0.2:6443: connect: connection timed out'
+    - 'level=error msg="failed to get CA certs: https://127.0.0.1:6444/cacerts: 502 Bad Gateway"'
+    - 'level=error msg="Remotedialer proxy error" error="dial tcp 10.8.0.2:9345: connect: connection refused"'
+    - 'couldn''t validate the identity of the API Server: abort connecting to API servers after timeout of 5m0s'
+    - 'time="2025-03-04T08:15:02Z" level=error msg="failed to get CA certs: Get \"https://127.0.0.1:6444/cacerts\": EOF"'
+    - 'error execution phase preflight: couldn''t validate the identity of the API Server: Get "https://10.8.0.2:6443/api/v1/namespaces/kube-public/configmaps/cluster-info?timeout=10s": dial tcp 10.8.0.2:6443: connect: no route to host'
+    - |
+      E0304 08:15:02.114210 812 reflector.go:147] failed to list *v1.Node: Get "https://10.8.0.2:8443/api/v1/nodes": dial tcp 10.8.0.2:8443: connect: connection refused
+      E0304 08:15:04.114210 812 reflector.go:147] failed to list *v1.Pod: Get "https://10.8.0.2:8443/api/v1/pods": dial tcp 10.8.0.2:8443: i/o timeout
+    - 'The connection to the server 10.8.0.2:6443 was refused - did you specify the right host or port?'
+    - 'ERROR Attempted to gather ClusterOperator status after installation failure: listing ClusterOperator objects: dial tcp 10.8.0.2:6443: connect: connection refused'
+    - |
+      E0304 08:15:02.114210 812 controller.go:145] "Failed to ensure lease exists, will retry" err="context deadline exceeded"
+      E0304 08:15:12.114210 812 controller.go:145] "Failed to ensure lease exists, will retry" err="context deadline exceeded"
+    - |
+      dial tcp 10.8.0.2:6443: connect: no route to host
+      dial tcp 10.8.0.2:6443: i/o timeout
+  quiet:
+    - 'error execution phase check-etcd: etcd cluster is not healthy: dial tcp 10.8.0.3:2379: connect: connection refused'
+    - 'Get "https://192.0.2.1:443/v2/": dial tcp 192.0.2.1:443: i/o timeout'
+    - 'curl: (7) Failed to connect to shop.lab.test port 443: Connection refused'
+    - 'Unable to connect to the server: dial tcp: lookup k8s.lab.test on 10.8.0.1:53: read udp 10.8.0.4:40112->10.8.0.1:53: i/o timeout'
+    - 'E0304 08:15:02.114210 812 reflector.go:147] failed to list *v1.Node: dial tcp 10.8.0.2:6443: connect: connection refused'
+    - 'The connection to the server localhost:8080 was refused - did you specify the right host or port?'
+    - |
+      E0304 08:15:02.114210 812 kubelet_node_status.go:92] "Unable to register node with API server" err="dial tcp 10.8.0.2:6443: connect: connection refused"
+      I0304 08:15:19.114210 812 kubelet_node_status.go:76] "Successfully registered node" node="cp-a"
+    - 'level=error msg="failed to get CA certs: Get \"https://127.0.0.1:6444/cacerts\": tls: first record does not look like a TLS handshake"'
+    - 'E0304 08:15:02.114210 812 kubelet_node_status.go:92] "Unable to register node with API server" err="Unauthorized"'
+    - '[preflight] Reading configuration from the "kubeadm-config" ConfigMap in namespace "kube-system"'
+    - 'The connection to the server is slow, so this may take a while.'
+    - 'ERROR Attempted to gather ClusterOperator status after installation failure: loading kubeconfig: no such file'
+    - 'E0304 08:15:02.114210 812 controller.go:145] "Failed to ensure lease exists, will retry" err="namespaces \"kube-node-lease\" not found"'
+    - |
+      DEBUG Still waiting for the Kubernetes API: dial tcp 10.8.0.2:6443: i/o timeout
+      DEBUG Still waiting for the Kubernetes API: dial tcp 10.8.0.2:6443: connect: no route to host
+    - 'Mar 04 08:15:02 worker-b haproxy[640]: check of cp-a failed: dial tcp 10.8.0.2:6443: connect: connection refused'
+    - |
+      The connection to the server 10.8.0.2:6443 was refused - did you specify the right host or port?
+      Your Kubernetes control-plane has initialized successfully!

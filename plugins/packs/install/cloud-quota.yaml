@@ -1,0 +1,84 @@
+# yaml-language-server: $schema=../../../schemas/rule.schema.json
+title: A cloud quota is too low
+detail: The cloud account may not create all that the cluster needs.
+fatal: true
+
+match:
+  - text: (MissingQuota)
+    regex: 'MissingQuota\): (?<quota>\S+) is not available'
+    title: The cloud quota {quota} is too low
+  - regex: 'Quota \\*''(?<quota>\w+)\\*'' exceeded'
+    text: ["' exceeded. ", "403: Quota '", "Error: Quota '"]
+    title: The cloud quota {quota} is too low
+  - regex: 'exceeding approved (?<quota>[\w -]+?) quota'
+    title: The cloud quota {quota} is too low
+  - regex: '(?<quota>(Vcpu|Vpc|Address|Instance|NatGateway|InternetGateway|VpcEndpoint|Volume|SecurityGroup|Subnet|Route|RouteTable|NetworkInterface)LimitExceeded|TooMany(Buckets|LoadBalancers|TargetGroups|HostedZones)|PublicIPCountLimitReached)'
+    title: A cloud quota is too low ({quota})
+  - text:
+      - MissingQuota
+      - is more than remaining quota of
+      - exceeding quota limit
+      - than your current vCPU limit
+      - Maximum number of ports exceeded
+      - Maximum number of volumes allowed
+      - ResourceQuotaExceeded
+      - Maximum number of service accounts on project
+      - Resource quota of cores exceeded
+      - 'LimitExceeded: Cannot exceed quota'
+      - VolumeSizeExceedsAvailableQuota
+      - QUOTA_EXCEEDED
+      - ServiceQuotaExceededException
+      - MaxSpotInstanceCountExceeded
+      - Insufficient regional quota to satisfy
+      - InsufficientVCPUQuota
+      - will put the user over quota
+      - resource_limit_exceeded
+      - exceed your droplet limit
+      - following service limits were exceeded
+      - Quota has been met for
+      - Quota exceeded, too many
+      - exceeds allowed gigabytes quota
+  - regex: 'The maximum number of (addresses|VPCs|internet gateways) has been reached'
+  - regex: 'Quota exceeded for (resources|cores|instances|ram|\w+(, \w+)*: Requested)'
+  - regex: '([Cc]ode|CODE)[\\"=: ]+QuotaExceeded'
+subjects: []
+objects: Machine
+recovery: Install complete!
+
+meaning: AWS, Azure, Google Cloud or OpenStack refused to create a resource because the account is at its limit.
+look_alikes: >-
+  "exceeded quota" is a Kubernetes ResourceQuota. `RequestLimitExceeded` is API throttling, and is retried.
+collect: The installer's `.openshift_install.log`, or `oc describe machines -n openshift-machine-api`.
+next_steps:
+  - Free what earlier attempts left, with `openshift-install destroy cluster` in their folders.
+  - Ask the provider to raise the quota in this region, or use fewer or smaller machines and zones.
+explains:
+  - control-plane-timeout
+  - bootstrap-teardown/bootstrap-incomplete
+  - cluster-state/operator-degraded
+
+examples:
+  alarm:
+    - 'Error: server limit exceeded (resource_limit_exceeded, 1f0c77ab)'
+    - 'failed to create vpc: Creating a new VPC will put the user over quota. Allocated: 10, Requested: 1, Quota: 10'
+    - 'Details=[{"code":"QuotaExceeded","message":"Maximum allowed: 10"}]'
+    - '{"forbidden": {"code": 403, "message": "Quota exceeded for server_groups: Requested 1, but already used 5 of 5"}}'
+    - 'level=error msg="Error: creating EC2 EIP: AddressLimitExceeded: The maximum number of addresses has been reached."'
+    - 'ERROR Code="OperationNotAllowed" Message="Operation could not be completed as it results in exceeding approved Total Regional Cores quota."'
+    - 'ERROR googleapi: Error 403: Quota ''CPUS'' exceeded. Limit: 24.0 in region us-west1.'
+    - 'FATAL failed to generate asset "Platform Quota Check": error(MissingQuota): compute.googleapis.com/cpus is not available in us-west1'
+    - 'Error: The maximum number of VPCs has been reached.'
+    - 'FATAL failed to generate asset "Platform Quota Check": error(MissingQuota):'
+  recovered:
+    - |
+      ERROR googleapi: Error 403: Quota 'CPUS' exceeded. Limit: 24.0 in region us-west1.
+      INFO Install complete!
+  quiet:
+    - 'WARNING Following quotas ec2/L-0263D0A3 (us-west-2) are available but will be completely used pretty soon.'
+    - 'Error creating: pods "cart-1" is forbidden: exceeded quota: compute, requested: cpu=2'
+    - 'level=debug msg="retrying after RequestLimitExceeded: Request limit exceeded."'
+    - 'Deadline ''create-network'' exceeded. Retrying.'
+    - 'Scaling stops short of exceeding approved limits.'
+    - 'The maximum number of addresses has been set to 5.'
+    - 'Quota exceeded for user dev on /home.'
+    - 'Retryable errors: Throttling, QuotaExceededTemporarily, RequestTimeout'

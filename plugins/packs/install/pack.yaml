@@ -1,0 +1,11 @@
+# yaml-language-server: $schema=../../../schemas/rule-pack.schema.json
+format: 1
+name: install
+version: 1.0.0
+summary: Installs and joins that fail, with kubeadm, k3s, RKE2 or the OpenShift installer
+
+patterns:
+  api-up:
+    text: ['msg="API v1.', 'msg=API v1.', 'INFO API v1.', control-plane has initialized successfully]
+  joined:
+    text: [Successfully registered node, This node has joined the cluster]

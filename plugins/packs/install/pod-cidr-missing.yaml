@@ -1,0 +1,47 @@
+# yaml-language-server: $schema=../../../schemas/rule.schema.json
+title: Nodes have no pod address range
+detail: The network plugin needs `spec.podCIDR`, which the controller manager did not set.
+silence: 10m
+
+match:
+  - text:
+      - pod cidr not assigned
+      - CIDR not available
+      - pod CIDR not present in node resource
+      - node.Spec.PodCIDR not set
+      - no podCidr for node
+      - Failed to get pod CIDR from node spec
+      - Spec.PodCIDR is empty
+      - does not have a PodCIDR
+      - Kubenet does not have netConfig
+      - No PodCIDR set
+  - text: [there are no remaining CIDRs left, CIDRNotAvailable]
+    title: The cluster's pod address range is used up
+    detail: The controller manager has no subnet left to give to a node.
+    confidence: likely
+    unproven: that the network plugin uses `spec.podCIDR`. Calico, for one, has its own address pools.
+  - text: specified in the flannel net config
+    title: Flannel's network does not contain the node's pod range
+recovery: Received own node information from API server
+transient: 2m
+
+meaning: >-
+  Flannel, kube-router, kubenet and some Cilium modes take a node's pod addresses from its `spec.podCIDR`. It is
+  unset when the cluster was made without a pod network range, or the range is too small.
+look_alikes: A kubelet logs an empty pod CIDR at every start, and plugins with their own IPAM never need one.
+collect: 'The ranges: `kubectl get nodes -o custom-columns=NAME:.metadata.name,CIDR:.spec.podCIDR`.'
+next_steps:
+  - Run kube-controller-manager with `--allocate-node-cidrs=true` and a `--cluster-cidr` that the plugin also uses.
+  - For a new kubeadm cluster, pass `--pod-network-cidr` to `kubeadm init`.
+explains: [node-health/cni-not-ready, cluster-state/crash-loop]
+
+examples:
+  alarm:
+    - 'E0304 08:15:02.114210       1 main.go:343] Error registering network: failed to acquire lease: node "worker-b" pod cidr not assigned'
+    - 'E0304 08:15:02.114210 812 range_allocator.go:316] failed to allocate cidr from cluster cidr at idx:0: CIDR allocation failed; there are no remaining CIDRs left to allocate in the accepted range'
+    - 'E0304 08:15:02.114210 812 main.go:343] Error registering network: failed to acquire lease: subnet "10.244.0.0/16" specified in the flannel net config doesn''t contain "10.42.1.0/24" PodCIDR of the "worker-b" node'
+  quiet:
+    - 'I0304 08:15:02.114210 812 kubelet_network.go:61] "Updating Pod CIDR" originalPodCIDR="" newPodCIDR="10.244.1.0/24"'
+    - |
+      level=warning msg="Waiting for k8s node information" error="required IPv4 PodCIDR not available"
+      level=info msg="Received own node information from API server"

@@ -1,0 +1,167 @@
+# yaml-language-server: $schema=../../../schemas/rule.schema.json
+title: The container runtime is not running
+detail: Nothing answers on its socket, so no container can start.
+
+match:
+  - text: level=fatal
+    programs: [crio, containerd, dockerd, cri-dockerd]
+    title: '{program} exits as it starts'
+    detail: The quoted line has its reason.
+    fatal: true
+  - text: ['panic: invalid page type', 'panic: assertion failed', 'panic: freepages', 'panic: invalid freelist page']
+    programs: [containerd, dockerd]
+    title: '{program} crashes on a damaged database'
+    detail: Its bbolt file was probably cut short by a power loss.
+    fatal: true
+  - text:
+      - 'failed to start daemon: '
+      - 'Error starting daemon: '
+      - 'containerd: failed to load TOML'
+      - 'containerd exited: exit status'
+      - snapshotter cannot be enabled for
+      - Failed to start Container Runtime Interface for OCI
+      - Failed to start CRI-O
+      - Failed to start crio.service
+      - Failed to start Open Container Initiative Daemon
+      - Failed to start containerd
+      - Failed to start Docker Application Container Engine
+      - Failed to start docker.service
+      - Job for crio.service failed
+      - Job for containerd.service failed
+      - Job for docker.service failed
+    title: The container runtime fails to start
+    detail: Its own log has the reason.
+    fatal: true
+  - text: ['unknown service runtime.v1', 'runtime API is not implemented', failed to load plugin io.containerd.grpc.v1.cri]
+    title: The container runtime does not serve CRI
+    detail: Its CRI plugin is disabled or failed to load, or it is too old for this kubelet.
+  # Without a config, crictl tries each runtime's socket, and logs a fatal error only if the last one fails too.
+  - text: [validate service connection, connect endpoint]
+    regex: '^ERRO\[\d+\] (validate service connection|connect endpoint)'
+    confidence: possible
+    unproven: that this is the socket in use. crictl tries several when it has no `/etc/crictl.yaml`.
+  - text:
+      - 'crio.sock: connect: '
+      - 'containerd.sock: connect: '
+      - 'containerd.sock: timeout'
+      - 'cri-dockerd.sock: connect: '
+      - 'docker.sock: connect: '
+      - 'dockershim.sock: connect: connection refused'
+      - 'failed to get docker version: '
+      - Cannot connect to the Docker daemon
+      - container runtime is not running
+      - could not connect to the container runtime
+      - and the runtime has been started
+      - docker service is not active
+      - 'container runtime not ready: RuntimeReady=false'
+    unless: [Waiting for containerd startup, '[WARNING Service-Docker]']
+  - text: [failed to dial, Container runtime sanity check failed]
+    regex: 'failed to dial \S+containerd\.sock|sanity check failed.*code = Unavailable'
+  - text: from runtime service failed
+    regex: 'code = Unavailable.*(the connection is unavailable|dial unix \S+( connect)?: (conn|no such))'
+  - text: ['crio.service: Failed with result', 'containerd.service: Failed with result', 'docker.service: Failed with result']
+    title: The container runtime has exited
+    detail: Its own log has the reason.
+    confidence: likely
+    unproven: that it stays down. `systemctl status crio containerd` shows it.
+    unless: "result 'timeout'"
+  - text: and the endpoint has been started
+    unless: dockershim.sock
+  - text: container runtime is down
+    regex: '^\[?container runtime is down|Ready\s+False\s.*container runtime is down|^\s*(- )?"?message"?: \W*container runtime is down|^\s*KubeletNotReady\s'
+    unless: active 2562047h
+  # Only newer kubelets log in these forms, and they have other words for starting.
+  - text: container runtime is down
+    regex: '"(Skipping pod synchronization|Node became not ready)"|synchronization - container runtime is down|is down,? ?PLEG is not healthy: pleg was last seen active (\d{1,5}h)?\d+m'
+  # An older one prints this about six times as it starts.
+  - text: [container runtime is down, Waiting for containerd startup]
+    count: 12
+    window: 2m
+  - text: 'dockershim.sock: connect: '
+    confidence: possible
+    unproven: that this is the socket in use. crictl tries several when it has no `/etc/crictl.yaml`.
+# cAdvisor probes every runtime that it knows, installed or not.
+unless:
+  - text: [container factory, factory.go, CRI-O not connected, CRI-O api service, containerd api service, '%2Fcrio.sock']
+  - regex: 'manager\.go:\d+\] Unable to connect to Docker'
+  - 'connect: permission denied'
+subjects: [node]
+objects: Node
+recovery:
+  - use: node-ready
+  - text:
+      - Container runtime initialized
+      - containerd is now running
+      - Started Container Runtime Interface for OCI
+      - Started CRI-O
+      - Started crio.service
+      - Started Docker Application Container Engine
+      - Started docker.service
+    unless: Auto Update
+transient: 2m
+
+meaning: CRI-O, containerd or Docker has exited or does not answer the kubelet or another CRI client.
+look_alikes: >-
+  cAdvisor reports the sockets of runtimes that are not in use. A starting kubelet says "container runtime is
+  down" for a few seconds.
+collect: 'On the node: `journalctl -b -u crio -u containerd -u docker`.'
+next_steps:
+  - Read why it stopped in `systemctl status crio containerd docker`, mend that, and start it.
+  - Check the socket with `crictl info`. For containerd, `disabled_plugins` in its config must not list `cri`.
+explains: [pleg, cluster-state/node-not-ready, install/preflight-failed, install/api-unreachable]
+
+examples:
+  alarm:
+    - 'level=info msg="Waiting to retrieve agent configuration; server is not ready: \"overlayfs\" snapshotter cannot be enabled for \"/var/lib/rancher/k3s/agent/containerd\""'
+    - 'E0304 08:15:02.114210 812 kubelet.go:2359] "Skipping pod synchronization" err="container runtime is down"'
+    - '    message: container runtime is down'
+    - 'ctr: failed to dial "/run/containerd/containerd.sock": context deadline exceeded'
+    - 'Mar 04 08:15:02 worker-b containerd[640]: panic: invalid page type: 12: 10'
+    - 'Mar 04 08:15:02 worker-b systemd[1]: crio.service: Failed with result ''core-dump''.'
+    - 'E0304 08:15:02.114210 812 remote_runtime.go:80] Status from runtime service failed: rpc error: code = Unavailable desc = grpc: the connection is unavailable'
+    - 'Job for containerd.service failed because the control process exited with error code.'
+    - 'level=warning msg="failed to load plugin io.containerd.grpc.v1.cri" error="invalid plugin config"'
+    - 'Mar 04 08:15:02 worker-b kubelet[812]: E0304 08:15:02.114210 812 run.go:74] "command failed" err="failed to run Kubelet: transport: Error while dialing: dial unix /run/containerd/containerd.sock: connect: connection refused"'
+    - 'Mar 04 08:15:02 worker-b crio[640]: time="2025-03-04 08:15:02.114210000Z" level=fatal msg="validating runtime config: no such runtime"'
+    - 'FATA[0000] validate service connection: rpc error: code = Unimplemented desc = unknown service runtime.v1.RuntimeService'
+    - 'FATA[0002] connect: connect endpoint ''unix:///run/crio/crio.sock'', make sure you are running as root and the endpoint has been started: context deadline exceeded'
+    - |
+      crio.service: Failed with result 'exit-code'.
+      "Recording event message for node" node="worker-b" event="NodeHasSufficientMemory"
+      Started CRI-O Auto Update Script.
+    - 'I0304 08:15:02.114210 812 kubelet.go:1775] skipping pod synchronization - container runtime is down'
+    - |
+      I0304 08:15:00.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:05.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:10.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:15.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:20.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:25.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:30.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:35.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:40.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:45.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:50.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+      I0304 08:15:55.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]
+  lead:
+    - 'ERRO[0000] validate service connection: rpc error: code = Unavailable desc = dial unix /run/containerd/containerd.sock: connect: no such file or directory'
+    - 'dial unix /var/run/dockershim.sock: connect: no such file or directory'
+  quiet:
+    - 'I0304 08:15:02.114210 812 setters.go:518] Node became not ready: {Type:Ready Status:False Reason:KubeletNotReady Message:container runtime is down}'
+    - 'E0304 08:15:02.114210 812 kubelet.go:2359] "Skipping pod synchronization" err="container runtime status check may not have completed yet"'
+    - 'W0304 08:15:02.114210 812 manager.go:150] Unable to connect to Docker: Cannot connect to the Docker daemon.'
+    - 'I0304 08:15:02.114210 812 factory.go:219] Registration of the containerd container factory failed: dial unix /run/containerd/containerd.sock: connect: no such file or directory'
+    - 'I0304 08:15:02.114210 812 kubelet.go:1775] skipping pod synchronization - [container runtime is down]'
+    - 'Mar 04 08:15:02 worker-b k3s[812]: time="2025-03-04T08:15:02Z" level=fatal msg="flag provided but not defined: -x"'
+    - 'Mar 04 08:15:02 worker-b etcd[640]: panic: invalid page type: 12: 10'
+    - 'Waiting for containerd startup: dial unix /run/k3s/containerd/containerd.sock: connect: no such file or directory'
+    - 'failed to dial "10.8.0.2:2379": context deadline exceeded'
+    - 'E0304 08:15:02.114210 812 remote_runtime.go:80] StopContainer from runtime service failed: rpc error: code = NotFound desc = no such container'
+    - 'Mar 04 08:15:02 worker-b systemd[1]: crio.service: Failed with result ''timeout''.'
+    - 'WARN[0000] connect endpoint ''unix:///var/run/dockershim.sock'', make sure you are running as root and the endpoint has been started: context deadline exceeded'
+    - |
+      Failed to start containerd container runtime.
+      "Recording event message for node" node="worker-b" event="NodeReady"
+    - |
+      Failed to start CRI-O daemon.
+      Started CRI-O daemon.

@@ -1,0 +1,153 @@
+//! Asks the host for the lines that a pack's patterns may match, and routes each to those patterns only.
+
+use std::collections::BTreeMap;
+
+use whydown_sdk::{Log, Subscription};
+
+use crate::pattern::{Pattern, Scope};
+use crate::rule::PackRule;
+
+/// A pattern that a line may match, by its place in [`PackRule::patterns`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Candidate {
+    pub(crate) rule: usize,
+    pub(crate) pattern: usize,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Routes {
+    /// For each literal, in the order in which the host numbers them.
+    by_literal: Vec<Vec<Candidate>>,
+    /// The patterns that need every line.
+    without_literal: Vec<Candidate>,
+    /// A kind of object, and a rule that reads it.
+    objects: Vec<(String, usize)>,
+    /// Reused from line to line.
+    found: Vec<Candidate>,
+}
+
+/// [`Routes`] in the plain types that JSON has.
+type Memo = (Vec<Vec<[usize; 2]>>, Vec<[usize; 2]>, Vec<(String, usize)>);
+
+/// One subscription: what is sought within one scope.
+struct Search {
+    scope: Scope,
+    /// Empty for the patterns that need every line.
+    literals: BTreeMap<&'static str, Vec<Candidate>>,
+}
+
+impl Search {
+    fn add(searches: &mut Vec<Self>, pattern: &Pattern, candidate: Candidate) {
+        // A trace must see the lines that a scope excludes, in order to say so.
+        let scope = if whydown_sdk::tracing() {
+            Scope::default()
+        } else {
+            pattern.scope.clone()
+        };
+        let fits = |search: &Self| {
+            search.scope == scope && search.literals.is_empty() == pattern.literals.is_empty()
+        };
+        let at = searches.iter().position(fits).unwrap_or(searches.len());
+        if at == searches.len() {
+            let literals = BTreeMap::new();
+            searches.push(Self { scope, literals });
+        }
+        for literal in &pattern.literals {
+            searches[at]
+                .literals
+                .entry(literal)
+                .or_default()
+                .push(candidate);
+        }
+    }
+
+    fn subscription(&self) -> Subscription {
+        let logs = if self.literals.is_empty() {
+            Subscription::every_log()
+        } else {
+            Subscription::logs(self.literals.keys().copied())
+        };
+        let logs = logs
+            .programs(self.scope.programs.clone())
+            .paths(self.scope.paths.clone());
+        self.scope
+            .level
+            .into_iter()
+            .fold(logs, Subscription::least_level)
+    }
+}
+
+impl Routes {
+    /// Also returns the subscriptions that they rely on.
+    pub(crate) fn of(rules: &[PackRule]) -> (Self, Vec<Subscription>) {
+        let (mut routes, mut searches, mut kinds) = (Self::default(), Vec::new(), Vec::new());
+        for (rule, stated) in rules.iter().enumerate() {
+            for (pattern, stated) in stated.patterns().enumerate() {
+                let candidate = Candidate { rule, pattern };
+                Search::add(&mut searches, stated, candidate);
+                if stated.literals.is_empty() {
+                    routes.without_literal.push(candidate);
+                }
+            }
+            for kind in &stated.objects {
+                let reader = ((*kind).into(), rule);
+                if !routes.objects.contains(&reader) {
+                    routes.objects.push(reader);
+                }
+                if !kinds.contains(kind) {
+                    kinds.push(*kind);
+                }
+            }
+        }
+        let mut subscriptions: Vec<_> = searches.iter().map(Search::subscription).collect();
+        subscriptions.push(Subscription::resources(kinds));
+        for search in searches {
+            routes.by_literal.extend(search.literals.into_values());
+        }
+        (routes, subscriptions)
+    }
+
+    pub(crate) fn to_memo(&self) -> String {
+        let pairs =
+            |list: &Vec<Candidate>| list.iter().map(|each| [each.rule, each.pattern]).collect();
+        let memo: Memo = (
+            self.by_literal.iter().map(pairs).collect(),
+            pairs(&self.without_literal),
+            self.objects.clone(),
+        );
+        serde_json::to_string(&memo).unwrap_or_default()
+    }
+
+    pub(crate) fn from_memo(memo: &str) -> Option<Self> {
+        let (by_literal, without_literal, objects): Memo = serde_json::from_str(memo).ok()?;
+        let candidates = |pairs: Vec<[usize; 2]>| {
+            let candidate = |[rule, pattern]: [usize; 2]| Candidate { rule, pattern };
+            pairs.into_iter().map(candidate).collect()
+        };
+        Some(Self {
+            by_literal: by_literal.into_iter().map(candidates).collect(),
+            without_literal: candidates(without_literal),
+            objects,
+            found: Vec::new(),
+        })
+    }
+
+    /// In the pack's order.
+    pub(crate) fn candidates(&mut self, log: &Log<'_>) -> &[Candidate] {
+        self.found.clone_from(&self.without_literal);
+        for index in log.literal_indexes() {
+            for candidate in self.by_literal.get(index).into_iter().flatten() {
+                if let Err(at) = self.found.binary_search(candidate) {
+                    self.found.insert(at, *candidate);
+                }
+            }
+        }
+        &self.found
+    }
+
+    /// The rules that read objects of this kind.
+    pub(crate) fn rules_about(&self, kind: &str) -> impl Iterator<Item = usize> {
+        let readers = self.objects.iter().filter(move |(read, _)| read == kind);
+        readers.map(|(_, rule)| *rule)
+    }
+}
