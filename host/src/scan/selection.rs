@@ -77,6 +77,12 @@ impl SelectionBuilder {
         }
         for (number, (kind, text)) in (0..).zip(&self.patterns) {
             let mark = match kind {
+                // The words between a row's tabs fill any log, so the tabs are sought as JSON writes them.
+                Kind::Log if number as usize >= subscribed && text.contains('\t') => {
+                    let escaped = ["\\t", "\\\\t"].map(|tab| text.replace('\t', tab).into_bytes());
+                    literals.extend(escaped);
+                    continue;
+                }
                 Kind::Log if line::plain_run(text) != text => {
                     // An encoder escapes all slashes or none, so the first one tells. The rest is matched as it is.
                     let before_slash = text

@@ -110,15 +110,18 @@ impl Printouts {
         (self.state, self.prompt) = (State::Idle, Prompt::default());
     }
 
-    /// A command and a unit's name stand above the first line that holds a trigger.
+    /// A command, or the name of a unit or an object, may stand above the first line that holds a trigger.
     fn look_back(&mut self, record: Record<'_>, before: &[u8]) {
         let Some(above) = Line::above(record, before) else {
             return;
         };
+        let is_adjacent = above.number + 1 == record.event.line;
         if let Some(prompt) = Prompt::of(&above.text) {
             self.prompt = prompt;
-        } else if units::heading(&above.text).is_some() && above.number + 1 == record.event.line {
+        } else if is_adjacent && units::heading(&above.text).is_some() {
             self.state = State::Unit(vec![above]);
+        } else if is_adjacent && above.text.starts_with("Name:") && Description::may_begin(&above) {
+            self.state = State::Description(Description::new(above));
         }
     }
 

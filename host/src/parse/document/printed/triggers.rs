@@ -5,9 +5,11 @@
 /// The first line of a printout, or a row without its header, holds one of these.
 #[rustfmt::skip]
 pub(crate) const TRIGGERS: &[&str] = &[
-    // Headers and headings.
-    "NAME ", "NAME\t", "Name: ", "Name:\t",
-    "LAST SEEN  ", "LAST SEEN TYPE", "LAST SEEN\tTYPE", "CONTAINER ID", "LOAD   ACTIVE", "LOAD      ACTIVE",
+    // Headers and headings. A heading without its padding is found by the line below it.
+    "NAME ", "NAME\t", "Name:      ", "Name:\t", "Namespace: ", "Roles: <none>", "Roles: control", "Roles: master",
+    "Roles: worker",
+    "LAST SEEN  ", "LAST SEEN TYPE", "LAST SEEN\tTYPE", "LAST SEEN |", "CONTAINER ID",
+    "LOAD   ACTIVE", "LOAD      ACTIVE", "LOAD\tACTIVE",
     "Loaded: loaded (", "Loaded: not-found", "Loaded: masked", "Loaded: error", "Loaded: bad-setting",
     // Pieces of descriptions.
     "State:     ", "Last State: ", "  Reason:  ", "Restart Count: ", "Taints:    ", "Taints: node",
