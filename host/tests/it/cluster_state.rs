@@ -223,3 +223,20 @@ fn a_description_between_two_crashes_does_not_mend_a_row() {
                 State:  Running\n    Ready:  True\n    Restart Count:  4\n";
     assert_eq!(shown(text), ["Pod prod/shop-0 keeps crashing"]);
 }
+
+#[test]
+fn a_running_container_ends_its_own_brief_crashes_only() {
+    let text = |container: &str, delay: &str| {
+        format!(
+            "9ac0 81d0 3 minutes ago Running {container} 8 d3f0 shop-0\n\
+             7be1 81d0 3 minutes ago Exited {container} 7 d3f0 shop-0\n\
+             Jun 11 09:41:07 cp-1 kubelet[911]: back-off {delay} restarting failed container=api pod=shop-0_prod(5d1c)\n"
+        )
+    };
+    assert_eq!(shown(&text("api", "10s")), [""; 0]);
+    for text in [text("api", "5m0s"), text("proxy", "10s")] {
+        assert_eq!(shown(&text), ["Pod prod/shop-0 keeps crashing"], "{text}");
+    }
+    let looping = "9ac0 81d0 9 seconds ago Running api 41 d3f0 shop-0\n7be1 81d0 5 minutes ago Exited api 40 d3f0 shop-0";
+    assert_eq!(shown(looping), ["Pod shop-0 keeps crashing"]);
+}

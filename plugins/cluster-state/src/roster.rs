@@ -185,7 +185,11 @@ pub(crate) struct Subject<T = ()> {
 impl<T> Subject<T> {
     pub(crate) fn see(&mut self, mut new: Sighting, why: &str) {
         self.is_listed |= new.basis == Basis::State;
-        if let Some(time) = new.as_of.filter(|_| new.basis < Basis::State) {
+        // Rows of Events do not come in the order of their times, and often repeat whole Events.
+        if let Some(time) = new
+            .as_of
+            .filter(|_| new.basis < Basis::State && new.age.is_none())
+        {
             self.time_outage(&new, time);
         }
         if let Some(proof) = new.proof.as_ref().filter(|_| new.is_bad) {

@@ -272,3 +272,17 @@ fn a_pod_that_a_watch_saw_deleted_has_stopped_crashing() {
     let found = run([crashing(), crashing().field("deleted", "true")], "");
     assert_eq!(shown(&found), ["Pod prod/shop-0 kept crashing"]);
 }
+
+#[test]
+fn an_event_that_is_also_in_a_table_is_one_outage() {
+    let message = |status| format!("Node wk-2 status is now: Node{status}");
+    let row = Input::resource(&format!(
+        r#"{{"kind":"Event","message":"{}","lastTimestamp":"{}","printed":{{"lastSeen":"5m"}}}}"#,
+        message("NotReady"),
+        time("09:30")
+    ));
+    let whole = [("Ready", "09:00"), ("NotReady", "09:30")]
+        .map(|(status, clock)| Input::log(message(status)).at(&time(clock)));
+    let found = run([row.partial()].into_iter().chain(whole), "");
+    assert_eq!(found.alarm(&NODE_NOT_READY).unwrap().count, 1);
+}

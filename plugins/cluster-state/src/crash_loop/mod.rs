@@ -2,6 +2,7 @@ mod lines;
 mod object;
 mod rows;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use whydown_sdk::format_duration;
@@ -87,6 +88,8 @@ pub(crate) struct Crash {
     exit_proof: Option<Proof>,
     last_words: Option<Proof>,
     restless: Option<Restless>,
+    /// The restarted containers that a listing shows running, and for how long.
+    running: BTreeMap<String, Duration>,
 }
 
 /// A container that runs now, after many restarts. Only the time of the evidence tells whether it has settled.
@@ -106,6 +109,17 @@ impl Crash {
 
     fn was_long(&self) -> bool {
         self.back_off >= LONGEST_BACK_OFF || self.reports >= LONG_LOOP_REPORTS
+    }
+
+    /// Whether a listing shows the container running after its crashes. Nothing dates a listing, so it does not end
+    /// a long loop, and ends an established one only by a run that outlasts the delay.
+    fn is_running_again(&self) -> bool {
+        let has_outlasted = |run: &Duration| *run > self.back_off.max(BRIEF_SILENCE);
+        let run = self
+            .running
+            .get(&self.container)
+            .filter(|_| !self.was_long());
+        run.is_some_and(|run| !self.is_established() || has_outlasted(run))
     }
 
     fn ending(&self) -> Option<String> {
@@ -320,6 +334,9 @@ impl Judge for Pods {
                     Standing::Lead
                 }),
             };
+        }
+        if now.is_bad && now.basis == Basis::Repeats && crash.is_running_again() {
+            return Some(Standing::History);
         }
         let silence = if crash.is_established() {
             STABLE_RUN

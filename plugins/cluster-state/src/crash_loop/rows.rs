@@ -12,6 +12,9 @@ use crate::text::printed_age;
 const LOOPING_PACE: Duration = Duration::from_secs(60 * 60);
 /// A row this soon after a restart says nothing of recovery.
 const JUST_RESTARTED: Duration = Duration::from_secs(60);
+/// After many crashes in a row the kubelet waits longer than this. So the attempts of a container that was restarted
+/// sooner came with restarts of its node.
+const LOOPING_BACK_OFF: Duration = Duration::from_secs(2 * 60);
 
 struct Row<'a> {
     is_ready: bool,
@@ -101,7 +104,8 @@ impl Listed {
         let is_same_pod =
             self.pod == older.pod && (!self.pod.is_empty() || self.sandbox == older.sandbox);
         let is_successor = if self.name == older.name {
-            self.sandbox != older.sandbox && self.attempt > older.attempt
+            let has_waited = older.age.saturating_sub(self.age) >= LOOPING_BACK_OFF;
+            self.attempt > older.attempt && (self.sandbox != older.sandbox || !has_waited)
         } else {
             is_same_pod
         };
@@ -142,12 +146,11 @@ impl Pods {
         }
     }
 
-    /// A container that has exited soon after it was created, and not for the first time.
+    /// A container loops if it has exited soon after it was created, and not for the first time.
     pub(crate) fn container(&mut self, container: &Resource<'_>) {
         /// More than a node can run.
         const REMEMBERED: usize = 1000;
-        let Some(age) = printed_age(container, "/printed/age").filter(|age| *age <= STABLE_RUN)
-        else {
+        let Some(age) = printed_age(container, "/printed/age") else {
             return;
         };
         let text = |pointer| container.text(pointer).unwrap_or_default();
@@ -166,17 +169,24 @@ impl Pods {
         let has_failed = text("/status/state") == "Exited" && number("/status/exitCode") != Some(0);
         let restarts = u32::try_from(listed.attempt).unwrap_or(u32::MAX);
         let is_looping = has_failed
+            && age <= STABLE_RUN
             && restarts >= self.many_restarts
             && !containers.iter().any(|newer| newer.has_replaced(&listed));
         if containers.len() == REMEMBERED {
             containers.remove(0);
         }
         containers.push(listed);
+        let pod = container.text("/spec/pod").unwrap_or(container.name());
+        let namespace = container.namespace().unwrap_or_default();
+        if text("/status/state") == "Running"
+            && restarts > 0
+            && let Some(pod) = self.roster.entry(pod, namespace, false)
+        {
+            pod.facts.running.insert(container.name().into(), age);
+        }
         if !is_looping {
             return;
         }
-        let pod = container.text("/spec/pod").unwrap_or(container.name());
-        let namespace = container.namespace().unwrap_or_default();
         let sighting = Sighting::printed(Basis::State, true, container, "/status/state");
         if let Some(pod) = self.roster.see(pod, namespace, sighting, "") {
             pod.facts.restarts = pod.facts.restarts.max(restarts);
