@@ -1,12 +1,7 @@
 //! Finds the secrets on the command lines of common tools, where only the tool says what `-p` or an operand means.
 
-use memchr::memmem;
-
-use super::syntax::{
-    at, before, is_blank, is_name, is_one_of, quote_length, skip, skip_back, skip_space,
-    starts_word,
-};
-use super::{Span, arguments, judge, keyed};
+use super::syntax::{at, before, is_one_of, quote_length, starts_word};
+use super::{Span, arguments, judge};
 
 /// Where among a tool's arguments a secret stands.
 enum Place {
@@ -241,130 +236,7 @@ impl Command<'_> {
     }
 }
 
-fn password_of(text: &[u8], login: Span, separator: u8) -> Option<Span> {
+pub(super) fn password_of(text: &[u8], login: Span, separator: u8) -> Option<Span> {
     let user = memchr::memchr(separator, &text[login.clone()])?;
     Some(arguments::unquoted(text, login.start + user + 1..login.end))
-}
-
-/// How far back on its line a command is looked at.
-const LOOK_BACK: usize = 512;
-
-fn line_before(text: &[u8], index: usize) -> usize {
-    skip_back(text, index, LOOK_BACK, |byte| byte != b'\n')
-}
-
-/// The value in `--from-literal=key=value`, whatever the key, unless it is for a ConfigMap.
-pub(super) fn literal(text: &[u8], hit: Span) -> Option<Span> {
-    let command = &text[line_before(text, hit.start)..hit.start];
-    let created = memmem::rfind(command, b"create").map_or(&[][..], |at| &command[at..]);
-    let kind = created
-        .split(|byte| !is_name(*byte))
-        .filter(|word| !word.is_empty())
-        .nth(1);
-    if kind.is_some_and(|kind| is_one_of(kind, "configmap cm")) {
-        return None;
-    }
-    let start = match at(text, hit.end) {
-        b'=' => hit.end + 1,
-        _ => keyed::argument(text, hit.start..hit.end)?,
-    };
-    let key = start + quote_length(text, start);
-    let sign = skip(text, key, is_name);
-    if sign == key || at(text, sign) != b'=' {
-        return None;
-    }
-    // The quotes may be around the whole argument, the pair or the value.
-    let opening = skip_back(text, hit.start, 1, |byte| b"\"'".contains(&byte));
-    let is_list_item = opening < hit.start
-        && start == hit.end + 1
-        && b"[,{ ".contains(&before(
-            text,
-            skip_back(text, opening, 8, |byte| byte == b'\\'),
-        ));
-    let value = if key > start {
-        sign + 1..keyed::string(text, start, true)?.end
-    } else if text[..hit.start].ends_with(b"- ") && quote_length(text, sign + 1) == 0 {
-        sign + 1..skip(text, sign, |byte| byte != b'\n' && byte != b'\r')
-    } else if is_list_item && quote_length(text, sign + 1) == 0 {
-        sign + 1
-            ..keyed::string(
-                text,
-                skip_back(text, opening, 8, |byte| byte == b'\\'),
-                true,
-            )?
-            .end
-    } else {
-        arguments::unquoted(text, arguments::word(text, sign + 1))
-    };
-    (!judge::is_placeholder(text.get(value.clone())?)).then_some(value)
-}
-
-/// What is piped into a tool that reads a password: `echo SECRET | docker login --password-stdin`.
-pub(super) fn piped(text: &[u8], hit: Span) -> Option<Span> {
-    let line = line_before(text, hit.start);
-    let is_sudo_shell = text[hit.clone()].ends_with(b"-s");
-    if is_sudo_shell {
-        return None;
-    }
-    let input = here_string(text, hit.end).or_else(|| echoed(text, line..hit.start + 1))?;
-    let secret = if text[hit].eq_ignore_ascii_case(b"chpasswd") {
-        password_of(text, input, b':')?
-    } else {
-        input
-    };
-    (!judge::is_placeholder(&text[secret.clone()])).then_some(secret)
-}
-
-fn here_string(text: &[u8], from: usize) -> Option<Span> {
-    let rest = &text[..text.len().min(from + LOOK_BACK)];
-    let sign = skip(rest, from, |byte| !b"<\n;|".contains(&byte));
-    let start = rest[sign..]
-        .starts_with(b"<<<")
-        .then(|| skip(text, sign + "<<<".len(), is_blank))?;
-    Some(arguments::unquoted(text, arguments::word(text, start)))
-}
-
-/// The last argument of the `echo` before `command`. `set -x` prints the two on lines of their own.
-fn echoed(text: &[u8], command: Span) -> Option<Span> {
-    let (end, names) = match memchr::memrchr(b'|', &text[command.clone()]) {
-        Some(pipe) => (command.start + pipe, ["echo ", "printf "]),
-        None => (command.start.checked_sub(1)?, ["+ echo ", "+ printf "]),
-    };
-    let start = line_before(text, end);
-    let after_name =
-        |name: &str| Some(memmem::rfind(&text[start..end], name.as_bytes())? + name.len());
-    let mut index = start + names.into_iter().filter_map(after_name).max()?;
-    let writer = &text[..end];
-    let mut last = None;
-    while index < end {
-        let word = arguments::word(writer, index);
-        if word.is_empty() {
-            return None;
-        }
-        index = skip_space(writer, word.end);
-        last = Some(word);
-    }
-    last.map(|word| arguments::unquoted(text, word))
-}
-
-/// The passwords in cloud-init's `chpasswd: list: |`, which has a `user:password` on each line.
-pub(super) fn password_list(text: &[u8], hit: Span) -> Option<Span> {
-    const MOST_SETTINGS: usize = 2;
-    let mut start = skip_space(text, hit.end);
-    for _ in 0..MOST_SETTINGS {
-        if text[start..].starts_with(b"expire:") || text[start..].starts_with(b"list:") {
-            start = skip_space(text, skip(text, start, |byte| byte != b'\n'));
-        }
-    }
-    let mut secret: Option<Span> = None;
-    loop {
-        let user = skip(text, start, |byte| byte == b'-' || byte == b' ');
-        let colon = skip(text, user, is_name);
-        let end = skip(text, colon, |byte| byte > b' ');
-        if colon == user || at(text, colon) != b':' || end == colon + 1 {
-            return secret;
-        }
-        secret = Some(secret.map_or(colon + 1, |first| first.start)..end);
-        start = skip_space(text, end);
-    }
 }

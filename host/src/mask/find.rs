@@ -6,7 +6,8 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::commands::{self, Tool};
 use super::{
-    Span, encoded, keyed, keys, logged, logins, pem, retyped, secret_object, sentences, shapes,
+    Span, encoded, from_literal, keyed, keys, logged, logins, pem, piped, retyped, secret_object,
+    sentences, shapes,
 };
 
 /// How many encodings, one inside the other, are undone.
@@ -35,16 +36,16 @@ const CONTEXTS: &[(&str, Examine)] = &[
     ("K10", shapes::k3s_token),
     ("Q~", shapes::azure_client_secret),
     (" by ", sentences::identified_by),
-    ("--from-literal", commands::literal),
-    ("chpasswd:", commands::password_list),
-    ("chpasswd", commands::piped),
-    ("--password-stdin", commands::piped),
-    ("| passwd ", commands::piped),
-    ("|passwd ", commands::piped),
-    ("passwd --stdin", commands::piped),
-    ("htpasswd -i", commands::piped),
-    ("sudo -S", commands::piped),
-    (" kinit", commands::piped),
+    ("--from-literal", from_literal::value),
+    ("chpasswd:", piped::password_list),
+    ("chpasswd", piped::password),
+    ("--password-stdin", piped::password),
+    ("| passwd ", piped::password),
+    ("|passwd ", piped::password),
+    ("passwd --stdin", piped::password),
+    ("htpasswd -i", piped::password),
+    ("sudo -S", piped::password),
+    (" kinit", piped::password),
 ];
 
 #[derive(Clone, Copy)]

@@ -2,12 +2,23 @@
 //!
 //! [`find`] reports where secrets stand, and this module replaces them. Masking is idempotent and keeps the number of
 //! lines, so a line number is as good after it as before. `docs/secrets.md` lists what counts as a secret.
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | `keys`, `judge` | what a name says of its value, and what a value looks like |
+//! | `keyed`, `wrapped`, `pairs`, `sentences` | the value that belongs to a telling name |
+//! | `shapes`, `logins`, `pem`, `secret_object` | secrets that need no name |
+//! | `commands`, `piped`, `from_literal` | secrets on command lines |
+//! | `encoded`, `retyped`, `logged`, `decoded` | the search under an encoding or a log's prefixes |
+//! | `syntax`, `record`, `arguments`, `json` | steps through text of unknown syntax |
+//! | `learned`, `windows` | what is remembered from other text |
 
 mod arguments;
 mod commands;
 mod decoded;
 mod encoded;
 mod find;
+mod from_literal;
 mod json;
 mod judge;
 mod keyed;
@@ -17,6 +28,7 @@ mod logged;
 mod logins;
 mod pairs;
 mod pem;
+mod piped;
 mod printable;
 mod record;
 mod retyped;

@@ -145,7 +145,7 @@ fn inner_level(text: &[u8], start: usize, open: &[Level]) -> Level {
             is_secret: text[..start].ends_with(b"&Secret") || text[..start].ends_with(b"v1.Secret"),
             ..Object::default()
         },
-        // A ConfigMap's data may hold a whole Secret, so the nearest `data` counts unless a Secret is already known.
+        // The `data` of an API's reply may hold a whole Secret, so the nearest `data` counts unless a Secret is already known.
         owner: parent
             .and_then(|parent| parent.owner)
             .filter(|owner| open[*owner].object.is_secret || own_data.is_none())

@@ -104,6 +104,11 @@ pub(super) fn line_start(text: &[u8], index: usize) -> Option<usize> {
     }
 }
 
+/// Where the line of `index` begins, or as far back on it as a command reaches.
+pub(super) fn line_before(text: &[u8], index: usize) -> usize {
+    line_start(text, index).unwrap_or_else(|| index - LONGEST_MARGIN)
+}
+
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
     memchr::memchr(b'\n', &text[from..]).map_or(text.len(), |length| from + length)
 }

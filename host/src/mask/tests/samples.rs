@@ -178,6 +178,7 @@ const MARKED: &[&str] = &[
     "k3s agent --server https://h.example:6443 -t «fake»",
     "echo 'root:«FAKE word»' | sudo chpasswd; chpasswd <<< bob:«fake»",
     "echo -n «fake» | podman login -u bob --password-stdin r.example; echo «fake» | passwd --stdin bob",
+    "echo «fake» | base64 -d | docker login --password-stdin r.example",
     "+ echo root:«fake»\n+ chpasswd",
     "chpasswd:\n  list: |\n    root:«fake»\n    «bob:fake»\n  expire: false",
     "echo «fake» | passwd bob; echo «fake» | htpasswd -i users bob",
