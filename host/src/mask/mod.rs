@@ -52,8 +52,9 @@ pub(crate) use windows::Windows;
 /// What stands in a secret's place.
 pub(crate) const REDACTED: &str = "<redacted>";
 
-/// A replacement changes the context of its neighbours, so masking repeats until the text settles.
-const MAX_ROUNDS: usize = 8;
+/// A replacement changes the context of its neighbours, so masking repeats until the text settles. A line that
+/// still changes after this many rounds is garbled, and is masked whole.
+const PRECISE_ROUNDS: usize = 8;
 
 /// Bytes of the text under examination.
 type Span = Range<usize>;
@@ -91,8 +92,18 @@ pub(crate) fn field<'a>(name: &str, value: &'a str) -> Cow<'a, str> {
 }
 
 fn settle(mut text: Cow<'_, str>, is_json: fn(&str) -> bool) -> Cow<'_, str> {
-    for _ in 0..MAX_ROUNDS {
-        match replace(&text, find::secrets(text.as_bytes(), 0), is_json) {
+    for round in 0..2 * PRECISE_ROUNDS {
+        let bytes = text.as_bytes();
+        let mut secrets = find::secrets(bytes, 0);
+        if round >= PRECISE_ROUNDS {
+            secrets.retain(|secret| &bytes[secret.clone()] != REDACTED.as_bytes());
+            let mut lines = decoded::Parts::default();
+            for secret in secrets {
+                lines.add(bytes, secret.start, 0);
+            }
+            secrets = find::tidy(bytes, lines.0);
+        }
+        match replace(&text, secrets, is_json) {
             Some(masked) => text = Cow::Owned(masked),
             None => break,
         }

@@ -114,7 +114,8 @@ fn escape(text: &[u8], start: usize) -> Option<(Span, Vec<u8>)> {
             vec![],
         )
     } else if starts_with(rest, SPAN_TAG) {
-        (memchr::memchr(b'>', rest)? + 1, vec![])
+        let end = skip(rest, SPAN_TAG.len(), |byte| !b"<>\n".contains(&byte));
+        ((at(rest, end) == b'>').then_some(end + 1)?, vec![])
     } else {
         let (stand_in, plain) =
             (STAND_INS.iter()).find(|(stand_in, _)| starts_with(rest, stand_in))?;
