@@ -17,7 +17,7 @@ pub(crate) struct Identity {
     pub(crate) container: Option<String>,
     /// The Deployment, DaemonSet or the like that its pod belongs to, if the file is named for that.
     pub(crate) workload: Option<String>,
-    /// A systemd unit with its suffix, or the name of a service that something else runs.
+    /// A systemd unit with its suffix, or the name of a service or workload that something else runs.
     pub(crate) unit: Option<String>,
     /// The tool whose output it is. That may quote any program, so it does not count as one.
     pub(crate) command: Option<String>,

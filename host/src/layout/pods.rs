@@ -90,21 +90,47 @@ impl<'a> Pods<'a> {
 }
 
 impl Pod {
-    /// The name of what made it, as far as its own name tells.
     fn workload(&self) -> &str {
-        let name = self.name.as_str();
-        let is_ordinal = |end: &str| end.bytes().all(|byte| byte.is_ascii_digit());
-        let of_static_pod = || name.strip_suffix(self.node.as_deref()?)?.strip_suffix('-');
-        let of_stateful_set = || without_end(name, is_ordinal);
-        let generated = || {
-            let owner = without_end(name, is_random_suffix)?;
-            Some(without_end(owner, is_template_hash).unwrap_or(owner))
+        let of_static_pod = || {
+            self.name
+                .strip_suffix(self.node.as_deref()?)?
+                .strip_suffix('-')
         };
-        of_static_pod()
-            .or_else(generated)
-            .or_else(of_stateful_set)
-            .unwrap_or(name)
+        of_static_pod().unwrap_or_else(|| workload_of(&self.name))
     }
+}
+
+/// The name of what made a pod, as far as the pod's own name tells.
+fn workload_of(pod: &str) -> &str {
+    match without_end(pod, is_random_suffix) {
+        Some(owner) => without_end(owner, is_template_hash).unwrap_or(owner),
+        None => without_end(pod, is_ordinal).unwrap_or(pod),
+    }
+}
+
+/// Names the writer of a log that has all of one pod's containers, in lines that do not say which.
+pub(super) fn name_writer_after_pod(identity: &mut Identity) {
+    let (Some(pod), None) = (&identity.pod, &identity.container) else {
+        return;
+    };
+    let may_be_static =
+        identity.namespace.as_deref() == Some("kube-system") && !is_generated_name(pod);
+    let begins_name = |container: &&str| {
+        pod.strip_prefix(container)
+            .is_some_and(|rest| rest.starts_with('-'))
+    };
+    match STATIC_CONTAINERS
+        .into_iter()
+        .rfind(begins_name)
+        .filter(|_| may_be_static)
+    {
+        Some(container) => identity.container = Some(container.to_owned()),
+        None => identity.unit = Some(workload_of(pod).to_owned()),
+    }
+}
+
+fn is_ordinal(end: &str) -> bool {
+    end.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn without_end(name: &str, is_end: fn(&str) -> bool) -> Option<&str> {
@@ -160,5 +186,5 @@ pub(super) fn node_of_static_pod<'a>(
         .strip_prefix(container)?
         .strip_prefix('-')?;
     // `etcd-0` belongs to a StatefulSet.
-    (is_control_plane && !node.bytes().all(|byte| byte.is_ascii_digit())).then_some(node)
+    (is_control_plane && !is_ordinal(node)).then_some(node)
 }

@@ -7,6 +7,7 @@ use crate::layout::Identity;
 use crate::layout::bundle::{Bundle, Contents};
 use crate::layout::facts::{self, Fact, Reader};
 use crate::layout::file_names::{docker_names, log_stem, uncompressed, unit};
+use crate::layout::pods::name_writer_after_pod;
 
 /// A namespace and a pod are joined by `-`, which both may hold. The namespaces whose logs are collected are these,
 /// and those that end in one of [`NAMESPACE_ENDINGS`].
@@ -124,7 +125,9 @@ fn identify(bundle: &Bundle, parts: &[&str], identity: &mut Identity) {
     match *parts {
         // These are about the cluster, and its pods may run on any node.
         [_, "kubectl", ..] | ["summary.txt"] => return,
-        [_, "podlogs", file] if docker_names(file).is_none() => return,
+        [_, "podlogs", file] if docker_names(file).is_none() => {
+            return name_writer_after_pod(identity);
+        }
         // Every member is asked.
         ["etcd", file] => {
             let endpoint = file

@@ -4,7 +4,9 @@ use super::{ContainerLog, Layout, kind_at};
 use crate::layout::bundle::{Bundle, Contents};
 use crate::layout::facts::{Fact, Reader, is_host_name};
 use crate::layout::file_names::log_stem;
-use crate::layout::pods::{is_generated_name, is_static_container, static_container_of};
+use crate::layout::pods::{
+    is_generated_name, is_static_container, name_writer_after_pod, static_container_of,
+};
 use crate::layout::{Identity, Zone};
 
 pub(super) const LAYOUT: Layout = Layout {
@@ -119,6 +121,7 @@ fn name_container(stem: &str, identity: &mut Identity) {
         identity.pod = Some(name.to_owned());
     } else if is_generated_name(name) {
         identity.pod = Some(name.to_owned());
+        name_writer_after_pod(identity);
     } else {
         identity.container = Some(name.to_owned());
         // One that has exited may be left from a pod that was replaced, unless that pod keeps its name.

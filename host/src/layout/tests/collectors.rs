@@ -157,7 +157,7 @@ fn talos() {
         cp-2/service-logs/etcd.state      | node=cp-2 unit=etcd
         cp-2/kubernetes-logs/kube-system/config-exited.log              | node=cp-2 ns=kube-system c=config
         cp-2/kubernetes-logs/kube-system/kube-scheduler-cp-2-exited.log | node=cp-2 ns=kube-system pod=kube-scheduler-cp-2 c=kube-scheduler
-        cp-2/kubernetes-logs/kube-system/cilium-x2v9k.log               | node=cp-2 ns=kube-system pod=cilium-x2v9k
+        cp-2/kubernetes-logs/kube-system/cilium-x2v9k.log               | node=cp-2 ns=kube-system pod=cilium-x2v9k unit=cilium
         fd00::3/etcd.log                  | node=fd00::3 unit=etcd
         fd00::3/kube-system/coredns.log   | node=fd00::3 ns=kube-system c=coredns of=coredns
         kubernetesResources/nodes.yaml    |
@@ -210,10 +210,11 @@ fn rancher() {
         rke2/agent-logs/kubelet.log           | node=w1 unit=kubelet
         rke2/containerd.log                   | node=w1 unit=containerd
         rke2/kubectl/pods                     |
-        rke2/podlogs/kube-system-etcd-w2-previous              | ns=kube-system pod=etcd-w2
-        rke2/podlogs/cattle-logging-system-fluentd-0           | ns=cattle-logging-system pod=fluentd-0
-        rke2/podlogs/cattle-logging-fluentd-0                  | ns=cattle-logging pod=fluentd-0
-        rke2/podlogs/ingress-nginx-nginx-system-x2v9k          | ns=ingress-nginx pod=nginx-system-x2v9k
+        rke2/podlogs/kube-system-etcd-w2-previous              | node=w2 ns=kube-system pod=etcd-w2 c=etcd
+        rke2/podlogs/kube-system-etcd-backup-x2v9k             | ns=kube-system pod=etcd-backup-x2v9k unit=etcd-backup
+        rke2/podlogs/cattle-logging-system-fluentd-0           | ns=cattle-logging-system pod=fluentd-0 unit=fluentd
+        rke2/podlogs/cattle-logging-fluentd-0                  | ns=cattle-logging pod=fluentd-0 unit=fluentd
+        rke2/podlogs/ingress-nginx-nginx-system-x2v9k          | ns=ingress-nginx pod=nginx-system-x2v9k unit=nginx-system
         rke2/podlogs/n_p_0123456789abcdef/c/0.log              | node=w1 ns=n pod=p c=c
         rke/podlogs/k8s_c_p_n_0123456789abcdef_3               | node=w1 ns=n pod=p c=c
         rke/containerlogs/kube-apiserver      | node=w1 c=kube-apiserver

@@ -142,6 +142,7 @@ impl Layers {
             b'#' => prefix::ci_marker(text),
             b'o' => text.strip_prefix("ovs").and_then(system::vlog),
             b'd' | b'k' | b'u' => talos::dmesg(text).or_else(|| journal::server_sent(text)),
+            b't' => system::audit(text),
             b'r' => program::raft(text),
             b'p' | b'f' => program::go_panic(text),
             _ => None,

@@ -58,6 +58,16 @@ pub(super) fn dmesg_relative(text: &str) -> Option<Header<'_>> {
     })
 }
 
+/// `type=SYSCALL msg=audit(1709906400.134:15568): ...`, as auditd writes it.
+pub(super) fn audit(text: &str) -> Option<Header<'_>> {
+    let (_type, rest) = word(text.strip_prefix("type=")?);
+    let (seconds, _) = rest.strip_prefix("msg=audit(")?.split_once(':')?;
+    Some(Header {
+        stamp: time::epoch(seconds)?,
+        ..Header::new(Format::Timestamp, Role::Last, text)
+    })
+}
+
 /// `6,339,5140900,-;text`, as `/dev/kmsg` gives it.
 pub(super) fn kmsg(text: &str) -> Option<Header<'_>> {
     let (priority, rest) = digits(text)?;
