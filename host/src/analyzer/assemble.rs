@@ -126,6 +126,7 @@ pub(super) fn report(
             .chain(harvest.assumed())
             .map(|text| sanitize(text))
             .collect(),
+        skipped: shared.catalog.skipped(),
         plugins,
         problems,
         ..chain::join(results.conclusions, &shared.rules)

@@ -138,14 +138,28 @@ fn voices_of(source: &Source) -> Option<&[(Heard, Micros)]> {
     voices.filter(|_| source.identity.container.is_none())
 }
 
+/// A zone that was only guessed may be hours off, so its times are never set against those of a known one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct OnOneClock<'a> {
+    writer: Writer<'a>,
+    is_zone_guessed: bool,
+}
+
+impl<'a> OnOneClock<'a> {
+    fn new(writer: Writer<'a>, source: &Source) -> Self {
+        Self {
+            writer,
+            is_zone_guessed: source.is_zone_guessed,
+        }
+    }
+}
+
 /// When each writer was last heard, in all sources.
 pub(crate) struct Silence<'a> {
     sources: &'a [Source],
-    writers: FxHashMap<Writer<'a>, Micros>,
+    writers: FxHashMap<OnOneClock<'a>, Micros>,
     /// The latest time in any of the API's objects.
     objects: Option<Micros>,
-    /// The latest time in each kind of bundle. Its objects were collected no earlier than that.
-    bundles: FxHashMap<&'a str, Micros>,
     samples: Option<Micros>,
 }
 
@@ -155,7 +169,6 @@ impl<'a> Silence<'a> {
             sources,
             writers: FxHashMap::default(),
             objects: None,
-            bundles: FxHashMap::default(),
             samples: None,
         };
         for source in sources {
@@ -171,27 +184,30 @@ impl<'a> Silence<'a> {
         let until_end = |time: Option<Micros>| time.map(|time| time.min(end));
         self.objects = self.objects.max(until_end(source.last_heard.objects));
         self.samples = self.samples.max(until_end(source.last_heard.samples));
-        if let Some(layout) = &source.identity.layout {
-            let latest = self.bundles.entry(layout).or_insert(end);
-            *latest = end.max(*latest);
-        }
         let Some(voices) = voices_of(source) else {
-            return self.hear(Writer::sole(source), end);
+            return self.hear(Writer::sole(source), source, end);
         };
         let mut hosts = FxHashMap::<&str, Micros>::default();
         for (heard, last) in voices {
-            self.hear(Writer::of(heard.voice(), source), end.min(*last));
+            self.hear(Writer::of(heard.voice(), source), source, end.min(*last));
             let latest = hosts.entry(heard.voice().host).or_insert(*last);
             *latest = (*last).max(*latest);
         }
         let kernels = voices.iter().map(|(heard, _)| heard.voice());
         for kernel in kernels.filter(|voice| voice.program == KERNEL && !voice.host.is_empty()) {
-            self.hear(Writer::of(kernel, source), end.min(hosts[kernel.host]));
+            self.hear(
+                Writer::of(kernel, source),
+                source,
+                end.min(hosts[kernel.host]),
+            );
         }
     }
 
-    fn hear(&mut self, writer: Writer<'a>, time: Micros) {
-        let latest = self.writers.entry(writer).or_insert(time);
+    fn hear(&mut self, writer: Writer<'a>, source: &Source, time: Micros) {
+        let latest = self
+            .writers
+            .entry(OnOneClock::new(writer, source))
+            .or_insert(time);
         *latest = time.max(*latest);
     }
 
@@ -205,12 +221,10 @@ impl<'a> Silence<'a> {
         // A row in a log is its writer's word, as any other line is.
         let is_object = record.kind() == Kind::Resource && record.field(field::DATED).is_none();
         if is_object || program == KUBERNETES_EVENT {
-            let layout = source.identity.layout.as_deref();
-            let collected = layout.and_then(|layout| self.bundles.get(layout));
-            return self.objects.max(collected.copied());
+            return self.objects.max(source.collected);
         }
         if voices_of(source).is_none() {
-            return self.writers.get(&Writer::sole(source)).copied();
+            return self.last_of(Writer::sole(source), source);
         }
         let mut event = Event::default();
         let voice = if program.is_empty() {
@@ -219,8 +233,12 @@ impl<'a> Silence<'a> {
         } else {
             Voice::of_program(record.text(Part::Host), program)
         };
-        // The map's keys outlive the record, so it is looked at through a shorter-lived reference.
-        let writers: &FxHashMap<Writer<'_>, Micros> = &self.writers;
-        writers.get(&Writer::of(voice, source)).copied()
+        self.last_of(Writer::of(voice, source), source)
+    }
+
+    fn last_of(&self, writer: Writer<'_>, source: &Source) -> Option<Micros> {
+        // The keys outlive `writer`, so the map is looked at as one with shorter-lived keys.
+        let writers: &FxHashMap<OnOneClock<'_>, Micros> = &self.writers;
+        writers.get(&OnOneClock::new(writer, source)).copied()
     }
 }

@@ -56,6 +56,14 @@ fn only_the_same_program_on_the_same_node_ends_a_fault_by_going_on() {
 }
 
 #[test]
+fn a_time_in_a_guessed_zone_ends_nothing_in_a_known_one() {
+    let zoneless = "Mar 04 11:00:00 w1 containerd[640]: all is quiet\n";
+    let files = [("a", disk_full()), ("b", zoneless.to_owned())];
+    let files = files.each_ref().map(|(name, text)| (*name, text.as_str()));
+    assert_eq!(state_of(DISK_FULL, &files), State::Ongoing);
+}
+
+#[test]
 fn a_program_is_heard_far_from_the_end_of_a_long_journal() {
     let noise = journal("12:00:00", "w1 sshd[7]", "Connection closed").repeat(10_000);
     let quiet = journal("11:00:00", "w1 containerd[640]", "all is quiet");
@@ -158,6 +166,28 @@ fn only_a_clear_report_is_green_in_any_format() {
         lenient.status, 0,
         "a lead weighs no more than an alarm would"
     );
+}
+
+#[test]
+fn every_format_says_what_was_skipped() {
+    let space = Workspace::new();
+    space
+        .write("clear", HARMLESS)
+        .write(".config/whydown/config.toml", "skip = [\"nodeip\"]\n");
+    for format in FORMATS {
+        let run = space.run(&["analyze", "clear", "--format", format]);
+        let says = run.stdout.to_lowercase().contains("skipped") && run.stdout.contains("nodeip");
+        assert!(says && run.status == 0, "{format}: {run:#?}");
+    }
+    let skipped = |options: &[&str]| space.analyze(&[&["clear"], options].concat()).skipped;
+    let has = |rules: &[String], rule: &str| rules.iter().any(|it| it == rule);
+    let by_config = skipped(&[]);
+    assert!(has(&by_config, "nodeip/service-disabled"));
+    assert!(by_config.iter().all(|rule| rule.starts_with("nodeip/")));
+    assert!(has(&skipped(&["--skip", DISK_FULL]), DISK_FULL));
+    let but_one = skipped(&["--only", DISK_FULL]);
+    assert!(has(&but_one, TIMED_OUT) && has(&but_one, "node-health/oom-kill"));
+    assert!(!has(&but_one, DISK_FULL));
 }
 
 #[test]

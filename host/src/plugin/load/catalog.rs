@@ -1,5 +1,6 @@
 //! The plugins that the user chose, compiled and started before any input is read.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -53,6 +54,8 @@ pub(crate) struct Catalog {
     pub(crate) selection: Selection,
     /// How long the host may take over one conclusion: as long as the plugin may.
     pub(crate) quoting_time: Duration,
+    /// The names of the plugins that the user turned off, and the ids of their rules.
+    left_out: Vec<String>,
     only: Vec<String>,
     skip: Vec<String>,
 }
@@ -182,15 +185,21 @@ impl Admission {
             sha256,
             started,
         } = attempt;
+        let is_built_in = path.is_none();
+        // The name of a user's file need not be its plugin's, so only `skip` can excuse its failure.
+        let is_unwanted =
+            choice.skips(&stem, is_built_in) || (is_built_in && choice.leaves_out(&stem, true));
         let started = match started {
             Ok(started) => started,
-            Err(NotStarted::Misconfigured(error)) => return Err(error),
-            Err(NotStarted::Broken(cause)) => {
-                if path.is_some() && choice.skips_own(&stem) {
-                    self.left_out.push(stem);
-                } else {
-                    self.fail(stem, path, &cause);
-                }
+            Err(NotStarted::Misconfigured(error)) if !(is_unwanted && is_built_in) => {
+                return Err(error);
+            }
+            Err(NotStarted::Broken(cause)) if !is_unwanted => {
+                self.fail(stem, path, &cause);
+                return Ok(());
+            }
+            Err(_) => {
+                self.left_out.push(stem);
                 return Ok(());
             }
         };
@@ -201,7 +210,7 @@ impl Admission {
             subscriptions,
         } = started.plan;
         let info = description::info(description, rules, &subscriptions, path, sha256);
-        if choice.skips_own(&info.name) || !choice.admits(&info.name) {
+        if choice.leaves_out(&info.name, is_built_in) {
             self.left_out.extend(
                 info.rules
                     .into_iter()
@@ -272,42 +281,31 @@ impl Catalog {
             passed_over: search.passed_over,
             selection: admission.selection.build(choice.parse_every_line)?,
             quoting_time: limits.plugin_call_time,
+            left_out: admission.left_out,
             only: choice.only.clone(),
             skip: choice.skip.clone(),
         };
-        catalog.check_names(choice, &admission.left_out, &admission.first_names)?;
+        catalog.check_names(choice, &admission.first_names)?;
         Ok(catalog)
     }
 
     /// Refuses a name that matches nothing, since a typo would otherwise change the analysis in silence.
-    fn check_names(
-        &self,
-        choice: &Choice,
-        left_out: &[String],
-        first_names: &[String],
-    ) -> Result<(), Error> {
-        let running = |name: &str| {
-            self.infos().any(|info| info.name == name) || left_out.iter().any(|other| other == name)
-        };
+    fn check_names(&self, choice: &Choice, first_names: &[String]) -> Result<(), Error> {
+        // Nothing tells which rules these have.
         let unloaded = || {
-            self.failures
-                .iter()
-                .map(|failure| failure.name.as_str())
-                .chain(builtin::names())
-                .filter(|name| !running(name))
+            let failed = self.failures.iter().map(|failure| failure.name.as_str());
+            let absent = builtin::names().filter(|_| choice.without_builtin);
+            failed
+                .chain(absent)
+                .filter(|name| self.infos().all(|info| info.name != *name))
         };
         let plugins = || {
             self.infos()
                 .map(|info| info.name.as_str())
                 .chain(unloaded())
-                .chain(left_out.iter().map(String::as_str))
+                .chain(self.left_out.iter().map(String::as_str))
         };
-        let known = || {
-            plugins().chain(
-                self.infos()
-                    .flat_map(|info| info.rules.iter().map(|rule| rule.id.as_str())),
-            )
-        };
+        let known = || plugins().chain(self.rule_ids());
         for id in choice.only.iter().chain(&choice.skip) {
             if !known().any(|known| known == id) && !unloaded().any(|name| name == plugin_of(id)) {
                 return Err(Error::Configuration(format!(
@@ -336,6 +334,23 @@ impl Catalog {
 
     pub(crate) fn infos(&self) -> impl Iterator<Item = &PluginInfo> {
         self.plugins.iter().map(|loaded| &loaded.info)
+    }
+
+    fn rule_ids(&self) -> impl Iterator<Item = &str> {
+        let rules = self.infos().flat_map(|info| &info.rules);
+        rules.map(|rule| rule.id.as_str())
+    }
+
+    /// The ids of the rules that the user turned off, in order.
+    pub(crate) fn skipped(&self) -> Vec<String> {
+        let loaded: BTreeSet<&str> = self.rule_ids().collect();
+        let left_out = self.left_out.iter().map(String::as_str);
+        // A replacement for a built-in plugin may have the same rules.
+        let mut skipped: BTreeSet<&str> = left_out
+            .filter(|id| id.contains('/') && !loaded.contains(id))
+            .collect();
+        skipped.extend(loaded.iter().filter(|id| !self.reports(id)));
+        skipped.into_iter().map(str::to_owned).collect()
     }
 
     /// Which of the loaded rules can explain which.

@@ -23,18 +23,18 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    pub(crate) fn admits(&self, plugin: &str) -> bool {
-        self.only.is_empty() || self.only.iter().any(|id| plugin_of(id) == plugin)
+    /// Whether the user has turned a whole plugin off. Skipping a built-in plugin's name makes room for the user's
+    /// own of that name.
+    pub(super) fn leaves_out(&self, plugin: &str, is_built_in: bool) -> bool {
+        let is_admitted =
+            self.only.is_empty() || self.only.iter().any(|id| plugin_of(id) == plugin);
+        !is_admitted || self.skips(plugin, is_built_in)
     }
 
-    pub(super) fn wants_built_in(&self, plugin: &str) -> bool {
-        !self.without_builtin && self.admits(plugin) && !self.skip.iter().any(|id| id == plugin)
-    }
-
-    /// Skipping a built-in plugin's name makes room for the user's own of that name.
-    pub(crate) fn skips_own(&self, plugin: &str) -> bool {
-        self.skip.iter().any(|id| id == plugin)
-            && (self.without_builtin || !builtin::names().any(|name| name == plugin))
+    pub(super) fn skips(&self, plugin: &str, is_built_in: bool) -> bool {
+        let is_replacement =
+            !is_built_in && !self.without_builtin && builtin::names().any(|name| name == plugin);
+        !is_replacement && self.skip.iter().any(|id| id == plugin)
     }
 }
 

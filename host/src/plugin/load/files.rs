@@ -140,8 +140,9 @@ impl Unloaded {
 
     /// The built-in plugins that are wanted.
     pub(super) fn built_in(choice: &Choice) -> impl Iterator<Item = Self> {
-        let components = builtin::components().filter(|(name, _)| choice.wants_built_in(name));
-        let packs = builtin::packs().filter(|(name, _)| choice.wants_built_in(name));
+        // Those that the user skips are loaded too, since the report lists their rules.
+        let components = builtin::components().filter(|_| !choice.without_builtin);
+        let packs = builtin::packs().filter(|_| !choice.without_builtin);
         components
             .map(|(name, wasm)| Self::component(name, None, Ok(wasm.into())))
             .chain(packs.map(|(name, files)| Self::pack(name, None, PackFiles::embedded(files))))
