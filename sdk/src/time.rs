@@ -128,7 +128,8 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
         let (unit, after) = after.split_at(after.find(in_number).unwrap_or(after.len()));
         let unit_nanos: u128 = match unit {
             "ns" => 1,
-            "us" | "µs" | "μs" => 1_000,
+            // The last is what a log in Latin-1 leaves of `µs`.
+            "us" | "µs" | "μs" | "\u{fffd}s" => 1_000,
             "ms" => 1_000_000,
             "s" => 1_000_000_000,
             "m" => 60_000_000_000,

@@ -8,7 +8,7 @@ use crate::parse::Format;
 use crate::plugin::Run;
 use crate::report::{self, Period, Problem, ProblemKind, Report, Unread};
 use crate::scan::{Harvest, Scanned};
-use crate::time::shown;
+use crate::time::{Micros, shown};
 use crate::{Error, chain, sanitize};
 
 const NAMED_IN_ERROR: usize = 3;
@@ -78,7 +78,7 @@ pub(super) fn report(
     run: &mut Run,
     sources: &Sources,
     harvest: &Harvest,
-    span: Option<(i64, i64)>,
+    span: Option<(Micros, Micros)>,
 ) -> Report {
     let mut results = run.conclude(span.map(|(_, last)| last), &sources.list);
     let (plugins, mut problems) = run.outcomes();

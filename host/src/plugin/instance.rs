@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::abi;
 use super::sandbox::{CallError, Guest, Prepared, Tracer};
 use crate::Limits;
+use crate::time::Micros;
 
 /// Keys and values.
 pub(super) type Settings = Vec<(String, String)>;
@@ -64,7 +65,7 @@ impl Instance {
 
     pub(super) fn conclude(
         &mut self,
-        end: Option<i64>,
+        end: Option<Micros>,
         context: &abi::Attributes,
     ) -> Result<abi::Conclusion, CallError> {
         if self.started.is_none() && self.recipe.is_silent_without_events {

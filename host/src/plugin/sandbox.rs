@@ -11,6 +11,7 @@ use super::runtime::TICK;
 use crate::Limits;
 use crate::limits::size;
 use crate::mask::{self, Masker};
+use crate::time::Micros;
 
 /// What one call may return.
 const RESULT_BYTES: usize = 16 << 20;
@@ -276,7 +277,7 @@ impl Guest {
 
     pub(super) fn conclude(
         &mut self,
-        end: Option<i64>,
+        end: Option<Micros>,
         context: &abi::Attributes,
     ) -> Result<abi::Conclusion, CallError> {
         self.call("conclude", |guest, store| {
@@ -318,11 +319,5 @@ fn misconduct(
                 .collect(),
         ),
         None => otherwise(format!("{error:#}")),
-    }
-}
-
-impl From<CallError> for String {
-    fn from(error: CallError) -> Self {
-        error.to_string()
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::source::Scanned;
 use crate::parse::{Event, Stamp, field};
+use crate::time::Micros;
 
 /// The kinds of which each node has its own objects under the same names.
 const NODE_KINDS: [&str; 3] = ["SystemdUnit", "Container", "PodSandbox"];
@@ -30,7 +31,7 @@ pub(crate) struct Form {
     pub(crate) stamp: Stamp,
     pub(crate) version: Option<u64>,
     /// The latest time that a description shows, in seconds.
-    pub(crate) latest: Option<i64>,
+    pub(crate) latest: Option<Micros>,
     pub(crate) is_manifest: bool,
     pub(crate) fullness: Fullness,
     pub(crate) bytes: usize,
@@ -82,7 +83,7 @@ impl Form {
     }
 }
 
-fn latest_time(json: &str) -> Option<i64> {
+fn latest_time(json: &str) -> Option<Micros> {
     const LENGTH: usize = "2024-06-11T09:40:02".len();
     let times = memmem::find_iter(json.as_bytes(), "Z\"")
         .filter_map(|end| json.get(end.checked_sub(LENGTH)?..=end));

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use super::voices::Voices;
 use crate::layout::{Identity, Section};
 use crate::parse::{Format, Stamp};
-use crate::time::DAY;
+use crate::time::{DAY, Micros, SECOND};
 
 /// 2000-01-01. An earlier date is a clock that was not set yet.
-const FIRST_PLAUSIBLE_DATE: i64 = 946_684_800_000_000;
+const FIRST_PLAUSIBLE_DATE: Micros = 946_684_800 * SECOND;
 
 /// A stamp's time, if it can tell the year of other lines.
-pub(crate) fn full_date(stamp: Stamp) -> Option<i64> {
+pub(crate) fn full_date(stamp: Stamp) -> Option<Micros> {
     match stamp {
         Stamp::Exact(time) | Stamp::NoZone(time) if time >= FIRST_PLAUSIBLE_DATE => Some(time),
         _ => None,
@@ -37,13 +37,13 @@ pub(crate) struct Scanned {
     pub(crate) times: Bounds,
     pub(crate) voices: Voices,
     /// Its first and last time without a year, in the order of the file.
-    pub(crate) yearless: Option<(i64, i64)>,
+    pub(crate) yearless: Option<(Micros, Micros)>,
     /// The latest full date that any line revealed.
-    pub(crate) dated: Option<i64>,
+    pub(crate) dated: Option<Micros>,
     /// Its two latest full dates, the later first, if every line was looked at.
     pub(crate) newest: Option<[Stamp; 2]>,
     /// The latest full date of its selected events, if `newest` is kept.
-    pub(crate) newest_event: Option<i64>,
+    pub(crate) newest_event: Option<Micros>,
     /// The first line that revealed the zone of its zoneless times, and that zone in seconds east of UTC.
     pub(crate) offset: Option<(u64, i32)>,
     /// An events file says that its times were resolved with a guessed zone.
@@ -86,7 +86,7 @@ impl Scanned {
     }
 
     /// The stamp that ends it, if one line alone, which no plugin wants, bears a date more than `gap` after that.
-    pub(crate) fn end_before_stray_date(&self, gap: i64) -> Option<Stamp> {
+    pub(crate) fn end_before_stray_date(&self, gap: Micros) -> Option<Stamp> {
         let [last, before] = self.newest.filter(|_| self.yearless.is_none())?;
         let stray = full_date(last)?;
         (stray - full_date(before)? > gap && self.newest_event < Some(stray)).then_some(before)

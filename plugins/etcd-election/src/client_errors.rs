@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{
-    ClientError, Episode, Episodes, Maintenance, Signal, is_within, list, quoting, span,
-};
+use whydown_etcd::{ClientError, Episode, Episodes, Maintenance, Signal, is_within, span};
 use whydown_sdk::prelude::*;
+use whydown_text::{list, quoting};
 
 pub(crate) const RULE: Rule = Rule::new("client-errors", "etcd failed a client's request")
     .meaning(

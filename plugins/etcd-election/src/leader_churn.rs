@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use whydown_etcd::{
-    Episodes, Failure, Maintenance, MemberId, RAFT_CLOCK_STEP, Signal, entry, is_within, quoting,
+    Episodes, Failure, Maintenance, MemberId, RAFT_CLOCK_STEP, Signal, entry, is_within,
     recent_entry, span,
 };
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::quoting;
 
 pub(crate) const RULE: Rule = Rule::new("leader-churn", "etcd's leader keeps changing")
     .meaning(

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{Episode, Failure, MemberId, Membership, is_within, quoting, span, times};
+use whydown_etcd::{Episode, Failure, MemberId, Membership, is_within, span};
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::{quoting, times};
 
 use crate::peers::{Outage, Peer, Peers};
 use crate::quorum_lost;

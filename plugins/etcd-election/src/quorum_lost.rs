@@ -1,7 +1,8 @@
 //! There is no leader, and no majority to elect one.
 
-use whydown_etcd::{Episode, Episodes, list, quoting, times};
+use whydown_etcd::{Episode, Episodes};
 use whydown_sdk::prelude::*;
+use whydown_text::{list, quoting, times};
 
 use crate::quorum::{Loss, Quorum};
 

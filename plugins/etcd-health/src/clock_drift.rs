@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{Episodes, MemberId, add_name, list, quoting, recent_entry};
+use whydown_etcd::{Episodes, MemberId, recent_entry};
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::{add_name, list, quoting};
 
 use crate::readings::is_near;
 use crate::{slow_network, stalled_process};

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use whydown_etcd::metrics::Latency;
-use whydown_etcd::{Episode, Episodes, MemberId, NO_METRICS, add_name, entry, quoting, times};
+use whydown_etcd::{Episode, Episodes, MemberId, NO_METRICS, entry};
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::{add_name, quoting, times};
 
 use crate::readings::{Breach, Onset, Readings, is_near, noted};
 

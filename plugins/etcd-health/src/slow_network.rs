@@ -230,7 +230,7 @@ fn finding(breaches: &[Breach<'_>], readings: &Readings<'_>, sees_stalls: bool) 
         .count(tally.count())
         .measurement(worst.measurement());
     finding.periods = tally.periods().into();
-    finding = whydown_etcd::quoting(
+    finding = whydown_text::quoting(
         finding,
         &[worst]
             .into_iter()

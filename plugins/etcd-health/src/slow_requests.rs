@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use whydown_etcd::{Episode, Episodes, Maintenance, Request, Signal, is_within, quoting, times};
+use whydown_etcd::{Episode, Episodes, Maintenance, Request, Signal, is_within};
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::{quoting, times};
 
 pub(crate) const RULE: Rule = Rule::new("slow-requests", "etcd answers requests slowly")
     .meaning(

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use whydown_etcd::metrics::Latency;
-use whydown_etcd::{Episodes, MemberId, NO_LOGS, add_name, entry, is_within, quoting, times};
+use whydown_etcd::{Episodes, MemberId, NO_LOGS, entry, is_within};
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::{add_name, quoting, times};
 
 use crate::readings::{Onset, Readings, SCRAPE_MARGIN, is_near, noted};
 use crate::slow_disk::Syncs;

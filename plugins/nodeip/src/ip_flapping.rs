@@ -1,5 +1,5 @@
 use whydown_sdk::prelude::*;
-use whydown_systemd::report_per_node;
+use whydown_text::report_per_node;
 
 use crate::addresses::{Addresses, History};
 use crate::node_finding;

@@ -1,7 +1,8 @@
 use whydown_sdk::prelude::*;
 
 use crate::{PerNode, UNIT, node_finding};
-use whydown_systemd::{Outcome, Unit, report_per_node};
+use whydown_systemd::{Outcome, Unit};
+use whydown_text::report_per_node;
 
 pub(crate) const SERVICE_FAILED: Rule = Rule::new("service-failed", "nodeip-configuration.service failed")
     .meaning(

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
-use whydown_systemd::report_per_node;
+use whydown_text::report_per_node;
 
 use crate::addresses::{Addresses, History, Report};
 use crate::node_finding;

@@ -1,9 +1,10 @@
 //! OVN drops etcd's peer traffic while it renumbers the flows of a port-range rule.
 
+use whydown_etcd::NO_LOGS;
 use whydown_etcd::metrics::{Disks, Latencies};
-use whydown_etcd::{NO_LOGS, list};
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::list;
 
 use crate::drops::{Drops, Timeouts};
 use crate::packages::Packages;

@@ -278,7 +278,7 @@ fn with_subjects(
     for (name, value) in rule.subjects.iter().zip(&history.key.subjects) {
         if !value.is_empty() {
             key += &format!("{name}={value};");
-            finding = finding.subject(*name, value.as_str());
+            finding = finding.subject(name, value.as_str());
         }
     }
     finding.key(key)

@@ -3,7 +3,8 @@ use std::time::Duration;
 use whydown_sdk::prelude::*;
 
 use crate::Node;
-use whydown_systemd::{Outcome, report_per_node};
+use whydown_systemd::Outcome;
+use whydown_text::report_per_node;
 
 pub(crate) const SYSUSERS_ABORTED: Rule = Rule::new("sysusers-aborted", "systemd-sysusers aborted")
     .meaning(

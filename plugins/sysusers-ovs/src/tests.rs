@@ -165,7 +165,7 @@ fn nodes_past_the_hundredth_are_one_finding() {
         .iter()
         .map(|host| (host.as_str(), NO_USER))
         .collect::<Vec<_>>());
-    assert_eq!(found.findings().len(), whydown_systemd::LISTED_NODES + 1);
+    assert_eq!(found.findings().len(), whydown_text::LISTED_NODES + 1);
     assert_eq!(
         found.findings().last().unwrap().title,
         "Open vSwitch has no account to run as: 1400 more nodes"

@@ -4,6 +4,7 @@ use super::Session;
 use crate::order::Sources;
 use crate::report::Report;
 use crate::scan::Scanned;
+use crate::time::Micros;
 
 /// So many closed sources stay listed, besides those that a plugin may cite.
 const LISTED: usize = 1000;
@@ -14,7 +15,7 @@ pub(super) struct Forgotten {
     files: u64,
     lines: u64,
     pub(super) events: u64,
-    pub(super) first: Option<i64>,
+    pub(super) first: Option<Micros>,
 }
 
 impl Forgotten {

@@ -7,6 +7,7 @@ use crate::parse::{Kind, Span};
 use crate::plugin::abi;
 use crate::scan::SelectionBuilder;
 use crate::spool::packed::{Part, Record};
+use crate::time::Micros;
 
 const UNKNOWN_PROGRAM: &str = "unknown";
 
@@ -29,16 +30,22 @@ pub(crate) struct Routes {
     takes_everything: bool,
 }
 
-fn kind_of(subscription: &abi::Subscription) -> Result<Kind, String> {
-    let known = [Kind::Log, Kind::Sample, Kind::Resource]
+/// Why a plugin's subscriptions cannot be served.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BadSubscription {
+    #[error("it subscribes to events of kind {0}, which needs a newer whydown")]
+    Kind(u8),
+    #[error("it subscribes to the literal {0:?}; a literal is a part of one line")]
+    Literal(String),
+    #[error("it subscribes to a bad path: {0}")]
+    Path(#[from] globset::Error),
+}
+
+fn kind_of(subscription: &abi::Subscription) -> Result<Kind, BadSubscription> {
+    [Kind::Log, Kind::Sample, Kind::Resource]
         .into_iter()
-        .find(|kind| *kind as u8 == subscription.kind);
-    known.ok_or_else(|| {
-        format!(
-            "it subscribes to events of kind {}, which needs a newer whydown",
-            subscription.kind
-        )
-    })
+        .find(|kind| *kind as u8 == subscription.kind)
+        .ok_or(BadSubscription::Kind(subscription.kind))
 }
 
 /// In the ABI, `*` is the only wildcard.
@@ -59,7 +66,7 @@ impl Routes {
     pub(crate) fn new(
         subscriptions: &[abi::Subscription],
         selection: &mut SelectionBuilder,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, BadSubscription> {
         let mut scopes = Vec::new();
         for subscription in subscriptions {
             let kind = kind_of(subscription)?;
@@ -68,9 +75,7 @@ impl Routes {
                 .iter()
                 .find(|text| kind == Kind::Log && (text.is_empty() || text.contains('\n')))
             {
-                return Err(format!(
-                    "it subscribes to the literal {bad:?}; a literal is a part of one line"
-                ));
+                return Err(BadSubscription::Literal(bad.clone()));
             }
             let globs = subscription
                 .paths
@@ -88,7 +93,7 @@ impl Routes {
                         .iter()
                         .any(|(key, value)| key == "partial" && value == "true"),
                 programs: subscription.programs.clone(),
-                paths: paths.map_err(|error| format!("it subscribes to a bad path: {error}"))?,
+                paths: paths?,
                 least_level: subscription.least_level,
             });
         }
@@ -199,7 +204,7 @@ pub(crate) struct Packer {
 #[derive(Clone, Copy, PartialEq)]
 struct Told {
     id: u32,
-    last: Option<i64>,
+    last: Option<Micros>,
     has_node: bool,
 }
 

@@ -15,18 +15,36 @@ use crate::mask::sanitize;
 use crate::order::{Resolved, Round, Silence, Source};
 use crate::plugin::abi;
 use crate::plugin::accept::quote::{Kept, KeptEvents};
-use crate::plugin::accept::{self, Results};
+use crate::plugin::accept::{self, Refusal, Results};
 use crate::plugin::instance::Instance;
 use crate::plugin::load::catalog::{Catalog, Loaded};
+use crate::plugin::sandbox::CallError;
 use crate::report::{PluginRun, PluginStatus, Problem, ProblemKind};
 use crate::spool::packed::Part;
 use crate::time::Micros;
 use batch::Packer;
 
+/// Why a plugin stopped before the end of an analysis.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Call(#[from] CallError),
+    #[error("in conclude, {0}")]
+    Conclusion(#[from] Refusal),
+    #[error("in observe, it asked to keep event {0}, which it was never sent")]
+    KeptUnsent(u64),
+    #[error(
+        "in observe, it kept more than {} of events to cite; if you trust it, raise --max-plugin-memory",
+        size(*.0)
+    )]
+    KeptTooMuch(usize),
+}
+
 /// One plugin, during one analysis.
 struct Running {
-    /// `Err` once it has failed, with the cause.
-    instance: Result<Instance, String>,
+    /// Gone once it has failed.
+    instance: Option<Instance>,
+    failure: Option<Failure>,
     packer: Packer,
     kept: KeptEvents,
     kept_bytes: usize,
@@ -49,7 +67,8 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn start(catalog: Arc<Catalog>, limits: &Limits) -> Self {
         let start = |loaded: &Loaded| Running {
-            instance: Ok(loaded.instance()),
+            instance: Some(loaded.instance()),
+            failure: None,
             packer: Packer::new(),
             kept: HashMap::default(),
             kept_bytes: 0,
@@ -81,7 +100,7 @@ impl Run {
     }
 
     /// What every plugin has found so far. More rounds may follow.
-    pub(crate) fn conclude(&mut self, end: Option<i64>, sources: &[Source]) -> Results {
+    pub(crate) fn conclude(&mut self, end: Option<Micros>, sources: &[Source]) -> Results {
         let (catalog, limits) = (&*self.catalog, &self.limits);
         let silence = Silence::new(sources);
         let conclude = |(running, loaded): (&mut Running, &Loaded)| {
@@ -94,7 +113,7 @@ impl Run {
                 running.observe(instance, loaded, &Round::default(), sources, limits)?;
                 let context = context(running, &silence);
                 let latest = (instance.conclude(end, &context)?, running.kept.clone());
-                results = Some(accept(&latest).map_err(|cause| format!("in conclude, {cause}"))?);
+                results = Some(accept(&latest)?);
                 running.checkpoint = Some(latest);
                 Ok(())
             });
@@ -126,7 +145,7 @@ impl Run {
             path.as_ref().map(|path| path.display().to_string())
         };
         for (running, Loaded { info, .. }) in self.plugins.iter().zip(&self.catalog.plugins) {
-            let status = if running.instance.is_ok() {
+            let status = if running.failure.is_none() {
                 PluginStatus::Ok
             } else {
                 PluginStatus::Failed
@@ -137,11 +156,15 @@ impl Run {
                 status,
                 events: running.events,
             });
-            if let Err(cause) = &running.instance {
+            if let Some(cause) = &running.failure {
                 problems.push(Problem {
                     kind: ProblemKind::Plugin,
                     source: path(&info.path),
-                    message: format!("plugin {} failed: {}", info.name, sanitize(cause)),
+                    message: format!(
+                        "plugin {} failed: {}",
+                        info.name,
+                        sanitize(&cause.to_string())
+                    ),
                 });
             }
         }
@@ -181,10 +204,15 @@ impl Running {
     }
 
     /// Does `work` unless the plugin has failed, and fails the plugin if it goes wrong.
-    fn attempt(&mut self, work: impl FnOnce(&mut Self, &mut Instance) -> Result<(), String>) {
+    fn attempt(&mut self, work: impl FnOnce(&mut Self, &mut Instance) -> Result<(), Failure>) {
+        let Some(mut instance) = self.instance.take() else {
+            return;
+        };
         let began = Instant::now();
-        self.instance = std::mem::replace(&mut self.instance, Err(String::new()))
-            .and_then(|mut instance| work(self, &mut instance).map(|()| instance));
+        match work(self, &mut instance) {
+            Ok(()) => self.instance = Some(instance),
+            Err(failure) => self.failure = Some(failure),
+        }
         self.time += began.elapsed();
     }
 
@@ -195,7 +223,7 @@ impl Running {
         round: &Round,
         sources: &[Source],
         limits: &Limits,
-    ) -> Result<(), String> {
+    ) -> Result<(), Failure> {
         let offered = if loaded.routes.may_want(round) {
             round.len()
         } else {
@@ -234,7 +262,7 @@ impl Running {
         instance: &mut Instance,
         round: &Round,
         limits: &Limits,
-    ) -> Result<(), String> {
+    ) -> Result<(), Failure> {
         let batch = &self.packer.batch;
         if batch.events.is_empty() && batch.sources.is_empty() {
             return Ok(());
@@ -248,9 +276,7 @@ impl Running {
                 .binary_search_by_key(&id, |event| event.id)
                 .ok()
                 .and_then(|_| round.get(id));
-            let event = sent.ok_or_else(|| {
-                format!("in observe, it asked to keep event {id}, which it was never sent")
-            })?;
+            let event = sent.ok_or(Failure::KeptUnsent(id))?;
             if let std::collections::hash_map::Entry::Vacant(place) = self.kept.entry(id) {
                 self.events += u64::from(event.record.is_partial());
                 self.kept_bytes += place.insert(Arc::new(Kept::of(event))).size();
@@ -260,10 +286,7 @@ impl Running {
             self.kept_bytes -= self.kept.remove(&id).map_or(0, |kept| kept.size());
         }
         if self.kept_bytes > limits.plugin_memory_bytes {
-            let limit = size(limits.plugin_memory_bytes);
-            return Err(format!(
-                "in observe, it kept more than {limit} of events to cite; if you trust it, raise --max-plugin-memory"
-            ));
+            return Err(Failure::KeptTooMuch(limits.plugin_memory_bytes));
         }
         self.packer.clear();
         Ok(())

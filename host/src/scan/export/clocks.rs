@@ -6,7 +6,7 @@
 use crate::parse::envelope::Record;
 use crate::parse::{Event, Stamp, line};
 use crate::scan::boundaries::whole_second;
-use crate::time::SECOND;
+use crate::time::{Micros, SECOND};
 
 const SAMPLED_RECORDS: usize = 16;
 
@@ -92,11 +92,11 @@ impl Clocks {
     }
 }
 
-fn micros(seconds: i32) -> i64 {
+fn micros(seconds: i32) -> Micros {
     i64::from(seconds) * SECOND
 }
 
-fn full_time(stamp: Stamp) -> Option<i64> {
+fn full_time(stamp: Stamp) -> Option<Micros> {
     match stamp {
         Stamp::Exact(time) | Stamp::NoZone(time) => Some(time),
         Stamp::NoYear(_) | Stamp::None => None,

@@ -14,7 +14,7 @@ mod table;
 
 use std::time::Duration;
 
-use whydown_sdk::{Finding, Proof, Tally, Time};
+use whydown_sdk::{Tally, Time};
 
 pub use episodes::{Episode, Episodes};
 pub use maintenance::Maintenance;
@@ -43,23 +43,6 @@ pub const RAFT_CLOCK_STEP: Duration = Duration::from_secs(1);
 /// all into one thing, for which the host takes 500 names.
 const MAX_ALIASED: usize = 64;
 
-/// `a`, `a and b`, or `a, b and c`.
-#[must_use]
-pub fn list(items: &[String]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.clone(),
-        [most @ .., last] => format!("{} and {last}", most.join(", ")),
-    }
-}
-
-/// Adds a name to a list that is kept sorted and without repeats.
-pub fn add_name(names: &mut Vec<String>, name: String) {
-    if let Err(at) = names.binary_search(&name) {
-        names.insert(at, name);
-    }
-}
-
 /// How long a fault has shown, from its first repeat to its last.
 #[must_use]
 pub fn span(tally: &Tally) -> Duration {
@@ -73,29 +56,4 @@ pub fn span(tally: &Tally) -> Duration {
 #[must_use]
 pub fn is_within(a: Option<Time>, b: Option<Time>, limit: Duration) -> bool {
     a.zip(b).is_some_and(|(a, b)| a.distance(b) <= limit)
-}
-
-/// Adds the quotes that a finding does not have yet.
-#[must_use]
-pub fn quoting<'a>(mut finding: Finding, proofs: impl IntoIterator<Item = &'a Proof>) -> Finding {
-    for proof in proofs {
-        if finding
-            .evidence
-            .iter()
-            .all(|known| known.event() != proof.event())
-        {
-            finding.evidence.push(proof.clone());
-        }
-    }
-    finding
-}
-
-/// `once`, `twice` or `3 times`.
-#[must_use]
-pub fn times(count: u64) -> String {
-    match count {
-        1 => "once".into(),
-        2 => "twice".into(),
-        _ => format!("{count} times"),
-    }
 }

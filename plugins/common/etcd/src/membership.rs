@@ -2,10 +2,8 @@
 
 use whydown_sdk::{Conclusion, Log, Proof};
 
-use crate::{
-    Endpoint, Listed, MAX_ALIASED, Member, MemberId, Role, Signal, add_name, entry, list,
-    recent_entry,
-};
+use crate::{Endpoint, Listed, MAX_ALIASED, Member, MemberId, Role, Signal, entry, recent_entry};
+use whydown_text::{add_name, list};
 
 /// The process behind some lines: a file's, or one host's in a journal of several.
 struct Writer {

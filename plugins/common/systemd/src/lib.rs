@@ -1,8 +1,5 @@
 //! Whether a oneshot systemd unit worked, as the journal, `systemctl` and the CoreOS login banner tell it.
 
-mod per_node;
-
-pub use per_node::{LISTED_NODES, report_per_node};
 use whydown_sdk::prelude::*;
 
 /// `systemctl status` puts `Active:` this close below its heading, drop-ins included.
