@@ -33,11 +33,11 @@ mod stamp;
 mod time;
 
 // The stages. Each imports only those above it.
+mod parse;
+
 mod layout;
 
 mod input;
-
-mod parse;
 
 mod spool;
 
