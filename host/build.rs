@@ -7,11 +7,15 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use sha2::{Digest, Sha256};
+
 /// A list of `(path, bytes)`, written as a Rust expression to a file in `OUT_DIR`.
 struct List {
     output: &'static str,
     folder: &'static str,
     ending: &'static str,
+    /// Each entry also has the file's SHA-256, which would otherwise be computed at every start.
+    has_digests: bool,
 }
 
 const LISTS: [List; 3] = [
@@ -19,16 +23,19 @@ const LISTS: [List; 3] = [
         output: "components.rs",
         folder: "builtin",
         ending: ".wasm",
+        has_digests: true,
     },
     List {
         output: "packs.rs",
         folder: "embedded/packs",
         ending: ".yaml",
+        has_digests: false,
     },
     List {
         output: "sdk.rs",
         folder: "embedded/sdk/src",
         ending: ".rs",
+        has_digests: false,
     },
 ];
 
@@ -45,9 +52,15 @@ fn main() {
         let mut code = String::from("&[\n");
         for path in paths {
             let whole = format!("/{folder}/{path}");
+            let digest = if list.has_digests {
+                let content = fs::read(Path::new(folder).join(&path)).expect("it was just listed");
+                format!("\"{:x}\"", Sha256::digest(content))
+            } else {
+                String::new()
+            };
             let _ = writeln!(
                 code,
-                "({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {whole:?}))),"
+                "({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {whole:?})), {digest}),"
             );
         }
         fs::write(out.join(list.output), code + "]\n").expect("OUT_DIR is writable");

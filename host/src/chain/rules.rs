@@ -1,6 +1,7 @@
 //! Which rule can explain which, over all plugins.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 /// What linking needs to know of a rule.
 #[derive(Clone, Debug, Default)]
@@ -13,69 +14,79 @@ pub(crate) struct Rule {
     pub(crate) symptom_only: bool,
 }
 
-/// For each rule, the rules that directly cause it. A link may be declared at either end.
-type DirectCauses<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+struct Node {
+    rule: Rule,
+    /// All that can cause it, with the number of links between them. Few rules ever have a finding and need this.
+    causes: OnceLock<BTreeMap<String, u32>>,
+}
 
 pub(crate) struct RuleGraph {
-    rules: BTreeMap<String, Rule>,
-    /// For each rule, all that can cause it, with the number of links between them.
-    causes: BTreeMap<String, BTreeMap<String, u32>>,
+    nodes: BTreeMap<String, Node>,
+    /// By effect, which need not be loaded. A link may be declared at either end.
+    direct_causes: BTreeMap<String, Vec<String>>,
 }
 
 impl RuleGraph {
     pub(crate) fn new(rules: impl Iterator<Item = Rule>) -> Self {
-        let rules: BTreeMap<String, Rule> = rules.map(|rule| (rule.id.clone(), rule)).collect();
-        let mut direct = DirectCauses::new();
-        for rule in rules.values() {
+        let mut nodes = BTreeMap::new();
+        let mut direct_causes = BTreeMap::<String, Vec<String>>::new();
+        for rule in rules {
             for effect in &rule.explains {
-                direct.entry(effect).or_default().insert(&rule.id);
+                let causes = direct_causes.entry(effect.clone()).or_default();
+                causes.push(rule.id.clone());
             }
-            let named = rule.explained_by.iter().map(String::as_str);
-            direct.entry(&rule.id).or_default().extend(named);
+            let causes = direct_causes.entry(rule.id.clone()).or_default();
+            causes.extend_from_slice(&rule.explained_by);
+            let causes = OnceLock::new();
+            nodes.insert(rule.id.clone(), Node { rule, causes });
         }
-        let causes = rules
-            .keys()
-            .map(|effect| (effect.clone(), distances_to(effect, &direct)))
-            .collect();
-        Self { rules, causes }
+        Self {
+            nodes,
+            direct_causes,
+        }
     }
 
     pub(super) fn rule(&self, id: &str) -> Option<&Rule> {
-        self.rules.get(id)
+        self.nodes.get(id).map(|node| &node.rule)
     }
 
     /// The rules that can cause `effect`, with the number of links to each.
     pub(super) fn causes(&self, effect: &str) -> impl Iterator<Item = (&Rule, u32)> {
-        self.causes
-            .get(effect)
+        self.distances_to(effect)
             .into_iter()
             .flatten()
-            .filter_map(|(cause, distance)| Some((self.rules.get(cause)?, *distance)))
+            .filter_map(|(cause, distance)| Some((self.rule(cause)?, *distance)))
     }
 
     pub(super) fn explains(&self, cause: &str, effect: &str) -> bool {
-        self.causes
-            .get(effect)
+        self.distances_to(effect)
             .is_some_and(|causes| causes.contains_key(cause))
     }
-}
 
-/// Every other rule from which links lead to `effect`, by the shortest way.
-fn distances_to(effect: &str, direct: &DirectCauses<'_>) -> BTreeMap<String, u32> {
-    let mut distances = BTreeMap::new();
-    let mut frontier = vec![effect];
-    let mut distance = 0;
-    // Each rule joins the frontier once, so cycles end.
-    while !frontier.is_empty() {
-        distance += 1;
-        for rule in std::mem::take(&mut frontier) {
-            for &cause in direct.get(rule).into_iter().flatten() {
+    fn distances_to(&self, effect: &str) -> Option<&BTreeMap<String, u32>> {
+        let node = self.nodes.get(effect)?;
+        Some(node.causes.get_or_init(|| self.search_from(effect)))
+    }
+
+    /// Every other rule from which links lead to `effect`, by the shortest way.
+    fn search_from(&self, effect: &str) -> BTreeMap<String, u32> {
+        let mut distances = BTreeMap::new();
+        let mut frontier = vec![effect];
+        let mut distance = 0;
+        // Each rule joins the frontier once, so cycles end.
+        while !frontier.is_empty() {
+            distance += 1;
+            let reached = std::mem::take(&mut frontier).into_iter();
+            for cause in reached
+                .filter_map(|rule| self.direct_causes.get(rule))
+                .flatten()
+            {
                 if cause != effect && !distances.contains_key(cause) {
-                    distances.insert(cause.to_owned(), distance);
+                    distances.insert(cause.clone(), distance);
                     frontier.push(cause);
                 }
             }
         }
+        distances
     }
-    distances
 }

@@ -98,7 +98,8 @@ impl Literals {
                 }
             }
         }
-        candidates.sort_by_key(|candidate| hash(candidate.window, BUCKET_BITS));
+        // Hits are sorted afterwards, so the order inside a bucket does not matter.
+        candidates.sort_unstable_by_key(|candidate| hash(candidate.window, BUCKET_BITS));
         let mut buckets = vec![0; (1 << BUCKET_BITS) + 1];
         candidates
             .iter()
@@ -238,12 +239,10 @@ impl Commonness {
     }
 
     fn slot(piece: &[u8]) -> usize {
-        hash(
-            piece
-                .iter()
-                .fold(0, |sum, byte| sum << 8 | u64::from(*byte)),
-            14,
-        )
+        let word = piece
+            .first_chunk()
+            .map_or(0, |four| u32::from_be_bytes(*four));
+        hash(word.into(), 14)
     }
 
     /// One offset for each alignment, so that exactly one is tested wherever the literal starts.

@@ -49,6 +49,11 @@ const ADDED_WORDS: [&str; 8] = [
 /// If that is empty, any line may match.
 pub(crate) fn plain_run(literal: &str) -> &str {
     let may_be_escaped = |c: char| !matches!(c, ' '..='~') || matches!(c, '"' | '\\' | '/');
+    // Thousands of literals are asked at every start, and most are plain.
+    let is_long = ADDED_WORDS.iter().all(|word| word.len() < literal.len());
+    if is_long && !literal.bytes().any(|byte| may_be_escaped(byte.into())) {
+        return literal;
+    }
     let pieces = literal
         .split('\n')
         .filter(|piece| !ADDED_WORDS.iter().any(|word| word.contains(piece)));

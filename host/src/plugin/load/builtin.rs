@@ -3,26 +3,41 @@
 /// A path and its content.
 pub(super) type Embedded = (&'static str, &'static [u8]);
 
-/// What `cargo xtask plugins` built, as `NAME.wasm`.
-const COMPONENTS: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/components.rs"));
+/// What `cargo xtask plugins` built, as `NAME.wasm`, each with its SHA-256.
+const COMPONENTS: &[(&str, &[u8], &str)] = include!(concat!(env!("OUT_DIR"), "/components.rs"));
 /// The packs' files, as `NAME/FILE.yaml`, sorted.
 const PACK_FILES: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
 /// Runs every rule pack.
-pub(super) const INTERPRETER: &[u8] = include_bytes!("../../../builtin/rule-pack.wasm");
-const INTERPRETER_NAME: &str = "rule-pack";
+const INTERPRETER: &str = "rule-pack";
 
-/// Files and folders are named after their plugins, so that one can be skipped without being loaded.
+pub(super) struct Component {
+    pub(super) name: &'static str,
+    pub(super) wasm: &'static [u8],
+    pub(super) sha256: &'static str,
+}
+
+/// Files and folders are named after their plugins.
 fn plugin_of(path: &str) -> &str {
     path.split(['/', '.']).next().unwrap_or(path)
 }
 
-/// Each compiled plugin's name and WebAssembly.
-pub(super) fn components() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    let all = COMPONENTS
-        .iter()
-        .map(|(path, wasm)| (plugin_of(path), *wasm));
-    all.filter(|(name, _)| *name != INTERPRETER_NAME)
+fn all_components() -> impl Iterator<Item = Component> {
+    COMPONENTS.iter().map(|(path, wasm, sha256)| Component {
+        name: plugin_of(path),
+        wasm,
+        sha256,
+    })
+}
+
+/// The compiled plugins.
+pub(super) fn components() -> impl Iterator<Item = Component> {
+    all_components().filter(|component| component.name != INTERPRETER)
+}
+
+pub(super) fn interpreter() -> Component {
+    let found = all_components().find(|component| component.name == INTERPRETER);
+    found.expect("the interpreter is built in")
 }
 
 /// Each pack's name and files.
@@ -32,6 +47,6 @@ pub(super) fn packs() -> impl Iterator<Item = (&'static str, &'static [Embedded]
 }
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    let of_components = components().map(|(name, _)| -> &'a str { name });
+    let of_components = components().map(|component| -> &'a str { component.name });
     of_components.chain(packs().map(|(name, _)| -> &'a str { name }))
 }

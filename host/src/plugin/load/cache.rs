@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use crate::plugin::abi;
 
 const CHECKSUM_BYTES: usize = 8;
+const CHUNK_BYTES: usize = 64 << 10;
 /// Entries this old are removed whenever a new one is written. One still in use is then compiled again.
 const MAX_AGE: Duration = Duration::from_secs(60 * 24 * 3600);
 
@@ -66,10 +67,17 @@ impl Cache {
 
     #[allow(unsafe_code)]
     pub(super) fn component(&self, sha256: &str, engine: &Engine) -> Option<Component> {
-        let code = read(&self.component_path(sha256))?;
+        let path = self.component_path(sha256);
+        copy_if_sound(&path, io::sink())?;
         // SAFETY: only this user can write the folder, these entries only ever come from the compiler, and the
-        // checksum shows that this one is undamaged.
-        unsafe { Component::deserialize(engine, code) }.ok()
+        // checksum shows that this one is undamaged. Entries are replaced by renaming, so a mapped one never changes.
+        let mapped = unsafe { Component::deserialize_file(engine, &path) };
+        // Mapping spares a quarter of a short run, but a file system may forbid running its files.
+        mapped.ok().or_else(|| {
+            let code = read(&path)?;
+            // SAFETY: as above.
+            unsafe { Component::deserialize(engine, code) }.ok()
+        })
     }
 
     pub(super) fn store_component(&self, sha256: &str, code: &[u8]) {
@@ -118,21 +126,33 @@ impl Cache {
 
 /// An entry's content, if it is this user's and undamaged.
 fn read(path: &Path) -> Option<Vec<u8>> {
+    let mut content = Vec::new();
+    copy_if_sound(path, &mut content).map(|()| content)
+}
+
+/// Copies an entry's content to `out`. `None` if it is not this user's, or is damaged.
+fn copy_if_sound(path: &Path, mut out: impl Write) -> Option<()> {
     let mut file = fs::File::open(path).ok()?;
-    // Asked of the open file, so that it holds whatever has become of the folders since they were checked.
+    let metadata = file.metadata().ok()?;
     #[cfg(unix)]
-    if !unix::is_private(&file.metadata().ok()?) {
+    if !unix::is_private(&metadata) {
         return None;
     }
-    let mut entry = Vec::new();
-    file.read_to_end(&mut entry).ok()?;
-    let (content, checksum) = entry.split_last_chunk::<CHECKSUM_BYTES>()?;
-    let (length, is_sound) = (
-        content.len(),
-        xxh3_64(content) == u64::from_le_bytes(*checksum),
-    );
-    entry.truncate(length);
-    is_sound.then_some(entry)
+    let mut left = usize::try_from(metadata.len())
+        .ok()?
+        .checked_sub(CHECKSUM_BYTES)?;
+    let mut buffer = vec![0; left.min(CHUNK_BYTES)];
+    let mut hasher = Xxh3::new();
+    while left > 0 {
+        let chunk = &mut buffer[..left.min(CHUNK_BYTES)];
+        file.read_exact(chunk).ok()?;
+        hasher.update(chunk);
+        out.write_all(chunk).ok()?;
+        left -= chunk.len();
+    }
+    let mut checksum = [0; CHECKSUM_BYTES];
+    file.read_exact(&mut checksum).ok()?;
+    (hasher.digest() == u64::from_le_bytes(checksum)).then_some(())
 }
 
 /// Makes the folder, and returns its path without links, which someone else could point elsewhere.

@@ -124,6 +124,15 @@ impl Unloaded {
         }
     }
 
+    fn embedded(component: builtin::Component) -> Self {
+        Self {
+            stem: component.name.into(),
+            path: None,
+            sha256: component.sha256.into(),
+            content: Ok(Content::Component(component.wasm.into())),
+        }
+    }
+
     fn pack(stem: &str, path: Option<&Path>, files: Result<PackFiles, LoadError>) -> Self {
         let digest = files.as_ref().map(|files| files.digest.clone());
         Self {
@@ -135,16 +144,16 @@ impl Unloaded {
     }
 
     pub(super) fn interpreter() -> Self {
-        Self::component("rule-pack", None, Ok(builtin::INTERPRETER.into()))
+        Self::embedded(builtin::interpreter())
     }
 
-    /// The built-in plugins that are wanted.
+    /// The built-in plugins, unless the user wants none.
     pub(super) fn built_in(choice: &Choice) -> impl Iterator<Item = Self> {
         // Those that the user skips are loaded too, since the report lists their rules.
         let components = builtin::components().filter(|_| !choice.without_builtin);
         let packs = builtin::packs().filter(|_| !choice.without_builtin);
         components
-            .map(|(name, wasm)| Self::component(name, None, Ok(wasm.into())))
+            .map(Self::embedded)
             .chain(packs.map(|(name, files)| Self::pack(name, None, PackFiles::embedded(files))))
     }
 
