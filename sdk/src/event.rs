@@ -51,7 +51,8 @@ impl Source {
         self.path.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
-    /// `layout` names the kind of bundle; `hostname` is another name of the node.
+    /// `layout` names the kind of bundle; `hostname` is another name of the node; `workload` is the workload that a log
+    /// is named for, and `command` the tool whose log it is.
     #[must_use]
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes

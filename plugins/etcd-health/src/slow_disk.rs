@@ -61,22 +61,33 @@ struct Logged {
     episodes: Episodes<Slowest>,
 }
 
+impl Logged {
+    /// Only some of a member's lines give its id. The others are known by its node.
+    fn may_be(&self, member: Option<MemberId>, node: Option<&str>) -> bool {
+        match (self.member, member) {
+            (Some(own), Some(other)) => own == other,
+            (None, None) => self.node.as_deref() == node,
+            _ => node.is_some() && self.node.as_deref() == node,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Syncs(Vec<Logged>);
 
 impl Syncs {
     pub(crate) fn observe(&mut self, log: &Log<'_>, member: Option<MemberId>, took: Duration) {
-        let node = log.node().filter(|_| member.is_none());
+        let node = log.node();
         let new = || Logged {
             member,
-            node: node.map(Into::into),
+            node: None,
             episodes: Episodes::default(),
         };
-        let logged = entry(
-            &mut self.0,
-            |it| it.member == member && it.node.as_deref() == node,
-            new,
-        );
+        let logged = entry(&mut self.0, |it| it.may_be(member, node), new);
+        logged.member = logged.member.or(member);
+        if logged.node.is_none() {
+            logged.node = node.map(Into::into);
+        }
         let slowest = logged.episodes.add(log.cite());
         if slowest.as_ref().is_none_or(|(slowest, _)| took > *slowest) {
             *slowest = Some((took, log.cite()));
@@ -286,29 +297,16 @@ impl Case<'_> {
     }
 
     fn with_subject(&self, finding: Finding, readings: &Readings<'_>) -> Finding {
-        match (self.logged.first(), self.breaches.first()) {
-            (
-                Some((
-                    Logged {
-                        member: Some(id), ..
-                    },
-                    _,
-                )),
-                _,
-            ) => finding.subject("member", id.to_string()),
-            (
-                Some((
-                    Logged {
-                        node: Some(node), ..
-                    },
-                    _,
-                )),
-                _,
-            ) => finding.subject("node", node),
-            (_, Some(breach)) => readings
-                .reporter(breach.track.reporter)
-                .subject_of(finding, readings.membership),
-            _ => finding,
+        let logged = self.logged.first().map(|(logged, _)| logged);
+        if let Some(id) = logged.and_then(|logged| logged.member) {
+            finding.subject("member", id.to_string())
+        } else if let Some(node) = logged.and_then(|logged| logged.node.as_ref()) {
+            finding.subject("node", node)
+        } else if let Some(breach) = self.breaches.first() {
+            let reporter = readings.reporter(breach.track.reporter);
+            reporter.subject_of(finding, readings.membership)
+        } else {
+            finding
         }
     }
 }

@@ -119,6 +119,23 @@ fn a_query_result_is_known_by_its_file_name() {
 }
 
 #[test]
+fn a_member_that_only_some_of_its_lines_name_is_one_member() {
+    let sync = |second, host: &str| {
+        Input::log("sync duration of 4.1s, expected less than 1s")
+            .time(at(second))
+            .host(host)
+    };
+    let mut harness = Harness::<Health>::new();
+    harness
+        .send(sync(1, "cp-1"))
+        .send(sync(2, "cp-1").field("local-member-id", A))
+        .send(sync(3, "cp-2"));
+    let found = harness.conclude();
+    let title = &found.alarm(&slow_disk::RULE).expect("an alarm").title;
+    assert_eq!(title, "Slow etcd disks on 2 members");
+}
+
+#[test]
 fn only_the_members_own_slow_sync_accounts_for_its_stall() {
     let with_sync_on = |member| {
         logs(&[
