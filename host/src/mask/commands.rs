@@ -15,13 +15,15 @@ enum Place {
     Login(&'static str, u8),
     /// The operand that follows these words and this many other operands.
     Operand(&'static str, usize),
-    /// The password in `user:password`, which follows these words.
-    LoginOperand(&'static str),
+    /// The operand that follows these words is a user's name, this separator, and the password.
+    LoginOperand(&'static str, u8),
+    /// What follows this in a list of options with commas between them.
+    Listed(&'static str),
     /// `htpasswd -b FILE USER SECRET`, or `-nb USER SECRET`.
     Htpasswd,
 }
 
-use Place::{Flag, Glued, Htpasswd, LeadingFlag, Login, LoginOperand, Operand};
+use Place::{Flag, Glued, Htpasswd, LeadingFlag, Listed, Login, LoginOperand, Operand};
 
 pub(super) struct Tool {
     /// With spaces between them.
@@ -43,7 +45,7 @@ pub(super) const TOOLS: &[Tool] = &[
     tool("htpasswd", &[Htpasswd]),
     tool("curl", &[Login("-u", b':'), Login("-U", b':')]),
     tool("smbclient rpcclient", &[Login("-U", b'%')]),
-    tool("etcdctl", &[LoginOperand("user add")]),
+    tool("etcdctl", &[LoginOperand("user add", b':')]),
     tool(
         "k3s rke2",
         &[Operand("agent -t", 0), Operand("server -t", 0)],
@@ -53,7 +55,26 @@ pub(super) const TOOLS: &[Tool] = &[
         &[Glued("pass:"), Operand("-k", 0), Operand("passwd", 0)],
     ),
     tool("pk12util", &[Flag("-W"), Flag("-K")]),
-    tool("vault", &[Operand("operator unseal", 0)]),
+    tool(
+        "vault",
+        &[Operand("operator unseal", 0), Operand("login", 0)],
+    ),
+    tool(
+        "aws",
+        &[
+            Operand("set aws_secret_access_key", 0),
+            Operand("set aws_session_token", 0),
+        ],
+    ),
+    tool("lftp", &[Login("-u", b',')]),
+    tool("sqlplus", &[LoginOperand("", b'/')]),
+    tool("mount mount.cifs", &[Listed("pass=")]),
+    tool(
+        "nmcli",
+        &[Operand("connect password", 0), Operand("wifi-sec.psk", 0)],
+    ),
+    // A line of `.netrc`.
+    tool("machine", &[Operand("login password", 0)]),
     tool(
         "ipmitool",
         &[Flag("-P"), Flag("-k"), Operand("set password", 1)],
@@ -155,9 +176,10 @@ impl Command<'_> {
                 .filter_map(|login| password_of(self.text, login, separator))
                 .collect(),
             Operand(words, others) => Vec::from_iter(self.operand(words, others)),
-            LoginOperand(words) => Vec::from_iter(
-                (self.operand(words, 0)).and_then(|login| password_of(self.text, login, b':')),
+            LoginOperand(words, separator) => Vec::from_iter(
+                (self.operand(words, 0)).and_then(|login| password_of(self.text, login, separator)),
             ),
+            Listed(prefix) => all.filter_map(|index| self.listed(index, prefix)).collect(),
             Htpasswd => Vec::from_iter(self.htpasswd()),
         }
     }
@@ -184,6 +206,17 @@ impl Command<'_> {
         Some(arguments::unquoted(self.text, end - value.len()..end))
     }
 
+    fn listed(&self, index: usize, prefix: &str) -> Option<Span> {
+        let mut start = self.arguments[index].start;
+        for option in self.word(index).split(|byte| *byte == b',') {
+            if option.starts_with(prefix.as_bytes()) {
+                return Some(start + prefix.len()..start + option.len());
+            }
+            start += option.len() + 1;
+        }
+        None
+    }
+
     fn value(&self, index: usize, flag: &str) -> Option<Span> {
         if self.word(index) == flag.as_bytes() {
             self.after(index)
@@ -205,7 +238,7 @@ impl Command<'_> {
 
     fn operand(&self, words: &str, others: usize) -> Option<Span> {
         let mut rest = 0..self.arguments.len();
-        for word in words.split(' ') {
+        for word in words.split_whitespace() {
             rest.find(|index| is_one_of(self.word(*index), word))?;
         }
         self.operands(rest.start).nth(others)

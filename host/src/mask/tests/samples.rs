@@ -158,6 +158,11 @@ const MARKED: &[&str] = &[
     "aws configure set aws_secret_access_key «FAKE/fake0FAKE+1»",
     "CREATE USER 'bob'@'%' IDENTIFIED BY '«fake»'; ALTER ROLE bob PASSWORD '«fake»'; SELECT PASSWORD('«fake»')",
     // Command lines
+    "aws configure set aws_secret_access_key «fake» --profile ci",
+    "vault login «fake»; lftp -u bob,«fake» host; sqlplus scott/«fake@db»",
+    "mount -t cifs //a/b /m -o user=a,pass=«fake»,ro",
+    "nmcli dev wifi connect lab password «fake»",
+    "machine a.test login bob password «fake»",
     "mysql -h db -uroot -p«fake» app; mariadb-dump -p'«FAKE word»' app",
     r#"msg="ran /usr/bin/mysql -p«FA;KE|x»" user="bob""#,
     r#"kubectl exec mysql -- sh -c "mysql -h mysql -p«fake» -e 'select 1'""#,
