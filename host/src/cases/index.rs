@@ -55,6 +55,8 @@ pub struct Case {
     pub alarms: usize,
     /// Whether all the evidence was analyzed.
     pub complete: bool,
+    /// How many rules the user turned off.
+    pub skipped: usize,
     /// The time that the evidence covers.
     pub period: Option<Period>,
     /// The link to its page.
@@ -128,6 +130,7 @@ impl CaseIndex {
             confidence: root.map(|root| root.confidence),
             alarms: report.alarms().count(),
             complete,
+            skipped: report.skipped.len(),
             period: report.period,
             html: link("html"),
             json: link("json"),

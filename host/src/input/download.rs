@@ -79,6 +79,29 @@ pub(super) fn judge(head: &[u8], place: Place<'_>) -> Option<Omission> {
     }
 }
 
+/// Whether a loose file that is named like data holds only kubectl's refusal to give that data. It is still read, since
+/// the refusal may show the fault. In a bundle such files are ordinary.
+pub(super) fn is_failed_command(head: &[u8], place: Place<'_>) -> bool {
+    const SIGNS: [&str; 5] = [
+        "cannot get resource",
+        "cannot list resource",
+        "must be logged in",
+        "/containerLogs/",
+        "(NotFound)",
+    ];
+    let names_data = place.names_log() || place.has_extension(&["json", "yaml", "yml"]);
+    if !names_data || !place.is_loose() || head.len() >= HEAD_BYTES {
+        return false;
+    }
+    let text = String::from_utf8_lossy(head.trim_ascii());
+    if text.starts_with('{') {
+        let reply: Value = serde_json::from_str(&text).unwrap_or_default();
+        return reply["kind"] == "Status" && reply["status"] == "Failure";
+    }
+    let is_error = text.starts_with("Error from server") || text.starts_with("error: ");
+    is_error && !text.contains('\n') && SIGNS.iter().any(|sign| text.contains(sign))
+}
+
 fn reply(head: &[u8]) -> Option<Reply> {
     let text = head.trim_ascii();
     let is_whole = head.len() < HEAD_BYTES;
@@ -204,6 +227,31 @@ mod tests {
     fn a_servers_refusal_is_told_from_evidence() {
         for (text, expected) in REPLIES {
             assert_eq!(reply(text.as_bytes()), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_loose_data_file_is_a_failed_command() {
+        let refused = "error: You must be logged in to the server (Unauthorized)\n";
+        let status = r#"{"kind":"Status","status":"Failure","code":403}"#;
+        for (path, text, expected) in [
+            ("case/nodes.json", refused, true),
+            ("case/etcd.log", status, true),
+            ("case/ticket.txt", refused, false),
+            ("case/gather/nodes.json", refused, false),
+            ("case/a.tar!/nodes.json", refused, false),
+            (
+                "case/ci.log",
+                "Error from server: etcdserver: no leader",
+                false,
+            ),
+        ] {
+            let place = Place::new(path, "case".len());
+            assert_eq!(
+                is_failed_command(text.as_bytes(), place),
+                expected,
+                "{path}"
+            );
         }
     }
 

@@ -28,6 +28,12 @@ impl<'a> Place<'a> {
         self.given >= self.path.len()
     }
 
+    /// Whether the user named it, or the folder that it lies in.
+    pub(super) fn is_loose(self) -> bool {
+        let below_given = self.path.get(self.given..).unwrap_or_default();
+        !below_given.trim_start_matches('/').contains('/')
+    }
+
     pub(super) fn file(self) -> &'a str {
         self.path.rsplit('/').next().unwrap_or(self.path)
     }

@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use super::budget::{Budget, Packed};
+use super::download;
 use super::journal::Journal;
 use super::links::Contents;
 use super::packing::{self, Compression, Indexed, Packing};
@@ -216,7 +217,9 @@ impl Unpacker<'_> {
         let place = self.place(name);
         let is_archive = place.names_archive() || place.names_part_of_archive();
         if head.bytes.is_empty() {
-            if place.has_extension(&["tar"]) && tar::EMPTY_LENGTHS.contains(&head.zeros) {
+            // Collectors write empty archives. One that the user names is a download that never began.
+            let may_be_empty = place.has_extension(&["tar"]) && !place.is_given();
+            if may_be_empty && tar::EMPTY_LENGTHS.contains(&head.zeros) {
                 self.visitor.unread(name.into(), "an empty archive".into());
                 return Ok(false);
             } else if head.zeros > 0 && (is_archive || place.names_log()) {
@@ -228,6 +231,9 @@ impl Unpacker<'_> {
         let is_text = self.text(name, &mut head.bytes.as_slice().chain(rest), depth)?;
         if is_text && is_archive {
             return Err(Refusal::NoArchive("plain text").into());
+        }
+        if is_text && download::is_failed_command(&head.bytes, self.place(name)) {
+            return Err(Refusal::FailedDownload("kubectl's error").into());
         }
         Ok(is_text)
     }

@@ -10,7 +10,7 @@ use super::sources::Source;
 use crate::layout::Identity;
 use crate::names::short_host;
 use crate::parse::{Event, KUBERNETES_EVENT, Kind, field, line};
-use crate::scan::{Bounds, Heard, Voice, Voices};
+use crate::scan::{Bounds, Heard, Style, Voice, Voices};
 use crate::spool::packed::{Part, Record};
 use crate::time::{Micros, UNDATED};
 
@@ -65,7 +65,9 @@ enum Writer<'a> {
     InFile {
         file: &'a str,
         part: u64,
-        name: &'a str,
+        program: &'a str,
+        style: Style,
+        logger: &'a str,
     },
 }
 
@@ -92,13 +94,13 @@ impl<'a> Writer<'a> {
                 let program = unit.trim_end_matches(".service");
                 Self::of(Voice::of_program("", program), source)
             }
-            _ => Self::in_file("", source),
+            _ => Self::in_file(Voice::of_program("", ""), source),
         }
     }
 
     fn of(voice: Voice<'a>, source: &'a Source) -> Self {
         if voice.program.is_empty() {
-            return Self::in_file(voice.style, source);
+            return Self::in_file(voice, source);
         }
         let host =
             Some(voice.host).filter(|host| !host.is_empty() && short_host(host) != "localhost");
@@ -107,15 +109,17 @@ impl<'a> Writer<'a> {
                 node: short_host(node),
                 program: voice.program,
             },
-            None => Self::in_file(voice.program, source),
+            None => Self::in_file(voice, source),
         }
     }
 
-    fn in_file(name: &'a str, source: &'a Source) -> Self {
+    fn in_file(voice: Voice<'a>, source: &'a Source) -> Self {
         Self::InFile {
             file: without_rotation(&source.path),
             part: source.part,
-            name,
+            program: voice.program,
+            style: voice.style,
+            logger: voice.logger,
         }
     }
 }
@@ -233,7 +237,13 @@ impl<'a> Silence<'a> {
         } else {
             Voice::of_program(record.text(Part::Host), program)
         };
-        self.last_of(Writer::of(voice, source), source)
+        // A named logger may be another program's, so it speaks only for itself. The unnamed one speaks for all.
+        let unnamed = Voice {
+            logger: "",
+            ..voice
+        };
+        let last = |voice| self.last_of(Writer::of(voice, source), source);
+        last(voice).max(last(unnamed))
     }
 
     fn last_of(&self, writer: Writer<'_>, source: &Source) -> Option<Micros> {

@@ -29,5 +29,5 @@ pub(crate) use output::{Block, Harvest, Output};
 pub(crate) use scanner::{Context, Scanner, Scratch, WINDOW_BYTES};
 pub(crate) use selection::{Selection, SelectionBuilder};
 pub(crate) use source::{Bounds, Scanned, full_date};
-pub(crate) use voices::{Heard, MAX_VOICES, Voice, Voices};
+pub(crate) use voices::{Heard, MAX_VOICES, Style, Voice, Voices};
 pub(crate) use workers::Scan;

@@ -3,9 +3,11 @@
 //! Silence ends a fault only if the program that showed it went on writing. A journal or a pasted ticket holds the
 //! lines of many programs, so the file's last time does not say that.
 
+use std::hash::{Hash, Hasher};
+
 use memchr::memchr2;
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::boundaries;
 use super::source::Bounds;
@@ -18,13 +20,21 @@ pub(crate) const MAX_VOICES: usize = 100_000;
 const LAST_RECORDS: usize = 8;
 
 /// The writer of a log line, as far as the line itself tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Voice<'a> {
     pub(crate) host: &'a str,
     /// Empty if the line names none.
     pub(crate) program: &'a str,
-    /// In place of a program: the format of the line.
-    pub(crate) style: &'static str,
+    /// In place of a program: how the line is written, and the logger that it names.
+    pub(crate) style: Style,
+    pub(crate) logger: &'a str,
+}
+
+/// What is the same in all lines of one program, and often differs between two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Style {
+    format: &'static str,
+    names_its_caller: bool,
 }
 
 impl<'a> Voice<'a> {
@@ -32,16 +42,19 @@ impl<'a> Voice<'a> {
         Self {
             host,
             program,
-            style: "",
+            style: Style::default(),
+            logger: "",
         }
     }
 
     /// `None` for text that anyone may have written, such as a dated comment in a ticket.
     pub(crate) fn of(event: &'a Event, parsed: &Parsed) -> Option<Self> {
         let named = Self::of_program(event.get(event.host), event.get(event.program));
-        let style = match parsed.format {
-            _ if !named.program.is_empty() => return Some(named),
-            // A runtime keeps a file for each container.
+        if !named.program.is_empty() {
+            return Some(named);
+        }
+        // A runtime keeps a file for each container, whatever that writes.
+        let format = match parsed.format {
             _ if parsed.fragment.is_some() => Format::Cri,
             Format::Text | Format::Timestamp | Format::Ci if event.level == Level::Unknown => {
                 return None;
@@ -50,19 +63,22 @@ impl<'a> Voice<'a> {
             Format::Raft => Format::Capnslog,
             format => format,
         };
+        let is_json = matches!(format, Format::Zap | Format::Json | Format::KlogJson);
+        let field = |name| is_json.then(|| event.field(name)).flatten();
         Some(Self {
-            style: style.as_str(),
+            style: Style {
+                format: format.as_str(),
+                names_its_caller: field("caller").is_some(),
+            },
+            logger: field("logger").unwrap_or_default(),
             ..named
         })
     }
 
     fn key(self) -> u64 {
-        let name = if self.program.is_empty() {
-            self.style
-        } else {
-            self.program
-        };
-        xxh3_64_with_seed(name.as_bytes(), xxh3_64(self.host.as_bytes()))
+        let mut hasher = Xxh3Default::new();
+        self.hash(&mut hasher);
+        hasher.finish()
     }
 }
 
@@ -71,7 +87,8 @@ impl<'a> Voice<'a> {
 pub(crate) struct Heard {
     host: String,
     program: String,
-    style: &'static str,
+    style: Style,
+    logger: String,
     pub(crate) times: Bounds,
 }
 
@@ -81,6 +98,7 @@ impl Heard {
             host: &self.host,
             program: &self.program,
             style: self.style,
+            logger: &self.logger,
         }
     }
 }
@@ -128,6 +146,7 @@ impl Voices {
             host: voice.host.into(),
             program: voice.program.into(),
             style: voice.style,
+            logger: voice.logger.into(),
             times: Bounds::default(),
         });
         heard.times.add(stamp);
@@ -234,7 +253,9 @@ mod tests {
                     host,
                     program,
                     style,
+                    ..
                 } = heard.voice();
+                let style = style.format;
                 format!("{host}/{program}{style} {}", line.unwrap() + 1)
             })
             .collect();

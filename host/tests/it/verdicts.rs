@@ -100,9 +100,19 @@ fn a_later_comment_or_a_later_window_ends_nothing() {
     let folder = repository("examples/evidence/single-node-etcd");
     let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
     let ticket = read("install-config.yaml") + "\n" + &read("etcd.log");
-    space
-        .write("ticket.txt", &ticket)
-        .write("asked.txt", ticket + "2026-12-26 09:00:00 any update?\n");
+    space.write("ticket.txt", &ticket).write(
+        "asked.txt",
+        ticket.clone() + "2026-12-26 09:00:00 any update?\n",
+    );
+    for other in [r#""logger":"renewal","caller":"main.go:9","#, ""] {
+        let line =
+            format!(r#"{{"level":"info","ts":"2026-12-26T09:00:00Z",{other}"msg":"renewed"}}"#);
+        let report = analyze(&[("ticket.txt", &format!("{ticket}{line}\n"))]);
+        assert!(
+            alarms(&report).contains(&"etcd-election/quorum-lost"),
+            "{line}"
+        );
+    }
     let plain = space.analyze(&["ticket.txt"]);
     assert!(alarms(&plain).contains(&"etcd-election/quorum-lost"));
     for arguments in [&["asked.txt"][..], &["ticket.txt", "--until", "2027-01-01"]] {
@@ -169,6 +179,45 @@ fn only_a_clear_report_is_green_in_any_format() {
 }
 
 #[test]
+fn what_is_cut_partial_or_refused_is_never_clear() {
+    let hit =
+        r#"{"_source":{"@timestamp":"2025-03-04T08:15:02Z","message":"up","timed_out":true}}"#;
+    let search = |head: &str| format!(r#"{{{head},"hits":{{"hits":[{hit}]}}}}"#);
+    let event = r#"{"logStreamName":"api","timestamp":1741046400000,"message":"up"}"#;
+    let page = |token: &str| format!(r#"{{"events":[{event}],"nextToken":{token}}}"#);
+    let series = r#"{"metric":{"__name__":"etcd_server_has_leader"},"value":[1741046400,"1"]}"#;
+    let query = |is_partial: bool| {
+        format!(
+            r#"{{"status":"success","data":{{"resultType":"vector","result":[{series}]}},"isPartial":{is_partial}}}"#
+        )
+    };
+    let node =
+        "{\n \"apiVersion\": \"v1\",\n \"kind\": \"Node\",\n \"metadata\": {\"name\": \"w1\"}\n";
+    let refusal = "error: You must be logged in to the server (Unauthorized)\n";
+    for (lacking, whole) in [
+        (
+            search(r#""timed_out":true"#),
+            search(r#""timed_out":false"#),
+        ),
+        (
+            search(r#""_shards":{"failed":4}"#),
+            search(r#""_shards":{"failed":0}"#),
+        ),
+        (page("\"abc\""), page("null")),
+        (query(true), query(false)),
+        (node.to_owned(), format!("{node}}}\n")),
+        (refusal.to_owned(), "{}\n".to_owned()),
+    ] {
+        let verdict = |text: &str| analyze(&[("node.log", HARMLESS), ("a.json", text)]).verdict();
+        assert_eq!(
+            [verdict(&lacking), verdict(&whole)],
+            [Verdict::Inconclusive, Verdict::Clear],
+            "{lacking}"
+        );
+    }
+}
+
+#[test]
 fn every_format_says_what_was_skipped() {
     let space = Workspace::new();
     space
@@ -178,6 +227,13 @@ fn every_format_says_what_was_skipped() {
         let run = space.run(&["analyze", "clear", "--format", format]);
         let says = run.stdout.to_lowercase().contains("skipped") && run.stdout.contains("nodeip");
         assert!(says && run.status == 0, "{format}: {run:#?}");
+    }
+    space.write("inbox/case.log", HARMLESS);
+    let watched = space.run(&[
+        "watch", "inbox", "--out", "out", "--once", "--settle", "10ms",
+    ]);
+    for told in [watched.stdout, space.read("out/index.html")] {
+        assert!(told.contains("skipped"), "{told}");
     }
     let skipped = |options: &[&str]| space.analyze(&[&["clear"], options].concat()).skipped;
     let has = |rules: &[String], rule: &str| rules.iter().any(|it| it == rule);

@@ -21,7 +21,10 @@ pub(super) fn line(case: &Case, json_path: &Path, format: LineFormat) -> Outcome
         report: String,
     }
     Ok(match format {
-        LineFormat::Text => format!("{}: {}", case.name, summary(case)),
+        LineFormat::Text => match case.skipped {
+            0 => format!("{}: {}", case.name, summary(case)),
+            rules => format!("{}: {} (skipped rules: {rules})", case.name, summary(case)),
+        },
         LineFormat::Json => serde_json::to_string(&Line {
             case,
             report: sanitize(&json_path.display().to_string()),

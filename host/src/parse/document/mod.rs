@@ -101,11 +101,22 @@ pub(crate) fn read(
 /// Names the format of what it read.
 fn read_text(text: &str, output: &mut Output<'_>) -> Result<Option<Format>, Refusal> {
     if text.trim_ascii_start().starts_with(['{', '[']) {
-        return read_json(text, output);
+        let format = read_json(text, output)?;
+        if format.is_none() && output.request.whole_file && is_cut_object(text) {
+            let remark = "it is a Kubernetes object in JSON that is cut short, so it was only searched as text";
+            output.remarks.push(Remark::Lacking(remark.into()));
+        }
+        return Ok(format);
     }
     let outline = yaml::outline(text).unwrap_or_default();
     let reader = Reader::new(text, 0..text.len(), Syntax::Yaml, output);
     Ok(reader.read(&outline)?.then_some(Format::Yaml))
+}
+
+fn is_cut_object(json: &str) -> bool {
+    let json = json.trim_ascii_start();
+    json.contains("\"apiVersion\"")
+        && matches!(json::extent(json.as_bytes(), 0), json::Extent::Open)
 }
 
 /// Reads one JSON value, or several that share lines, and names the format of the first.

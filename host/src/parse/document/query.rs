@@ -29,6 +29,9 @@ struct Verdict {
     error_type: Option<String>,
     error: Option<String>,
     warnings: Option<Vec<String>>,
+    /// VictoriaMetrics's way to say that a store did not answer.
+    #[serde(default, rename = "isPartial")]
+    is_partial: bool,
 }
 
 /// How the query engine begins its advice on a query. Any other warning comes from the storage, which gives
@@ -96,7 +99,9 @@ pub(super) fn read(json: &str, output: &mut Output<'_>) -> bool {
 /// Passes on a reply's error and warnings.
 fn note_verdict(json: &str, has_result: bool, output: &mut Output<'_>) {
     // Searching is much cheaper than parsing a long reply again.
-    let may_say_more = json.contains("\"errorType\"") || json.contains("\"warnings\"");
+    let may_say_more = ["\"errorType\"", "\"warnings\"", "\"isPartial\""]
+        .iter()
+        .any(|key| json.contains(key));
     let Some(Ok(verdict)) = may_say_more.then(|| serde_json::from_str::<Verdict>(json)) else {
         return;
     };
@@ -105,6 +110,10 @@ fn note_verdict(json: &str, has_result: bool, output: &mut Output<'_>) {
     if let (Some(kind), "error") = (verdict.error_type, verdict.status.as_str()) {
         let error = quoted(&format!("{kind}: {}", verdict.error.unwrap_or_default()));
         let remark = format!("{reply} is an error, so its samples are missing ({error})");
+        output.remarks.push(Remark::Lacking(remark));
+    }
+    if verdict.is_partial && has_result {
+        let remark = format!("{reply} says that it is partial");
         output.remarks.push(Remark::Lacking(remark));
     }
     let warnings = verdict.warnings.filter(|_| has_result).unwrap_or_default();

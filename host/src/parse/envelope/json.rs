@@ -179,6 +179,8 @@ impl Json {
         // The lists in a log record or a document are its own.
         let mut may_enter = self.levels.len() < MAX_LEVELS;
         let mut has_message = false;
+        let is_outermost = self.levels.len() == usize::from(is_resumed);
+        let mut lack = None;
         loop {
             at = skip_blanks(bytes, at);
             match bytes.get(at).ok_or(Unfinished::Cut)? {
@@ -189,10 +191,14 @@ impl Json {
                     has_message |= matches!(key, "msg" | "message");
                     may_enter &= !has_message && !DOCUMENT_KEYS.contains(&key);
                     if may_enter && leads_to_records(key, window, value)? {
+                        pieces.0.extend(lack.map(Piece::Partial));
                         self.enter(&bytes[start..at], bytes[value], is_resumed);
                         return Ok(Step::Past(value + 1));
                     }
                     at = value_end(bytes, value)?;
+                    if is_outermost {
+                        lack = lack.or_else(|| tells_of_lack(key, &bytes[value..at]));
+                    }
                 }
                 _ => return Err(Unfinished::Broken),
             }
@@ -201,6 +207,7 @@ impl Json {
             return Ok(self.whole_object(bytes, start..at + 1, pieces));
         }
         self.levels.pop();
+        pieces.0.extend(lack.map(Piece::Partial));
         if has_message {
             pieces.text(start..at + 1);
         }
@@ -253,6 +260,22 @@ impl Json {
     fn add(&self, at: usize, mut labelled: Labelled, pieces: &mut Pieces) {
         labelled.stream = labelled.stream.within(&self.around().stream).settled();
         pieces.record(at, labelled);
+    }
+}
+
+/// What a member of a reply says is missing from it.
+fn tells_of_lack(key: &str, value: &[u8]) -> Option<&'static str> {
+    let has_text = || value.iter().any(u8::is_ascii_alphanumeric) && value != b"null";
+    match key {
+        "timed_out" if value == b"true" => Some("the search timed out"),
+        "_shards" if syntax::member(&clean(value), "failed").is_some_and(|count| count != "0") => {
+            Some("some shards failed")
+        }
+        "warnings" if has_text() => Some("the store warns that it may be partial"),
+        "nextToken" | "NextToken" | "nextPageToken" if has_text() => {
+            Some("it is a page that another follows")
+        }
+        _ => None,
     }
 }
 

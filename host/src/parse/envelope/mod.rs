@@ -64,6 +64,8 @@ pub(crate) enum Piece {
     },
     /// To be read like any other file.
     Text(Range<usize>),
+    /// The store's reply says that it lacks records, in the way that this tells.
+    Partial(&'static str),
     /// The export's syntax breaks off here.
     Broken {
         at: usize,

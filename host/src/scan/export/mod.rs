@@ -128,6 +128,7 @@ impl Export {
         for piece in pieces {
             match piece {
                 Piece::Record { at, labelled } => self.hold(*labelled, line_of(at), file, cx),
+                Piece::Partial(how) => self.report_damage(how, file.path(), cx.output),
                 Piece::Broken { at } => self.report_damage(
                     &format!("it breaks off in line {}", line_of(at)),
                     file.path(),

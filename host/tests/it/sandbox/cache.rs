@@ -38,7 +38,12 @@ fn entries(workspace: &Workspace) -> Vec<PathBuf> {
 fn it_is_private() {
     let workspace = arena(&Guest::rogue().build());
     run(&workspace);
-    assert_eq!(entries(&workspace).len(), 2);
+    // The two guests, and the built-in plugins, whose rules the report lists as skipped.
+    let entries = entries(&workspace);
+    assert!(entries.len() > 2);
+    for entry in entries {
+        assert_eq!(entry.metadata().unwrap().permissions().mode() & 0o077, 0);
+    }
     assert_eq!(
         workspace
             .path(COMPILED)

@@ -117,6 +117,7 @@ fn json_lines_and_the_index_group_cases_by_root_cause() {
         "confidence": "confirmed",
         "alarms": 1,
         "complete": true,
+        "skipped": 0,
         "period": lines[2]["period"],
         "html": "nfs%20a.html",
         "json": "nfs%20a.json",

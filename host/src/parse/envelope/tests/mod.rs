@@ -68,7 +68,11 @@ fn summary(input: &[u8], mut step: impl FnMut() -> usize) -> String {
         for piece in pieces {
             let (Piece::Record { at, .. }
             | Piece::Broken { at }
-            | Piece::Text(std::ops::Range { start: at, .. })) = piece;
+            | Piece::Text(std::ops::Range { start: at, .. })) = piece
+            else {
+                lines.push("partial".to_owned());
+                continue;
+            };
             assert!(start + at >= latest, "pieces are out of order");
             latest = start + at;
             match piece {
@@ -77,9 +81,14 @@ fn summary(input: &[u8], mut step: impl FnMut() -> usize) -> String {
                     lines.push(format!("{line}: {}", describe(&labelled)));
                 }
                 Piece::Broken { .. } => lines.push(format!("{}: broken", line_of(latest))),
+                Piece::Partial(_) => {}
                 Piece::Text(range) => {
                     let text = String::from_utf8_lossy(&input[latest..start + range.end]);
-                    let words = text.lines().map(str::trim).filter(|line| !line.is_empty());
+                    // A bare CR ends a row of CSV, so text may be handed on in two pieces there.
+                    let words = text
+                        .split(['\n', '\r'])
+                        .map(str::trim)
+                        .filter(|line| !line.is_empty());
                     lines.extend(words.map(|line| format!("text: {line}")));
                 }
             }
