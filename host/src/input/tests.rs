@@ -57,6 +57,15 @@ fn damage(random: &mut fastrand::Rng, original: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+fn an_archive_that_the_user_names_is_never_just_left_out() {
+    let image = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0".to_vec();
+    for (name, bytes) in [("a.tar", vec![0; 10_240]), ("a.tar.bz2", image)] {
+        let seen = unpack(name, bytes);
+        assert_eq!((seen.problems.len(), seen.unread), (1, 0), "{name}");
+    }
+}
+
+#[test]
 fn fuzz_an_archive_with_checksums_gives_all_its_text_or_a_problem() {
     let names = [
         "solid.7z",
