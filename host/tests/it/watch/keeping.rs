@@ -151,6 +151,10 @@ fn a_folder_of_the_first_release_opens_whole() {
     for key in ["name", "html", "json"] {
         after["cases"][2][key] = before["cases"][2][key].clone();
     }
+    for case in after["cases"].as_array_mut().unwrap() {
+        let added_since = case.as_object_mut().unwrap().remove("skipped");
+        assert_eq!(added_since, Some(0.into()));
+    }
     assert_eq!(after["cases"], before["cases"]);
     assert_eq!(workspace.read("out/full.log.html"), page);
     assert!(!all_output(&workspace).contains(SECRET));
