@@ -116,7 +116,9 @@ impl Sighting {
         } else {
             "status"
         };
-        let note = [object.name(), ": ", kind, "=", text("status")].concat();
+        // An excerpt of a description may begin below the name.
+        let separator = if object.name().is_empty() { "" } else { ": " };
+        let note = [object.name(), separator, kind, "=", text("status")].concat();
         let mut proof = object.cite(&format!("/status/conditions/{at}/{field}"));
         // A row shows its name and all its conditions by itself.
         if !object.is_partial() || !text("lastTransitionTime").is_empty() {
