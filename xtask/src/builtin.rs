@@ -23,10 +23,10 @@ pub(crate) fn rebuild(names: &[String]) -> Result<()> {
             known.join(", ")
         );
     }
+    // Always all of them: cargo joins the features of what it builds together, so one alone gives other bytes.
+    let modules = build_modules(&components)?;
     components
         .retain(|component| names.is_empty() || names.iter().any(|name| name == component.name()));
-
-    let modules = build_modules(&components)?;
     for component in &components {
         let name = component.name();
         let module = modules.join(component.package.replace('-', "_") + ".wasm");
