@@ -119,11 +119,14 @@ fn collect_finding<'a>(finding: &'a mut Finding, strings: &mut Vec<&'a mut Strin
     }
 }
 
-fn of_quote(quote: &mut Evidence) -> [&mut String; 4] {
-    [
+fn of_quote(quote: &mut Evidence) -> impl Iterator<Item = &mut String> {
+    let own = [
         &mut quote.source,
         &mut quote.text,
         &mut quote.gist,
         &mut quote.note,
-    ]
+    ];
+    own.into_iter()
+        .chain(&mut quote.before)
+        .chain(&mut quote.after)
 }

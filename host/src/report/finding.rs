@@ -214,6 +214,12 @@ pub struct Evidence {
     /// The line's time.
     #[serde(default)]
     pub time: Option<Time>,
+    /// The lines just before it, masked and cut. Empty unless they were asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub before: Vec<String>,
+    /// The lines just after it, likewise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<String>,
 }
 
 /// A stretch of time.

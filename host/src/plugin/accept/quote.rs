@@ -165,6 +165,7 @@ impl Kept {
             text,
             note: mask::printable(&masker.text(&cited.note)).into_owned(),
             time: shown(self.time),
+            ..Evidence::default()
         }
     }
 }
