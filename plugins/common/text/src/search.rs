@@ -25,9 +25,34 @@ impl Search for str {
     }
 }
 
+/// What follows the first marker.
+#[must_use]
+pub fn after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
+    text.around(marker).map(|(_, rest)| rest)
+}
+
+/// The Kubernetes name that follows a marker, inside quotes or not.
+#[must_use]
+pub fn name_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
+    run_after(text, marker, b"-.")
+}
+
+/// The same for a key or a user, which may also hold `_`.
+#[must_use]
+pub fn word_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
+    run_after(text, marker, b"-._")
+}
+
+fn run_after<'a>(text: &'a str, marker: &str, punctuation: &[u8]) -> Option<&'a str> {
+    let rest = after(text, marker)?.trim_start_matches(['"', '\'', '\\']);
+    let is_inside = |byte: &u8| byte.is_ascii_alphanumeric() || punctuation.contains(byte);
+    let length = rest.bytes().take_while(is_inside).count();
+    Some(rest[..length].trim_end_matches('.')).filter(|run| !run.is_empty())
+}
+
 /// As `text.split(marker).skip(1)`, for a marker that is not empty.
 pub fn after_each<'a>(text: &'a str, marker: &'a str) -> impl Iterator<Item = &'a str> {
-    let mut rest = text.around(marker).map(|(_, rest)| rest);
+    let mut rest = after(text, marker);
     std::iter::from_fn(move || {
         let text = rest.take()?;
         let Some((piece, more)) = text.around(marker) else {

@@ -7,11 +7,9 @@ const RANDOM_LETTERS: &str = "bcdfghjklmnpqrstvwxz2456789";
 #[must_use]
 pub fn workload_of_pod<'a>(pod: &'a str, node: Option<&str>) -> &'a str {
     let of_static_pod = node.and_then(|node| pod.strip_suffix(node)?.strip_suffix('-'));
-    let is_random = |end: &str| end.len() == 5 && end.chars().all(|c| RANDOM_LETTERS.contains(c));
-    let is_ordinal = |end: &str| end.bytes().all(|byte| byte.is_ascii_digit());
     of_static_pod
-        .or_else(|| without_end(pod, is_random).map(without_hash))
-        .or_else(|| without_end(pod, is_ordinal))
+        .or_else(|| without_random_end(pod).map(|owner| without_hash(owner).unwrap_or(owner)))
+        .or_else(|| without_ordinal(pod))
         .unwrap_or(pod)
 }
 
@@ -19,7 +17,7 @@ pub fn workload_of_pod<'a>(pod: &'a str, node: Option<&str>) -> &'a str {
 #[must_use]
 pub fn workload_of_owner<'a>(kind: &str, name: &'a str) -> Option<&'a str> {
     match kind {
-        "ReplicaSet" | "Job" => Some(without_hash(name)),
+        "ReplicaSet" | "Job" => Some(without_hash(name).unwrap_or(name)),
         "Deployment" | "StatefulSet" | "DaemonSet" | "CronJob" | "ReplicationController" => {
             Some(name)
         }
@@ -27,11 +25,27 @@ pub fn workload_of_owner<'a>(kind: &str, name: &'a str) -> Option<&'a str> {
     }
 }
 
-/// Without a ReplicaSet's hash, or the minute of a CronJob's run.
-fn without_hash(name: &str) -> &str {
+/// Without the five letters that a controller gives a pod, if the name ends in such.
+#[must_use]
+pub fn without_random_end(name: &str) -> Option<&str> {
+    without_end(name, |end| {
+        end.len() == 5 && end.chars().all(|c| RANDOM_LETTERS.contains(c))
+    })
+}
+
+/// The same for a ReplicaSet's hash, or the minute of a CronJob's run.
+#[must_use]
+pub fn without_hash(name: &str) -> Option<&str> {
     let is_generated = |c: char| RANDOM_LETTERS.contains(c) || c.is_ascii_digit();
-    let is_hash = |end: &str| (6..=10).contains(&end.len()) && end.chars().all(is_generated);
-    without_end(name, is_hash).unwrap_or(name)
+    without_end(name, |end| {
+        (6..=10).contains(&end.len()) && end.chars().all(is_generated)
+    })
+}
+
+/// The same for a number, such as a StatefulSet's ordinal.
+#[must_use]
+pub fn without_ordinal(name: &str) -> Option<&str> {
+    without_end(name, |end| end.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 fn without_end(name: &str, is_end: impl Fn(&str) -> bool) -> Option<&str> {
