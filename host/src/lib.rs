@@ -62,6 +62,7 @@ pub use analyzer::{
     Analysis, Analyzer, Builder, Follow, Reloader, Session, Timings, Update, Window,
 };
 pub use cases::{Case, CaseIndex, CaseStatus, CaseStore, Entry, Filed};
+pub use chain::Accept;
 pub use control::{Cancel, Progress, Stage};
 pub use error::Error;
 pub use event::{Event, EventKind, Level};

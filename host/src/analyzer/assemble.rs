@@ -136,7 +136,7 @@ pub(super) fn report(
         skipped: shared.catalog.skipped(),
         plugins,
         problems,
-        ..chain::join(results.conclusions, &shared.rules)
+        ..chain::join(results.conclusions, &shared.rules, shared.accepts())
     };
     if report.cluster.nodes.is_empty() {
         let nodes = report.sources.iter().filter_map(|file| file.node.clone());

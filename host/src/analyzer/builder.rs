@@ -8,7 +8,7 @@ use super::baseline::Baseline;
 use super::{Analyzer, Shared, Window};
 use crate::control::{Control, OnProgress, Progress};
 use crate::plugin::{Cache, Catalog, Choice, THREAD_STACK_BYTES, Trace, spare_address_space};
-use crate::{Error, Limits};
+use crate::{Accept, Error, Limits};
 
 /// More threads than this only add memory: reading and sorting then set the pace.
 const MOST_DEFAULT_JOBS: usize = 8;
@@ -30,6 +30,7 @@ pub struct Builder {
     jobs: Option<NonZeroUsize>,
     window: Window,
     baseline: Vec<PathBuf>,
+    accepted: Vec<Accept>,
     pub(super) on_progress: Option<OnProgress>,
 }
 
@@ -55,6 +56,7 @@ impl Builder {
             setup: Default::default(),
             window: Window::default(),
             baseline: Vec::new(),
+            accepted: Vec::new(),
             on_progress: None,
         }
     }
@@ -102,6 +104,12 @@ impl Builder {
     /// Adds evidence of a good run. Errors that it also shows are then not reported, unless a specific rule knows them.
     pub fn baseline(mut self, path: impl Into<PathBuf>) -> Self {
         self.baseline.push(path.into());
+        self
+    }
+
+    /// Keeps known findings out of the verdict. They are still listed.
+    pub fn accept(mut self, known: Accept) -> Self {
+        self.accepted.push(known);
         self
     }
 
@@ -174,10 +182,12 @@ impl Builder {
     /// Compiles and starts the plugins. A broken one is no error: see [`Analyzer::load_failures`].
     ///
     /// # Errors
-    /// If the path of a plugin or a baseline is missing, two plugins share a name, or a name, setting, time or zone is wrong.
+    /// If the path of a plugin or a baseline is missing, two plugins share a name, or a name, setting, acceptance, time
+    /// or zone is wrong.
     pub fn build(mut self) -> Result<Analyzer, Error> {
         #[cfg(feature = "config")]
-        self.setup.apply(&mut self.choice)?;
+        self.setup.apply(&mut self.choice, &mut self.accepted)?;
+        self.accepted.iter().try_for_each(Accept::check)?;
         let time = self.window.parse()?;
         let cores = || {
             std::thread::available_parallelism()
@@ -197,6 +207,9 @@ impl Builder {
             ..Control::default()
         };
         let catalog = pool.install(|| Catalog::load(&self.choice, &self.limits, &control))?;
+        for known in &self.accepted {
+            catalog.check_accepted(known.rule(), &self.choice)?;
+        }
         let rules = catalog.rule_graph();
         let Choice {
             only,
@@ -214,6 +227,7 @@ impl Builder {
             jobs,
             pool: Arc::new(pool),
             baseline: Baseline::default(),
+            accepted: self.accepted,
         };
         if !self.baseline.is_empty() {
             shared.baseline = Baseline::read(&shared, &self.baseline)?;

@@ -8,8 +8,8 @@ use etcetera::BaseStrategy;
 use serde::Deserialize;
 
 use super::Builder;
-use crate::Error;
 use crate::plugin::Choice;
+use crate::{Accept, Error};
 
 /// The files that add to what a builder was told. They are read at each build.
 #[derive(Clone, Default)]
@@ -29,6 +29,36 @@ struct Config {
     skip: Vec<String>,
     /// A table for each plugin.
     settings: BTreeMap<String, toml::Table>,
+    accept: Vec<toml::Spanned<AcceptTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table that begins with [[accept]]")]
+struct AcceptTable {
+    rule: String,
+    #[serde(default)]
+    subjects: BTreeMap<String, String>,
+    reason: String,
+    /// A date or a string.
+    until: Option<toml::Value>,
+    cluster: Option<String>,
+}
+
+impl AcceptTable {
+    fn entry(&self) -> Accept {
+        let mut entry = Accept::new(&self.rule, &self.reason);
+        for (kind, name) in &self.subjects {
+            entry = entry.subject(kind, name);
+        }
+        let until = self.until.as_ref().map(|until| match until {
+            toml::Value::String(day) => day.clone(),
+            toml::Value::Datetime(day) => day.to_string(),
+            toml::Value::Integer(number) => number.to_string(),
+            other => other.type_str().to_owned(),
+        });
+        entry = until.into_iter().fold(entry, Accept::until);
+        self.cluster.iter().fold(entry, Accept::cluster)
+    }
 }
 
 fn user_folder() -> Option<PathBuf> {
@@ -56,9 +86,14 @@ impl Builder {
 }
 
 impl Setup {
-    /// Puts what the files say before what `choice` does.
-    pub(super) fn apply(&self, choice: &mut Choice) -> Result<(), Error> {
+    /// Puts what the files say before what `choice` and `accepted` do.
+    pub(super) fn apply(
+        &self,
+        choice: &mut Choice,
+        accepted: &mut Vec<Accept>,
+    ) -> Result<(), Error> {
         let config = self.load()?;
+        accepted.splice(..0, config.accept.iter().map(|it| it.get_ref().entry()));
         let own_folder = self.plugin_folder.clone().filter(|folder| folder.exists());
         let paths = own_folder.into_iter().chain(config.plugins);
         choice.paths.splice(..0, paths);
@@ -94,13 +129,19 @@ impl Config {
             path: file.into(),
             source,
         })?;
-        let mut config: Self = toml::from_str(&text).map_err(|error| {
-            let start = error.span().map_or(0, |span| span.start);
+        let refusal = |start: usize, cause: &str| {
             let before = text.bytes().take(start);
             let line = before.filter(|byte| *byte == b'\n').count() + 1;
-            let cause = error.message().trim();
             Error::Configuration(format!("{}:{line}: {cause}", file.display()))
+        };
+        let mut config: Self = toml::from_str(&text).map_err(|error| {
+            let start = error.span().map_or(0, |span| span.start);
+            refusal(start, error.message().trim())
         })?;
+        for table in &config.accept {
+            let checked = table.get_ref().entry().check();
+            checked.map_err(|flaw| refusal(table.span().start, &flaw.to_string()))?;
+        }
         let folder = file.parent().unwrap_or(Path::new(""));
         for plugin in &mut config.plugins {
             *plugin = folder.join(&*plugin);

@@ -26,7 +26,7 @@ pub use session::Session;
 pub use updates::Update;
 pub use window::Window;
 
-use crate::chain::RuleGraph;
+use crate::chain::{Accept, Accepts, RuleGraph};
 use crate::order::TimeOptions;
 use crate::plugin::{Catalog, LoadFailure, PluginInfo, Run};
 use crate::report::Report;
@@ -38,6 +38,7 @@ struct Shared {
     rules: Arc<RuleGraph>,
     limits: Limits,
     baseline: baseline::Baseline,
+    accepted: Vec<Accept>,
     /// What was said about plugins, besides their files, in a form that only needs to be compared.
     choices: String,
     window: Window,
@@ -49,6 +50,16 @@ struct Shared {
 }
 
 impl Shared {
+    /// As of now, so that an entry also runs out in a program that runs for long.
+    fn accepts(&self) -> Accepts<'_> {
+        Accepts {
+            entries: &self.accepted,
+            today: jiff::tz::Offset::UTC
+                .to_datetime(jiff::Timestamp::now())
+                .date(),
+        }
+    }
+
     /// Call it in `pool`.
     fn start_run(&self) -> Run {
         Run::start(
@@ -173,6 +184,10 @@ impl Analyzer {
         ));
         self.plugins()
             .for_each(|plugin| digest.update(&plugin.sha256));
+        let Accepts { entries, today } = self.0.accepts();
+        for entry in entries {
+            digest.update(format!("{entry:?} {}", entry.has_expired(today)));
+        }
         format!("{:x}", digest.finalize())
     }
 

@@ -18,6 +18,8 @@ pub struct Reloader {
     loaded: u64,
     /// And when they were last looked at.
     seen: u64,
+    /// The analyzer's own changes with no file, when an acceptance runs out.
+    identity: String,
 }
 
 impl Reloader {
@@ -31,6 +33,7 @@ impl Reloader {
         builder.on_progress = None;
         Ok(Self {
             builder,
+            identity: analyzer.identity(),
             analyzer,
             loaded,
             seen: loaded,
@@ -44,19 +47,20 @@ impl Reloader {
     }
 
     /// Builds the analyzer again if its files have changed and then stayed as they are since the last call, and says
-    /// whether it did. Call it about once a second.
+    /// whether reports may now differ: it did, or an acceptance has run out. Call it about once a second.
     ///
     /// # Errors
     /// Once for each change that breaks a plugin or the config file. The last good analyzer stays.
     pub fn refresh(&mut self) -> Result<bool, Error> {
         let now = fingerprint(&self.builder);
         let has_settled = std::mem::replace(&mut self.seen, now) == now;
-        if !has_settled || now == self.loaded {
-            return Ok(false);
+        let is_due = has_settled && now != self.loaded;
+        if is_due {
+            self.loaded = now;
+            self.analyzer = self.rebuild()?;
         }
-        self.loaded = now;
-        self.analyzer = self.rebuild()?;
-        Ok(true)
+        let earlier = std::mem::replace(&mut self.identity, self.analyzer.identity());
+        Ok(is_due || earlier != self.identity)
     }
 
     fn rebuild(&self) -> Result<Analyzer, Error> {

@@ -9,12 +9,13 @@ use crate::report::{Finding, Problem, Report, Severity, State};
 
 /// News from a live input. `info` findings are never news.
 ///
-/// As JSON it is the finding or problem with a `type`: `appeared`, `changed`, `recovered`, `withdrawn` or `problem`.
+/// As JSON it is the finding or problem with a `type`: `appeared`, `changed`, `recovered`, `withdrawn`, `accepted`
+/// or `problem`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Update {
-    /// A fault has begun or begun again, or a lead has become an alarm.
+    /// A fault has begun or begun again, a lead has become an alarm, or an acceptance no longer holds.
     Appeared(Finding),
     /// Its wording, severity, confidence or cause is different. Counts and times alone are no change.
     Changed(Finding),
@@ -22,6 +23,8 @@ pub enum Update {
     Recovered(Finding),
     /// Later evidence shows that it was no fault.
     Withdrawn(Finding),
+    /// It has appeared, and the user has accepted it.
+    Accepted(Finding),
     /// An input or a plugin has failed.
     Problem(Problem),
 }
@@ -57,6 +60,10 @@ fn differs(a: &Finding, b: &Finding) -> bool {
 /// The news in a finding, given how it stood `before`.
 fn turn(before: Option<Finding>, now: &Finding) -> Option<fn(Finding) -> Update> {
     let is_new = before.is_none();
+    let was_accepted = before.as_ref().is_some_and(|it| it.accepted.is_some());
+    if now.accepted.is_some() {
+        return (!was_accepted).then_some(Update::Accepted);
+    }
     match (
         before.filter(|before| before.state == State::Ongoing),
         now.state,
@@ -66,7 +73,9 @@ fn turn(before: Option<Finding>, now: &Finding) -> Option<fn(Finding) -> Update>
         (None, State::Recovered) => None,
         (Some(_), State::Ongoing) if now.severity == Severity::Info => Some(Update::Withdrawn),
         (None, State::Ongoing) if now.severity == Severity::Info => None,
-        (Some(before), State::Ongoing) if before.is_claimed() || !now.is_claimed() => {
+        (Some(before), State::Ongoing)
+            if !was_accepted && (before.is_claimed() || !now.is_claimed()) =>
+        {
             differs(&before, now).then_some(Update::Changed)
         }
         (_, State::Ongoing) => Some(Update::Appeared),

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::survey::Survey;
-use crate::report::{Confidence, Evidence, Measurement, Reach, Series, Severity, State};
+use crate::report::{
+    Acceptance, Confidence, Evidence, Measurement, Reach, Series, Severity, State,
+};
 use crate::time::{Interval, Micros};
 
 /// What a finding or a fact is about: names, by their kind.
@@ -52,6 +54,8 @@ pub(crate) struct Claim {
     pub(crate) state: State,
     pub(crate) symptom_only: bool,
     pub(crate) subjects: Subjects,
+    /// Where the views that were merged into it named something else, as (kind, name).
+    pub(crate) other_subjects: Vec<(String, String)>,
     /// As its plugin gave it. Only that limits what it explains.
     pub(crate) stated_reach: Option<Reach>,
     /// The program that it is a fault of.
@@ -64,6 +68,8 @@ pub(crate) struct Claim {
     pub(crate) ended_by: Vec<String>,
     /// What shows that its subject is well.
     pub(crate) well: String,
+    pub(crate) accepted: Option<Acceptance>,
+    pub(crate) expired: Option<Acceptance>,
     pub(crate) is_fallback: bool,
     /// A lead that becomes likely if it is all that can account for a symptom.
     pub(crate) is_last_resort: bool,
@@ -83,6 +89,7 @@ impl Claim {
         crate::report::is_claimed(self.confidence, self.severity)
     }
 
+    /// Accepted or not, since that changes no diagnosis.
     pub(super) fn is_alarm(&self) -> bool {
         self.is_claimed() && self.state == State::Ongoing
     }

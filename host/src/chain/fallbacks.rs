@@ -29,7 +29,9 @@ pub(super) fn sift(claims: Vec<Claim>, skipped: &[Claim], aliases: &Aliases) -> 
         {
             return false;
         }
-        let is_a_lead = !fallback.is_claimed() && fallback.severity > Severity::Info;
+        let is_a_lead = !fallback.is_claimed()
+            && fallback.severity > Severity::Info
+            && fallback.accepted.is_none();
         let leads = leads.entry(fallback.rule.clone()).or_default();
         *leads += usize::from(is_a_lead);
         !is_a_lead || *leads <= LEADS_OF_A_RULE
@@ -54,7 +56,8 @@ fn says_it_better(specific: &Claim, fallback: &Claim) -> bool {
     let is_known_to_be_over =
         specific.state == State::Recovered && last_sign(specific) >= last_sign(fallback);
     let is_known_to_be_harmless = !specific.is_claimed() && !specific.symptom_only;
-    !fallback.is_alarm() || is_known_to_be_over || is_known_to_be_harmless
+    let is_accepted = specific.accepted.is_some();
+    !fallback.is_alarm() || is_known_to_be_over || is_known_to_be_harmless || is_accepted
 }
 
 /// A rule may know that a program is down, and not quote why.
@@ -110,6 +113,7 @@ fn last_resort(judge: Judge<'_>, links: &Links) -> Option<usize> {
     let is_unexplained = |at: &usize| {
         let claim = &claims[*at];
         claim.is_alarm()
+            && claim.accepted.is_none()
             && claim.symptom_only
             && !links.is_hidden(*at)
             && Some(claim.reach()) > widest_cause

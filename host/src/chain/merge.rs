@@ -33,7 +33,7 @@ pub(super) fn merge(mut claims: Vec<Claim>, aliases: &Aliases) -> Vec<Claim> {
         claim.key = aliases.fill_key(&claim.key);
         match merged.entry((claim.rule.clone(), claim.key.clone())) {
             Entry::Vacant(place) => drop(place.insert(claim)),
-            Entry::Occupied(mut strongest) => absorb(strongest.get_mut(), claim),
+            Entry::Occupied(mut strongest) => absorb(strongest.get_mut(), claim, aliases),
         }
     }
     for claim in merged.values_mut() {
@@ -43,12 +43,16 @@ pub(super) fn merge(mut claims: Vec<Claim>, aliases: &Aliases) -> Vec<Claim> {
     merged.into_values().collect()
 }
 
-fn absorb(strongest: &mut Claim, other: Claim) {
+fn absorb(strongest: &mut Claim, other: Claim, aliases: &Aliases) {
     strongest.periods.extend(other.periods);
     // They are views of the same events, so their counts do not add up.
     strongest.count = strongest.count.max(other.count);
     for (kind, name) in other.subjects {
-        strongest.subjects.entry(kind).or_insert(name);
+        match strongest.subjects.get(&kind) {
+            None => drop(strongest.subjects.insert(kind, name)),
+            Some(own) if aliases.is_same(&kind, own, &name) => {}
+            Some(_) => strongest.other_subjects.push((kind, name)),
+        }
     }
     strongest.seen_on.extend(other.seen_on);
     strongest.origin.nodes.extend(other.origin.nodes);

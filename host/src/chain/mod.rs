@@ -1,6 +1,7 @@
 //! Joins all plugins' findings into one picture: one name for each thing, causes linked to symptoms, and the
 //! root causes ranked. It knows rules only by what they say they explain, and nothing of how plugins run.
 
+mod accepts;
 mod aliases;
 mod claim;
 mod cluster;
@@ -21,6 +22,8 @@ use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 
+pub use accepts::Accept;
+pub(crate) use accepts::Accepts;
 pub(crate) use claim::{Check, Claim, Conclusions, Origin, Outcome, Step, Subjects};
 pub(crate) use cluster::several as several_clusters;
 pub(crate) use rules::{Rule, RuleGraph};
@@ -38,7 +41,7 @@ use crate::time::{Interval, shown};
 const ID_DIGITS: usize = 16;
 
 /// A report that has its cluster, findings, root causes and unchecked rules, and nothing else yet.
-pub(crate) fn join(conclusions: Conclusions, rules: &RuleGraph) -> Report {
+pub(crate) fn join(conclusions: Conclusions, rules: &RuleGraph, accepts: Accepts<'_>) -> Report {
     let Conclusions {
         claims,
         skipped,
@@ -50,6 +53,8 @@ pub(crate) fn join(conclusions: Conclusions, rules: &RuleGraph) -> Report {
     let aliases = &Aliases::new(aliases, nodes);
     let mut claims = merge::merge(claims, aliases);
     facts::apply(&survey.facts, &mut claims, aliases);
+    let cluster = cluster::summary(&survey.properties);
+    accepts.mark(&mut claims, &cluster);
     let mut claims = fallbacks::sift(claims, &skipped, aliases);
     for check in &mut checks {
         check.reason = aliases.fill(&check.reason);
@@ -66,13 +71,21 @@ pub(crate) fn join(conclusions: Conclusions, rules: &RuleGraph) -> Report {
         fallbacks::Fates::of(judge).apply(&mut claims);
     }
     let relations = &Relations::new(&survey.relations, &claims, aliases);
-    let judge = Judge {
-        claims: &claims,
+    let without_claims = Judge {
+        claims: &[],
         rules,
         aliases,
         relations,
     };
-    let links = Links::find(judge);
+    let links = Links::find(Judge {
+        claims: &claims,
+        ..without_claims
+    });
+    accepts::extend_to_fallbacks(&mut claims, &links, aliases);
+    let judge = Judge {
+        claims: &claims,
+        ..without_claims
+    };
     let roots = rank::roots(&claims, &links);
     let distribution = Distribution::of(&survey.properties);
     let mut rivals = vec![Vec::new(); claims.len()];
@@ -94,7 +107,7 @@ pub(crate) fn join(conclusions: Conclusions, rules: &RuleGraph) -> Report {
         ..finding(claim, aliases, &distribution)
     });
     Report {
-        cluster: cluster::summary(&survey.properties),
+        cluster,
         findings: rank::for_listing(findings.collect(), &roots, first_fallback),
         root_causes: named(&roots),
         not_checked,
@@ -135,6 +148,8 @@ fn finding(claim: Claim, aliases: &Aliases, distribution: &Distribution) -> Find
         reach: claim.reach(),
         nodes: nodes.into_iter().collect(),
         well: claim.well,
+        accepted: claim.accepted,
+        expired: claim.expired,
         rule: claim.rule,
         title: claim.title,
         detail: claim.detail,

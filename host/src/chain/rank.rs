@@ -26,20 +26,25 @@ struct RootRank {
     began: Micros,
 }
 
-/// The claims that nothing explains, most important first.
+/// The claims that nothing explains, most important first. An accepted one matters only for the alarms below it.
 pub(super) fn roots(claims: &[Claim], links: &Links) -> Vec<usize> {
     let by_any_cause = Effects::new(claims, links, usize::MAX);
     let by_likeliest_cause = Effects::new(claims, links, 1);
     let mut roots = Vec::from_iter(links.claimed().filter(|at| !links.is_hidden(*at)));
+    roots.retain(|&root| {
+        let counts = |it: &&Claim| it.is_alarm() && it.accepted.is_none();
+        claims[root].accepted.is_none() || by_any_cause.below(root).iter().any(counts)
+    });
     roots.sort_by_cached_key(|&root| {
         let claim = &claims[root];
         let below = by_any_cause.below(root);
         // What has ended does not make a lasting fault worse.
-        let lasting = || below.iter().filter(|it| it.state == claim.state);
-        let worst = lasting().fold(claim.severity, |worst, it| worst.max(it.severity));
-        let widest = lasting().fold(proven_reach(claim), |widest, it| {
-            widest.max(proven_reach(it))
-        });
+        let lasting = || {
+            let tree = below.iter().copied().chain([claim]);
+            tree.filter(|it| it.state == claim.state && it.accepted.is_none())
+        };
+        let worst = lasting().map(|it| it.severity).max().unwrap_or_default();
+        let widest = lasting().map(proven_reach).max().unwrap_or_default();
         RootRank {
             state: claim.state,
             worst_severity: Reverse(worst),
@@ -105,6 +110,7 @@ struct ListingRank {
     among_roots: usize,
     is_only_a_lead: bool,
     state: State,
+    is_accepted: bool,
     is_harmless: bool,
     severity: Reverse<Severity>,
     confidence: Reverse<Confidence>,
@@ -124,6 +130,7 @@ pub(super) fn for_listing(
     placed.sort_by_cached_key(|(at, finding)| ListingRank {
         among_roots: ranks.get(at).copied().unwrap_or(usize::MAX),
         is_only_a_lead: !finding.is_claimed(),
+        is_accepted: finding.accepted.is_some(),
         is_harmless: !finding.well.is_empty(),
         state: finding.state,
         severity: Reverse(finding.severity),

@@ -38,7 +38,9 @@ fn with_progress(analysis: Analysis, bar: &Bar) -> Analysis {
 
 pub(crate) fn exit_for(report: &Report, fail_on: FailOn) -> Exit {
     let mut weighty = report.findings.iter().filter(|finding| {
-        finding.state == State::Ongoing && fail_on.is_reached_by(finding.severity)
+        finding.state == State::Ongoing
+            && finding.accepted.is_none()
+            && fail_on.is_reached_by(finding.severity)
     });
     if weighty.clone().any(Finding::is_claimed) {
         return Exit::Alarm;

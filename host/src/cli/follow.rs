@@ -116,6 +116,7 @@ fn describe(update: &Update) -> String {
         Update::Changed(finding) => about("changed", finding),
         Update::Recovered(finding) => about("recovered", finding),
         Update::Withdrawn(finding) => about("withdrawn", finding),
+        Update::Accepted(finding) => about("accepted", finding),
         Update::Problem(problem) => {
             format!(
                 "problem    {}: {}",

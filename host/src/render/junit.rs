@@ -146,15 +146,18 @@ fn of_finding(finding: &Finding, role: &str, paths: &Paths<'_>) -> Case {
         .subjects
         .iter()
         .map(|(kind, name)| format!(" {kind}={name}"));
+    let (outcome, message) = if finding.accepted.is_some() {
+        (Outcome::Skipped, words::acceptance(finding))
+    } else if finding.is_alarm() {
+        (Outcome::Failure, format!("{role}: {}", finding.title))
+    } else {
+        (Outcome::Passed, String::new())
+    };
     Case {
         class: class(&finding.rule),
         name: finding.rule.clone() + &String::from_iter(subjects),
-        outcome: if finding.is_alarm() {
-            Outcome::Failure
-        } else {
-            Outcome::Passed
-        },
-        message: format!("{role}: {}", finding.title),
+        outcome,
+        message,
         body: text::finding(finding, paths),
     }
 }

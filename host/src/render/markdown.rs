@@ -53,6 +53,11 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
         .map(|problem| format!("- {}", inline(&words::problem(problem))));
     document.titled_list("The analysis is incomplete", problems);
 
+    let with_acceptance =
+        |finding: &Finding| format!("{}. {}", item(finding), inline(&words::acceptance(finding)));
+    document.titled_list("Expired", outline::expired(report).map(with_acceptance));
+    document.titled_list("Accepted", outline::accepted(report).map(with_acceptance));
+
     let skipped = outline::skipped(report).into_iter();
     document.titled_list("Skipped", skipped.map(|it| format!("- {}", inline(&it))));
 

@@ -12,6 +12,8 @@ pub(super) struct Outline<'a> {
     /// One for each ongoing root cause, most important first.
     pub(super) chains: Vec<Chain<'a>>,
     pub(super) leads: Vec<&'a Finding>,
+    /// Accepted findings that explain no alarm. The others are in its chain.
+    pub(super) accepted: Vec<&'a Finding>,
     /// Faults that ended and are in no chain.
     pub(super) recovered: Vec<&'a Finding>,
     /// `info` findings, and leads that ended or do no harm. Shown only on request.
@@ -49,6 +51,9 @@ impl Chain<'_> {
         if self.severity() > self.root.severity {
             words += &format!(", with {} effects", self.severity());
         }
+        if self.root.accepted.is_some() {
+            words += ", accepted without its effects";
+        }
         if self.is_by_a_drop_in {
             words += ", by a drop-in plugin";
         }
@@ -76,11 +81,11 @@ impl<'a> Outline<'a> {
         // A root cause gets its own chain, even if an edited report also gives it a cause.
         named
             .iter()
-            .for_each(|&root| graph.named_root[root] = findings[root].is_alarm());
+            .for_each(|&root| graph.named_root[root] = graph.is_alarming[root]);
 
         let mut chains = Vec::new();
         for root in named.into_iter().chain(0..findings.len()) {
-            if findings[root].is_alarm() && !graph.shown[root] {
+            if (graph.named_root[root] || findings[root].is_alarm()) && !graph.shown[root] {
                 let mut chain = graph.chain(root);
                 chain.is_by_a_drop_in =
                     is_drop_in(report, chain.root) || is_drop_in(report, chain.worst());
@@ -91,11 +96,14 @@ impl<'a> Outline<'a> {
         let mut outline = Self {
             chains,
             leads: Vec::new(),
+            accepted: Vec::new(),
             recovered: Vec::new(),
             notes: Vec::new(),
         };
         for (finding, _) in findings.iter().zip(graph.shown).filter(|(_, shown)| !shown) {
-            if finding.is_claimed() {
+            if finding.accepted.is_some() {
+                outline.accepted.push(finding);
+            } else if finding.is_claimed() {
                 outline.recovered.push(finding);
             } else if finding.is_open_lead() {
                 outline.leads.push(finding);
@@ -118,6 +126,7 @@ impl<'a> Outline<'a> {
         roots.chain(effects).chain(
             self.leads
                 .iter()
+                .chain(&self.accepted)
                 .chain(&self.recovered)
                 .chain(notes)
                 .copied(),
@@ -130,6 +139,8 @@ struct Graph<'a> {
     findings: &'a [Finding],
     positions: HashMap<&'a str, usize>,
     effects: Vec<Vec<usize>>,
+    /// An alarm, or an accepted finding that explains one.
+    is_alarming: Vec<bool>,
     named_root: Vec<bool>,
     shown: Vec<bool>,
 }
@@ -141,11 +152,12 @@ impl<'a> Graph<'a> {
             .enumerate()
             .map(|(at, found)| (found.id.as_str(), at))
             .collect();
+        let is_alarming = alarming(findings, &positions);
         let mut effects = vec![Vec::new(); findings.len()];
         for (at, finding) in findings
             .iter()
             .enumerate()
-            .filter(|(_, finding)| finding.is_claimed())
+            .filter(|(at, it)| it.is_claimed() && (it.accepted.is_none() || is_alarming[*at]))
         {
             for &cause in finding
                 .caused_by
@@ -162,6 +174,7 @@ impl<'a> Graph<'a> {
             findings,
             positions,
             effects,
+            is_alarming,
             named_root: none.clone(),
             shown: none,
         }
@@ -227,6 +240,22 @@ impl<'a> Graph<'a> {
     }
 }
 
+/// For each finding, whether it is an alarm, or is accepted and lies above one.
+fn alarming(findings: &[Finding], positions: &HashMap<&str, usize>) -> Vec<bool> {
+    let mut is_alarming = Vec::from_iter(findings.iter().map(Finding::is_alarm));
+    let mut pending = Vec::from_iter((0..findings.len()).filter(|at| is_alarming[*at]));
+    while let Some(at) = pending.pop() {
+        let causes = findings[at].caused_by.iter();
+        for &cause in causes.filter_map(|id| positions.get(id.as_str())) {
+            if findings[cause].accepted.is_some() && !is_alarming[cause] {
+                is_alarming[cause] = true;
+                pending.push(cause);
+            }
+        }
+    }
+    is_alarming
+}
+
 fn is_drop_in(report: &Report, finding: &Finding) -> bool {
     let mut plugins = report.plugins.iter();
     plugins.any(|plugin| plugin.drop_in && plugin.name == words::plugin_of(&finding.rule))
@@ -262,12 +291,28 @@ pub(super) fn verdict_without_alarm(report: &Report) -> String {
         Some(Doubt::NothingRecognised) => {
             format!("{INCONCLUSIVE}: none of this is a known log, object or metric")
         }
-        None if report.skipped.is_empty() => NO_FAULT.to_owned(),
         None => {
-            let skipped = words::count(report.skipped.len(), "rule");
-            format!("{NO_FAULT}, with {skipped} skipped")
+            let (accepted, skipped) = (accepted(report).count(), report.skipped.len());
+            let mut verdict = NO_FAULT.to_owned();
+            if accepted > 0 {
+                verdict += &format!(" apart from {}", words::count(accepted, "accepted finding"));
+            }
+            if skipped > 0 {
+                verdict += &format!(", with {} skipped", words::count(skipped, "rule"));
+            }
+            verdict
         }
     }
+}
+
+/// The accepted findings, whether or not they are in a chain.
+pub(super) fn accepted(report: &Report) -> impl Iterator<Item = &Finding> {
+    report.findings.iter().filter(|it| it.accepted.is_some())
+}
+
+/// The findings that count again, because their acceptance has run out.
+pub(super) fn expired(report: &Report) -> impl Iterator<Item = &Finding> {
+    report.findings.iter().filter(|it| it.expired.is_some())
 }
 
 /// The skipped rules, by plugin: `nodeip (5 rules)`, or a single rule's id.
@@ -287,6 +332,7 @@ pub(super) fn tags(finding: &Finding) -> String {
         (finding.confidence != Confidence::Confirmed).then(|| finding.confidence.to_string()),
     );
     tags.extend((finding.state == State::Recovered).then(|| finding.state.to_string()));
+    tags.extend(finding.accepted.as_ref().map(|_| "accepted".to_owned()));
     let untold = finding.count > 1 && !finding.title.contains(" times");
     tags.extend(untold.then(|| words::count(finding.count, "time")));
     tags.join(", ")

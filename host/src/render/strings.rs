@@ -98,6 +98,9 @@ fn collect_finding<'a>(finding: &'a mut Finding, strings: &mut Vec<&'a mut Strin
     ]);
     strings.extend([&mut finding.unproven, &mut finding.well]);
     strings.extend(&mut finding.nodes);
+    for terms in finding.accepted.iter_mut().chain(&mut finding.expired) {
+        strings.extend(terms.until.iter_mut().chain([&mut terms.reason]));
+    }
     strings.extend(finding.caused_by.iter_mut().chain(&mut finding.next_steps));
     strings.extend(finding.evidence.iter_mut().flat_map(of_quote));
     strings.extend(

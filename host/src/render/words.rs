@@ -122,6 +122,19 @@ pub(super) fn occurrence(finding: &Finding) -> String {
     Vec::from_iter(times.into_iter().chain(when)).join(", ")
 }
 
+/// `Accepted until 2027-06-30: known`, or that this has run out. Empty if the finding never was accepted.
+pub(super) fn acceptance(finding: &Finding) -> String {
+    let (what, before_day, terms) = match (&finding.accepted, &finding.expired) {
+        (Some(terms), _) => ("Accepted", "until", terms),
+        (None, Some(terms)) => ("Its acceptance expired", "after", terms),
+        (None, None) => return String::new(),
+    };
+    match &terms.until {
+        Some(day) => format!("{what} {before_day} {day}: {}", terms.reason),
+        None => format!("{what}: {}", terms.reason),
+    }
+}
+
 /// How long before the end of the evidence a fault last showed, as `3 h`.
 pub(super) fn quiet_for(finding: &Finding, report: &Report) -> Option<String> {
     let seconds = (report.period?.last.micros() - finding.last_seen?.micros()) as f64 / 1e6;

@@ -42,6 +42,12 @@ pub struct Finding {
     /// which does not count in the verdict. Empty if nothing does.
     #[serde(default)]
     pub well: String,
+    /// Why the user has accepted it. It then does not count in the verdict, though what it explains still does.
+    #[serde(default)]
+    pub accepted: Option<Acceptance>,
+    /// The acceptance that would cover it, had that not run out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expired: Option<Acceptance>,
     /// When it first showed. `None` if the evidence is undated or holds no year.
     pub first_seen: Option<Time>,
     /// When it last showed.
@@ -76,10 +82,13 @@ pub(crate) fn is_claimed(confidence: Confidence, severity: Severity) -> bool {
 }
 
 impl Finding {
-    /// Whether it is only possible, would matter, has not ended, and its subject is not shown to be well.
+    /// Whether it is only possible, would matter, has not ended, is not accepted, and its subject is not shown to be well.
     pub(crate) fn is_open_lead(&self) -> bool {
         let would_matter = self.severity > Severity::Info && self.well.is_empty();
-        !self.is_claimed() && would_matter && self.state == State::Ongoing
+        !self.is_claimed()
+            && would_matter
+            && self.state == State::Ongoing
+            && self.accepted.is_none()
     }
 
     /// Whether it is at least likely, and at least a warning.
@@ -88,11 +97,22 @@ impl Finding {
         is_claimed(self.confidence, self.severity)
     }
 
-    /// Whether it is claimed and has not recovered.
+    /// Whether it is claimed, has not recovered, and is not accepted.
     #[must_use]
     pub fn is_alarm(&self) -> bool {
-        self.is_claimed() && self.state == State::Ongoing
+        self.is_claimed() && self.state == State::Ongoing && self.accepted.is_none()
     }
+}
+
+/// What the user said of a known finding, in an [`Accept`](crate::Accept).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Acceptance {
+    /// Why it is accepted.
+    pub reason: String,
+    /// Its last day, as `2027-06-30`. `None` if it has no end.
+    #[serde(default)]
+    pub until: Option<String>,
 }
 
 /// How much a fault matters.

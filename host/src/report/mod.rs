@@ -15,8 +15,8 @@ pub(crate) use verdict::Doubt;
 pub use verdict::Verdict;
 
 pub use finding::{
-    Confidence, Evidence, Finding, Measurement, Period, Reach, Rival, Series, Severity, Standing,
-    State,
+    Acceptance, Confidence, Evidence, Finding, Measurement, Period, Reach, Rival, Series, Severity,
+    Standing, State,
 };
 
 /// The version of the JSON report that this release writes.
@@ -37,6 +37,7 @@ pub struct Report {
     #[serde(default)]
     pub cluster: Cluster,
     /// The ids of the claimed findings that nothing explains, most important first. Recovered ones come last.
+    /// An accepted one is among them only while it explains an alarm.
     pub root_causes: Vec<String>,
     /// Root causes in their order, then the other claimed findings, then leads and notes.
     pub findings: Vec<Finding>,
@@ -136,7 +137,7 @@ impl Report {
         self.root_causes.iter().filter_map(|id| self.finding(id))
     }
 
-    /// The findings that are claimed and have not recovered.
+    /// The findings that are claimed, have not recovered, and are not accepted.
     pub fn alarms(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| finding.is_alarm())
     }

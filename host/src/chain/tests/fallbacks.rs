@@ -56,7 +56,10 @@ fn a_skipped_rules_fault_does_not_come_back_as_a_fallback() {
         skipped: vec![quoting(1, claim("a", &[]))],
         ..Conclusions::default()
     };
-    assert_eq!(join(conclusions, &rules(&[])).findings, []);
+    assert_eq!(
+        join(conclusions, &rules(&[]), Accepts::default()).findings,
+        []
+    );
 }
 
 #[test]

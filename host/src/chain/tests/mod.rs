@@ -85,6 +85,7 @@ fn joined(links: &[&str], claims: Vec<Claim>, aliases: &[&[(&str, &str)]]) -> Re
             ..Conclusions::default()
         },
         &rules(links),
+        Accepts::default(),
     )
 }
 
@@ -101,7 +102,7 @@ fn surveyed(links: &[&str], claims: Vec<Claim>, survey: Survey) -> Report {
         survey,
         ..Conclusions::default()
     };
-    join(conclusions, &rules(links))
+    join(conclusions, &rules(links), Accepts::default())
 }
 
 fn root_rules(report: &Report) -> Vec<&str> {
@@ -286,6 +287,7 @@ fn a_lead_is_a_rival_and_never_a_root() {
     let report = join(
         results,
         &rules(&["disk>symptom", "network>symptom", "cpu>symptom", "far>cpu"]),
+        Accepts::default(),
     );
     assert_eq!(roots(&report), ["symptom"]);
     let rivals: Vec<_> = report.findings[0]

@@ -291,14 +291,7 @@ impl Catalog {
 
     /// Refuses a name that matches nothing, since a typo would otherwise change the analysis in silence.
     fn check_names(&self, choice: &Choice, first_names: &[String]) -> Result<(), Error> {
-        // Nothing tells which rules these have.
-        let unloaded = || {
-            let failed = self.failures.iter().map(|failure| failure.name.as_str());
-            let absent = builtin::names().filter(|_| choice.without_builtin);
-            failed
-                .chain(absent)
-                .filter(|name| self.infos().all(|info| info.name != *name))
-        };
+        let unloaded = || self.unloaded(choice);
         let plugins = || {
             self.infos()
                 .map(|info| info.name.as_str())
@@ -330,6 +323,36 @@ impl Catalog {
             return Err(Error::Configuration("no plugin is left to run".into()));
         }
         Ok(())
+    }
+
+    /// The plugins of which nothing tells which rules they have.
+    fn unloaded<'a>(&'a self, choice: &'a Choice) -> impl Iterator<Item = &'a str> {
+        let failed = self.failures.iter().map(|failure| failure.name.as_str());
+        let absent = builtin::names().filter(|_| choice.without_builtin);
+        failed
+            .chain(absent)
+            .filter(|name| self.infos().all(|info| info.name != *name))
+    }
+
+    /// Refuses to accept a rule that does not exist. One that is turned off for this run does.
+    pub(crate) fn check_accepted(&self, rule: &str, choice: &Choice) -> Result<(), Error> {
+        let left_out = self.left_out.iter().map(String::as_str);
+        let known = Vec::from_iter(
+            self.rule_ids()
+                .chain(left_out)
+                .filter(|id| id.contains('/')),
+        );
+        let may_have_it = |plugin: &str| rule.contains('/') && plugin == plugin_of(rule);
+        if known.contains(&rule) || self.unloaded(choice).any(may_have_it) {
+            return Ok(());
+        }
+        let hint = match known.iter().any(|id| plugin_of(id) == rule) {
+            true => "; that is a plugin, whose rules `whydown rules` lists".into(),
+            false => suggestion(rule, known),
+        };
+        Err(Error::Configuration(format!(
+            "cannot accept `{rule}`: there is no such rule{hint}"
+        )))
     }
 
     pub(crate) fn infos(&self) -> impl Iterator<Item = &PluginInfo> {

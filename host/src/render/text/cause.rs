@@ -94,6 +94,7 @@ fn facts(page: &mut Page, paths: &Paths<'_>, finding: &Finding, gravity: &str, e
     } {
         page.prose(INSET, &line, DIM);
     }
+    page.prose(INSET, &words::acceptance(finding), YELLOW);
     page.gap();
     page.prose(INSET, &finding.detail, PLAIN);
     page.gap();

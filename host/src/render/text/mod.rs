@@ -117,6 +117,10 @@ fn other_findings(page: &mut Page, report: &Report, outline: &Outline<'_>) {
             page.prose(INSET, &format!("Unproven: {}", lead.unproven), PLAIN);
         }
     });
+    page.section("Expired", YELLOW);
+    with_acceptance(page, &Vec::from_iter(outline::expired(report)));
+    page.section("Accepted", BOLD);
+    with_acceptance(page, &Vec::from_iter(outline::accepted(report)));
     page.section("Recovered", BOLD);
     page.list(&outline.recovered, RECOVERED, |page, finding| {
         let quiet = words::quiet_for(finding, report).map(|time| format!("quiet for {time}"));
@@ -128,6 +132,14 @@ fn other_findings(page: &mut Page, report: &Report, outline: &Outline<'_>) {
     }
     if !page.is_verbose() && outline.findings(false).nth(outline.chains.len()).is_some() {
         page.abridge();
+    }
+}
+
+/// Never abridged: to stay in sight is the point of accepting a finding rather than skipping its rule.
+fn with_acceptance(page: &mut Page, findings: &[&Finding]) {
+    for finding in findings {
+        page.titled(BULLET, &finding.title, PLAIN, &finding.rule);
+        page.prose(INSET, &words::acceptance(finding), DIM);
     }
 }
 
