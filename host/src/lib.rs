@@ -56,11 +56,14 @@ mod output;
 
 mod analyzer;
 
+mod anonymize;
+
 mod cases;
 
 pub use analyzer::{
     Analysis, Analyzer, Builder, Follow, Reloader, Session, Timings, Update, Window,
 };
+pub use anonymize::Anonymizer;
 pub use cases::{Case, CaseIndex, CaseStatus, CaseStore, Entry, Filed};
 pub use chain::Accept;
 pub use control::{Cancel, Progress, Stage};

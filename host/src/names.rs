@@ -8,6 +8,13 @@ pub(crate) fn short_host(name: &str) -> &str {
     }
 }
 
+/// Whether it has only the characters that Kubernetes makes up suffixes of: no vowels, and nothing that looks like one.
+pub(crate) fn is_generated(suffix: &str) -> bool {
+    suffix
+        .bytes()
+        .all(|it| b"bcdfghjklmnpqrstvwxz2456789".contains(&it))
+}
+
 /// `; did you mean `x`?` if a known name is close to the unknown one, and else nothing.
 pub(crate) fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let likeness = |name: &str| {

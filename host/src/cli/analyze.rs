@@ -1,7 +1,7 @@
 //! `analyze`, `events` and `report`.
 
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use encoding_rs_io::DecodeReaderBytes;
@@ -29,7 +29,7 @@ fn inputs(paths: &[PathBuf]) -> Outcome<Vec<Input>> {
         .collect())
 }
 
-fn with_progress(analysis: Analysis, bar: &Bar) -> Analysis {
+pub(crate) fn with_progress(analysis: Analysis, bar: &Bar) -> Analysis {
     match bar.reporter() {
         Some(reporter) => analysis.on_progress(reporter),
         None => analysis,
@@ -164,15 +164,23 @@ pub(crate) fn events(arguments: &Events) -> Outcome {
 /// Rendering succeeds whatever the report says, so the status is 0 for one with alarms too.
 pub(crate) fn report(arguments: &SavedReport) -> Outcome {
     let (destinations, path) = (Destinations::new(&arguments.output, &[])?, &arguments.path);
-    let mut text = String::new();
-    let read = if is_dash(path) {
-        DecodeReaderBytes::new(io::stdin()).read_to_string(&mut text)
+    let report = if is_dash(path) {
+        read_report(io::stdin(), path)?
     } else {
-        std::fs::File::open(path)
-            .and_then(|file| DecodeReaderBytes::new(file).read_to_string(&mut text))
+        let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+        read_report(file, path)?
     };
-    read.map_err(|error| Failure(format!("cannot read {}: {error}", path.display())))?;
-    let report = Report::from_json(&text)
-        .map_err(|error| Failure(format!("{}: {error}", path.display())))?;
     destinations.write(&report).map(|()| Exit::Clear)
+}
+
+/// Reads a saved report, which errors call `path`.
+pub(crate) fn read_report(reader: impl Read, path: &Path) -> Outcome<Report> {
+    let mut text = String::new();
+    let read = DecodeReaderBytes::new(reader).read_to_string(&mut text);
+    read.map_err(|error| unreadable(path, &error))?;
+    Report::from_json(&text).map_err(|error| Failure(format!("{}: {error}", path.display())))
+}
+
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    Failure(format!("cannot read {}: {error}", path.display()))
 }

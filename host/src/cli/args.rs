@@ -28,6 +28,7 @@ Examples:
   whydown analyze log-bundle-20240308141410.tar.gz .openshift_install.log
   whydown analyze must-gather/ -o report.html -o report.json
   whydown analyze sosreport.tar.xz --since '2024-03-08 14:00' --format markdown
+  whydown analyze must-gather.tar.gz --brief --anonymize
   whydown analyze logs/ --plugins my-rules.yaml --skip certs
   journalctl -f | whydown analyze --follow -";
 
@@ -64,6 +65,9 @@ pub(crate) enum Command {
     /// Render a saved JSON report in another format
     #[command(after_help = "Example:\n  whydown report report.json -o report.html")]
     Report(SavedReport),
+    /// Say what is new, gone and still there between two collections or saved reports
+    #[command(after_help = crate::diff::EXAMPLES)]
+    Diff(Box<crate::diff::Arguments>),
     /// List the faults that can be diagnosed
     Rules(Rules),
     /// Say what a rule means and what to do, find the rule for a message, or list a plugin's settings
@@ -233,6 +237,12 @@ pub(crate) struct Output {
     /// Show all evidence, every recovered fault and every file that was left out
     #[arg(short, long)]
     pub(crate) verbose: bool,
+    /// Write text and Markdown as a reply to a customer, in at most 20 lines. Files of other formats stay whole
+    #[arg(long, conflicts_with = "verbose")]
+    pub(crate) brief: bool,
+    /// Replace hosts, domains, addresses, users and the cluster's names with pseudonyms, in every format
+    #[arg(long)]
+    pub(crate) anonymize: bool,
     /// Colour the text report: `auto` does on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub(crate) color: clap::ColorChoice,

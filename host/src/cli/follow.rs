@@ -41,7 +41,8 @@ pub(crate) fn run(
                     };
                     saved.refresh(&follow, destinations);
                     if matches!(printed, Ok(true)) {
-                        printed = tell(&update, destinations.stdout);
+                        let latest = follow.report().unwrap_or_default();
+                        printed = tell(&destinations.shown_update(update, &latest), destinations);
                     }
                     if !matches!(printed, Ok(true)) {
                         follow.stop();
@@ -50,7 +51,7 @@ pub(crate) fn run(
             }
         }
     })?;
-    if destinations.stdout == Some(Format::Text) {
+    if destinations.stdout == Some(Format::Text) && !destinations.is_brief() {
         printed = printed.and_then(|_| output::print_if_read(b"\n"));
     }
     // The files get their report even if the terminal has gone.
@@ -87,10 +88,11 @@ impl Saved {
 }
 
 /// Prints an update, and says whether anyone is still reading.
-fn tell(update: &Update, format: Option<Format>) -> Outcome<bool> {
-    let line = match format {
+fn tell(update: &Update, destinations: &Destinations) -> Outcome<bool> {
+    let line = match destinations.stdout {
         Some(Format::Jsonl) => update.to_json(),
-        Some(Format::Text) | None => describe(update),
+        Some(Format::Text) if !destinations.is_brief() => describe(update),
+        None => describe(update),
         // Standard output is to hold one document, at the end.
         Some(_) => {
             output::diagnostic(&describe(update));

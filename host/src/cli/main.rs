@@ -3,6 +3,7 @@
 mod analyze;
 mod args;
 mod config;
+mod diff;
 mod explain;
 mod follow;
 mod man;
@@ -62,6 +63,7 @@ fn run(command: Command) -> Outcome {
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Events(arguments) => analyze::events(&arguments),
         Command::Report(arguments) => analyze::report(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Rules(arguments) => explain::rules(&arguments),
         Command::Explain(arguments) => explain::explain(&arguments),
         Command::Plugin(command) => plugin::run(&command),

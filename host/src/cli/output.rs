@@ -1,10 +1,12 @@
 //! Writes to standard output, standard error and the files that were asked for.
 
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use whydown::report::Report;
-use whydown::{Error, Format, OutputFile, RenderOptions};
+use whydown::{Anonymizer, Error, Format, OutputFile, RenderOptions, Update};
 
 use crate::args::{Force, Output};
 use crate::{Exit, Failure, Outcome};
@@ -77,6 +79,8 @@ pub(crate) struct Destinations {
     /// `None` when a file has taken the format that was asked for.
     pub(crate) stdout: Option<Format>,
     options: RenderOptions,
+    /// One for all that is written, so that a name keeps its pseudonym while an input is followed.
+    anonymizer: Option<RefCell<Anonymizer>>,
 }
 
 impl Destinations {
@@ -95,29 +99,46 @@ impl Destinations {
         let is_taken = files.len() == output.files.len()
             && output.format.is_some()
             && files.iter().any(|(_, format)| *format == wanted);
-        let mut options = RenderOptions::default();
-        options.verbose = output.verbose;
-        options.color = match output.color {
-            clap::ColorChoice::Always => true,
-            clap::ColorChoice::Never => false,
-            clap::ColorChoice::Auto => {
-                let is_refused =
-                    std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-                io::stdout().is_terminal()
-                    && !is_refused
-                    && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
-            }
-        };
-        options.width = terminal_width();
+        let stdout = (!is_taken).then_some(wanted);
+        let mut formats = files.iter().map(|(_, format)| *format).chain(stdout);
+        if output.brief && !formats.any(|it| matches!(it, Format::Text | Format::Markdown)) {
+            return Err(Failure(format!(
+                "--brief is written as text or markdown, not as {wanted}; for both, save the other with -o and leave out --format"
+            )));
+        }
+        let mut options = for_terminal(output.color);
+        (options.verbose, options.brief) = (output.verbose, output.brief);
         Ok(Self {
             files,
-            stdout: (!is_taken).then_some(wanted),
+            stdout,
             options,
+            anonymizer: output.anonymize.then(RefCell::default),
         })
+    }
+
+    /// Whether standard output is to hold nothing but the reply.
+    pub(crate) fn is_brief(&self) -> bool {
+        self.options.brief
+    }
+
+    /// An update as it may be shown, given the report that it comes from.
+    pub(crate) fn shown_update(&self, update: Update, latest: &Report) -> Update {
+        match &self.anonymizer {
+            Some(anonymizer) => anonymizer.borrow_mut().update(&update, latest),
+            None => update,
+        }
+    }
+
+    fn shown<'a>(&self, report: &'a Report) -> Cow<'a, Report> {
+        match &self.anonymizer {
+            Some(anonymizer) => Cow::Owned(anonymizer.borrow_mut().report(report)),
+            None => Cow::Borrowed(report),
+        }
     }
 
     /// Files come first, since a terminal may have gone and a pager may wait. One that fails stops no other.
     pub(crate) fn write(&self, report: &Report) -> Outcome<()> {
+        let report = &self.shown(report);
         let files = self.write_files(report, |_| true);
         if let Some(format) = self.stdout {
             print(report.render(format, &self.options).as_bytes())?;
@@ -127,18 +148,35 @@ impl Destinations {
 
     /// Writes a report that a later one will replace, and so not to pipes and devices.
     pub(crate) fn write_interim(&self, report: &Report) -> Outcome<()> {
-        self.write_files(report, |file| !file.is_stream())
+        self.write_files(&self.shown(report), |file| !file.is_stream())
     }
 
     fn write_files(&self, report: &Report, is_wanted: fn(&OutputFile) -> bool) -> Outcome<()> {
         let mut options = RenderOptions::default();
-        options.verbose = self.options.verbose;
+        (options.verbose, options.brief) = (self.options.verbose, self.options.brief);
         let mut outcome = Ok(());
         for (file, format) in self.files.iter().filter(|(file, _)| is_wanted(file)) {
             outcome = outcome.and(file.write(&report.render(*format, &options)));
         }
         outcome.map_err(refusal)
     }
+}
+
+/// The colour and width that suit standard output.
+pub(crate) fn for_terminal(color: clap::ColorChoice) -> RenderOptions {
+    let mut options = RenderOptions::default();
+    options.color = match color {
+        clap::ColorChoice::Always => true,
+        clap::ColorChoice::Never => false,
+        clap::ColorChoice::Auto => {
+            let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+            io::stdout().is_terminal()
+                && !is_refused
+                && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+        }
+    };
+    options.width = terminal_width();
+    options
 }
 
 /// Lines longer than this are hard to read however wide the terminal is.

@@ -18,8 +18,9 @@ const MARKDOWN_HEADING: &[u8] = b"## ";
 const ESC: u8 = 0x1b;
 
 /// How each of the formats for programs begins, and what soon follows. White space does not count.
-const SIGNATURES: [(&str, &[&str]); 4] = [
+const SIGNATURES: [(&str, &[&str]); 5] = [
     (r#"{"schema":"#, &[r#""complete":"#, r#""root_causes":["#]),
+    (r#"{"schema":1,"new":["#, &[]),
     (r#"{"type":"summary","schema":"#, &[r#""complete":"#]),
     (
         "<!DOCTYPEhtml>",

@@ -7,7 +7,7 @@ use crate::report::{Evidence, Finding, ProblemKind, Report};
 /// The folders to leave out, each with its final slash, the longest first.
 struct Folders(Vec<String>);
 
-pub(super) fn make_paths_relative(report: &mut Report) {
+pub(crate) fn make_paths_relative(report: &mut Report) {
     let folders = Folders::of(report);
     for source in &mut report.sources {
         folders.strip(&mut source.path);

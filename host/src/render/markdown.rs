@@ -260,7 +260,7 @@ fn rival(rival: &Rival) -> String {
 }
 
 /// Prose in which only the code spans are markup.
-fn inline(text: &str) -> String {
+pub(super) fn inline(text: &str) -> String {
     let words = prose::words(prose::spans(text));
     let render = |(index, word): (usize, &Vec<Span<'_>>)| match word[..] {
         [Span::Text(text)] if is_inert(text) && !(index == 0 && starts_block(text)) => {
@@ -319,7 +319,7 @@ fn starts_block(word: &str) -> bool {
     word.starts_with(['-', '+', '=', '/']) || matches!(after_digits, "." | ")")
 }
 
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     if text.trim().is_empty() {
         return String::new();
     }

@@ -5,6 +5,7 @@
 //! - A report may have been edited, so ids may dangle and causes may form cycles. No alarm is lost to that.
 //! - A format that leaves something out says so. JSON and JSON Lines leave nothing out.
 
+mod brief;
 mod hand_on;
 mod html;
 mod json;
@@ -23,8 +24,10 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+pub(crate) use hand_on::make_paths_relative;
 pub(crate) use html::index as index_page;
 pub(crate) use json::document as json_document;
+pub(crate) use strings::{Role, visit as visit_strings};
 
 use crate::Error;
 use crate::mask::{self, sanitize};
@@ -127,6 +130,8 @@ pub struct RenderOptions {
     pub width: Option<usize>,
     /// Abridge nothing in text and Markdown, and show `info` findings in every format.
     pub verbose: bool,
+    /// Write text and Markdown as a reply to a customer, in at most 20 lines. The other options then do not apply to them.
+    pub brief: bool,
 }
 
 impl Report {
@@ -148,6 +153,8 @@ impl Report {
         match format {
             Format::Json => json::document(self),
             Format::Jsonl => json::lines(self),
+            Format::Text if options.brief => brief::text(&strings::for_others(self)),
+            Format::Markdown if options.brief => brief::markdown(&strings::for_others(self)),
             Format::Text => text::render(&strings::for_people(self), options),
             Format::Markdown => markdown::render(&strings::for_others(self), options),
             Format::Html => html::render(strings::for_others(self), options),

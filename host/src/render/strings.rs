@@ -30,15 +30,26 @@ pub(super) fn for_others(report: &Report) -> Report {
 
 /// Replaces every string of `report` with what `change` makes of it.
 pub(super) fn rewrite(report: &mut Report, change: fn(&str) -> Cow<'_, str>) {
-    let apply = |text: &mut String| {
+    visit(report, &mut |_, text| {
         let changed = change(text);
         if changed != text.as_str() {
             *text = changed.into_owned();
         }
-    };
-    let mut strings = vec![&mut report.version];
-    strings.extend(report.root_causes.iter_mut().chain(&mut report.assumptions));
-    strings.extend(report.inputs.iter_mut().chain(&mut report.skipped));
+    });
+}
+
+/// What a string of a report is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// A finding's id.
+    Id,
+    /// A name that programs go by, such as a rule's or a format's. It tells nothing of who owns the cluster.
+    Term,
+    Text,
+}
+
+/// Shows `visitor` every string of `report`, which it may change.
+pub(crate) fn visit(report: &mut Report, visitor: &mut dyn FnMut(Role, &mut String)) {
     let Cluster {
         id,
         name,
@@ -48,78 +59,79 @@ pub(super) fn rewrite(report: &mut Report, change: fn(&str) -> Cow<'_, str>) {
         nodes,
         health,
     } = &mut report.cluster;
-    strings.extend(
-        [id, name, distribution, version, platform]
-            .into_iter()
-            .flatten(),
-    );
-    strings.extend(nodes.iter_mut().chain(health));
-    for finding in &mut report.findings {
-        let subjects = finding.subjects.iter();
-        finding.subjects = subjects
-            .map(|(kind, name)| (change(kind).into(), change(name).into()))
-            .collect();
-        collect_finding(finding, &mut strings);
-    }
+    let mut terms = vec![&mut report.version];
+    terms.extend([distribution, version, platform].into_iter().flatten());
+    terms.extend(&mut report.skipped);
+    let mut texts = Vec::from_iter([id, name].into_iter().flatten());
+    texts.extend(nodes.iter_mut().chain(health));
+    texts.extend(report.inputs.iter_mut().chain(&mut report.assumptions));
     for source in &mut report.sources {
-        strings.extend([&mut source.path, &mut source.format]);
-        strings.extend(source.node.iter_mut().chain(&mut source.layout));
+        texts.extend(source.node.iter_mut().chain([&mut source.path]));
+        terms.extend(source.layout.iter_mut().chain([&mut source.format]));
     }
-    strings.extend(
-        report
-            .unread
-            .iter_mut()
-            .flat_map(|file| [&mut file.path, &mut file.reason]),
-    );
-    strings.extend(
-        report
-            .not_checked
-            .iter_mut()
-            .flat_map(|gap| [&mut gap.rule, &mut gap.reason, &mut gap.collect]),
-    );
-    strings.extend(
-        report
-            .plugins
-            .iter_mut()
-            .flat_map(|plugin| [&mut plugin.name, &mut plugin.version]),
-    );
+    for file in &mut report.unread {
+        texts.extend([&mut file.path, &mut file.reason]);
+    }
+    for gap in &mut report.not_checked {
+        terms.push(&mut gap.rule);
+        texts.extend([&mut gap.reason, &mut gap.collect]);
+    }
+    for plugin in &mut report.plugins {
+        terms.extend([&mut plugin.name, &mut plugin.version]);
+    }
     for problem in &mut report.problems {
-        strings.extend(problem.source.iter_mut().chain([&mut problem.message]));
+        texts.extend(problem.source.iter_mut().chain([&mut problem.message]));
     }
-    strings.into_iter().for_each(apply);
+    for finding in &mut report.findings {
+        visit_finding(finding, visitor);
+    }
+    visit_all(
+        visitor,
+        Vec::from_iter(&mut report.root_causes),
+        terms,
+        texts,
+    );
 }
 
-fn collect_finding<'a>(finding: &'a mut Finding, strings: &mut Vec<&'a mut String>) {
-    strings.extend([
-        &mut finding.id,
-        &mut finding.rule,
-        &mut finding.title,
-        &mut finding.detail,
-    ]);
-    strings.extend([&mut finding.unproven, &mut finding.well]);
-    strings.extend(&mut finding.nodes);
-    for terms in finding.accepted.iter_mut().chain(&mut finding.expired) {
-        strings.extend(terms.until.iter_mut().chain([&mut terms.reason]));
+fn visit_finding(finding: &mut Finding, visitor: &mut dyn FnMut(Role, &mut String)) {
+    for (mut kind, mut name) in std::mem::take(&mut finding.subjects) {
+        visitor(Role::Term, &mut kind);
+        visitor(Role::Text, &mut name);
+        finding.subjects.insert(kind, name);
     }
-    strings.extend(finding.caused_by.iter_mut().chain(&mut finding.next_steps));
-    strings.extend(finding.evidence.iter_mut().flat_map(of_quote));
-    strings.extend(
-        finding
-            .measurements
-            .iter_mut()
-            .flat_map(|measured| [&mut measured.name, &mut measured.unit]),
-    );
-    strings.extend(
-        finding
-            .series
-            .iter_mut()
-            .flat_map(|line| [&mut line.chart, &mut line.label, &mut line.unit]),
-    );
+    let ids = Vec::from_iter(finding.caused_by.iter_mut().chain([&mut finding.id]));
+    let mut terms = vec![&mut finding.rule];
+    let mut texts = vec![&mut finding.title, &mut finding.detail];
+    texts.extend([&mut finding.unproven, &mut finding.well]);
+    texts.extend(finding.nodes.iter_mut().chain(&mut finding.next_steps));
+    for acceptance in finding.accepted.iter_mut().chain(&mut finding.expired) {
+        texts.extend(acceptance.until.iter_mut().chain([&mut acceptance.reason]));
+    }
+    texts.extend(finding.evidence.iter_mut().flat_map(of_quote));
+    for measured in &mut finding.measurements {
+        texts.extend([&mut measured.name, &mut measured.unit]);
+    }
+    for line in &mut finding.series {
+        texts.extend([&mut line.chart, &mut line.label, &mut line.unit]);
+    }
     for rival in &mut finding.rivals {
-        strings.extend([&mut rival.rule, &mut rival.title, &mut rival.collect]);
-        strings.extend(rival.supported_by.iter_mut().chain(&mut rival.opposed_by));
-        strings.extend(rival.evidence.iter_mut().flat_map(of_quote));
+        terms.push(&mut rival.rule);
+        texts.extend([&mut rival.title, &mut rival.collect]);
+        texts.extend(rival.supported_by.iter_mut().chain(&mut rival.opposed_by));
+        texts.extend(rival.evidence.iter_mut().flat_map(of_quote));
     }
+    visit_all(visitor, ids, terms, texts);
+}
+
+fn visit_all(
+    visitor: &mut dyn FnMut(Role, &mut String),
+    ids: Vec<&mut String>,
+    terms: Vec<&mut String>,
+    texts: Vec<&mut String>,
+) {
+    ids.into_iter().for_each(|id| visitor(Role::Id, id));
+    terms.into_iter().for_each(|term| visitor(Role::Term, term));
+    texts.into_iter().for_each(|text| visitor(Role::Text, text));
 }
 
 fn of_quote(quote: &mut Evidence) -> impl Iterator<Item = &mut String> {

@@ -1,6 +1,7 @@
 //! The result of an analysis, as data. These types are the JSON report: keys may be added, never changed.
 
 mod cluster;
+mod diff;
 mod finding;
 pub(crate) mod marks;
 mod verdict;
@@ -10,6 +11,7 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use cluster::Cluster;
+pub use diff::{Diff, Gone, Side};
 pub(crate) use finding::is_claimed;
 pub(crate) use verdict::Doubt;
 pub use verdict::Verdict;

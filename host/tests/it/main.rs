@@ -24,6 +24,7 @@ mod plugins;
 mod released;
 mod sandbox;
 mod secrets;
+mod triage;
 mod verdicts;
 #[cfg(unix)]
 mod watch;

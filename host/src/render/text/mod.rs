@@ -1,6 +1,7 @@
 //! The terminal report: the root causes, what else was seen, and how far the analysis reached.
 
 mod cause;
+mod diff;
 mod page;
 
 use self::page::{BOLD, BULLET, DIM, FLUSH, GREEN, INSET, Indent, PLAIN, Page, RED, YELLOW};
