@@ -71,7 +71,7 @@ pub use error::Error;
 pub use event::{Event, EventKind, Level};
 pub use input::Input;
 pub use limits::Limits;
-pub use mask::sanitize;
+pub use mask::{redact, sanitize};
 pub use output::{OutputFile, Replace};
 pub use plugin::{Example, Expectation, LoadFailure, PluginInfo, RuleInfo, SettingInfo, Trace};
 pub use render::{Format, RenderOptions};

@@ -31,6 +31,7 @@ pub enum Replace {
 pub struct OutputFile {
     path: PathBuf,
     replace: Replace,
+    is_bundle: bool,
 }
 
 /// What an output's path holds now.
@@ -42,18 +43,35 @@ enum Occupant {
     Stream,
     Report,
     Events,
+    Bundle,
     Foreign,
 }
 
 impl OutputFile {
+    /// The comment in the gzip header of a bundle that whydown wrote. One that someone has packed again lacks it.
+    pub const BUNDLE_COMMENT: &'static str = "whydown bundle";
+
     /// Checks what is at `path`.
     ///
     /// # Errors
     /// [`Error::Foreign`] if `replace` does not allow it to go, and [`Error::Output`] if no file can be there.
     pub fn new(path: impl Into<PathBuf>, replace: Replace) -> Result<Self, Error> {
+        Self::checked(path.into(), replace, false)
+    }
+
+    /// As [`new`](Self::new), for a bundle of evidence. Only its owner may read it, and only a bundle is its own kind.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn for_bundle(path: impl Into<PathBuf>, replace: Replace) -> Result<Self, Error> {
+        Self::checked(path.into(), replace, true)
+    }
+
+    fn checked(path: PathBuf, replace: Replace, is_bundle: bool) -> Result<Self, Error> {
         let output = Self {
-            path: path.into(),
+            path,
             replace,
+            is_bundle,
         };
         output.check()?;
         Ok(output)
@@ -126,11 +144,15 @@ impl OutputFile {
         temporary.prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX);
         // Less the umask, as for any other file: reports are meant to be read by others.
         #[cfg(unix)]
-        temporary.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        if !self.is_bundle {
+            temporary.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
         let temporary = temporary
             .tempfile_in(folder_of(&target))
             .map_err(Error::Write)?;
-        if let Ok(existing) = fs::metadata(&target) {
+        if !self.is_bundle
+            && let Ok(existing) = fs::metadata(&target)
+        {
             // Some network mounts have no modes.
             let _ = temporary.as_file().set_permissions(existing.permissions());
         }
@@ -163,6 +185,9 @@ impl OutputFile {
         match fs::metadata(&self.path) {
             Ok(metadata) if metadata.is_dir() => Err(io::Error::other("it is a folder")),
             Ok(metadata) if metadata.len() == 0 => Ok(Occupant::Nothing),
+            Ok(_) if self.is_bundle => {
+                Ok(recognise_bundle(&self.path).unwrap_or(Occupant::Foreign))
+            }
             Ok(_) => Ok(recognise(&self.path).unwrap_or(Occupant::Foreign)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => match folder_of(&self.path) {
                 folder if folder.is_dir() => Ok(Occupant::Nothing),
@@ -206,6 +231,17 @@ fn recognise(path: &Path) -> io::Result<Occupant> {
     } else {
         Occupant::Report
     })
+}
+
+fn recognise_bundle(path: &Path) -> io::Result<Occupant> {
+    let packed = flate2::read::GzDecoder::new(File::open(path)?);
+    let comment = packed.header().and_then(flate2::GzHeader::comment);
+    Ok(
+        match comment == Some(OutputFile::BUNDLE_COMMENT.as_bytes()) {
+            true => Occupant::Bundle,
+            false => Occupant::Foreign,
+        },
+    )
 }
 
 /// Whether someone has written below a report that is JSON or markup.

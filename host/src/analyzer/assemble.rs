@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Shared;
+use crate::layout::Manifest;
 use crate::order::Sources;
 use crate::parse::Format;
 use crate::plugin::Run;
@@ -142,7 +143,22 @@ pub(super) fn report(
         let nodes = report.sources.iter().filter_map(|file| file.node.clone());
         report.cluster.nodes.extend(BTreeSet::from_iter(nodes));
     }
+    for manifest in harvest.manifests.values() {
+        add_collectors_account(&mut report, manifest);
+    }
     Ok(report)
+}
+
+/// What was not collected comes before the rules that lacked it. What objects say of the cluster stands.
+fn add_collectors_account(report: &mut Report, manifest: &Manifest) {
+    report.not_checked.splice(..0, manifest.not_checked());
+    let cluster = &mut report.cluster;
+    for (known, stated) in [
+        (&mut cluster.name, &manifest.context),
+        (&mut cluster.version, &manifest.version),
+    ] {
+        *known = known.take().or(stated.as_deref().map(sanitize));
+    }
 }
 
 pub(super) fn tidy_problems(problems: Vec<Problem>) -> Vec<Problem> {

@@ -75,6 +75,10 @@ pub(crate) fn analyze(arguments: &Analyze) -> Outcome {
             .map(|report| exit_for(&report, arguments.fail_on));
     }
     let loading = began.elapsed();
+    #[cfg(feature = "cluster")]
+    let inputs = crate::cluster::input(&arguments.live, &arguments.paths)?
+        .into_iter()
+        .chain(inputs);
     let bar = Bar::new();
     let (report, mut timings) = with_progress(analyzer.analysis(inputs), &bar).run_timed()?;
     drop(bar);

@@ -12,6 +12,7 @@ use whydown::{CaseStore, Format, Limits, Replace};
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   whydown analyze must-gather.tar.gz
+  whydown analyze --cluster
   whydown analyze etcd.log install-config.yaml -o report.html
   journalctl -b | whydown analyze -
   whydown watch inbox --out reports
@@ -54,6 +55,9 @@ pub(crate) enum Command {
     /// Name the root cause in files, folders, archives or standard input
     #[command(after_help = ANALYZE_EXAMPLES)]
     Analyze(Box<Analyze>),
+    /// Save what `analyze --cluster` would read, as a bundle
+    #[cfg(feature = "cluster")]
+    Collect(Box<crate::cluster::Collect>),
     /// Analyze each file, archive or folder that is dropped into a folder
     #[command(
         after_help = "Examples:\n  whydown watch inbox --out reports\n  whydown watch /mnt/ci --out reports --poll --exec ./notify.sh\n  whydown watch inbox --out reports --once"
@@ -91,7 +95,9 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct Analyze {
     /// Files, folders and archives, analyzed together; `-` is standard input
-    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    #[cfg_attr(feature = "cluster", arg(required_unless_present = "cluster"))]
+    #[cfg_attr(not(feature = "cluster"), arg(required = true))]
     pub(crate) paths: Vec<PathBuf>,
     /// The least severity of an alarm that makes the exit status 1
     #[arg(long, value_name = "SEVERITY", default_value = "warning")]
@@ -108,6 +114,9 @@ pub(crate) struct Analyze {
     /// Show on standard error what this plugin is sent, and why its rules fire or do not
     #[arg(long, value_name = "PLUGIN")]
     pub(crate) trace: Vec<String>,
+    #[cfg(feature = "cluster")]
+    #[command(flatten)]
+    pub(crate) live: crate::cluster::Live,
     #[command(flatten)]
     pub(crate) output: Output,
     #[command(flatten)]

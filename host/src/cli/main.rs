@@ -2,6 +2,8 @@
 
 mod analyze;
 mod args;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod config;
 mod diff;
 mod explain;
@@ -40,7 +42,11 @@ impl<E: std::error::Error> From<E> for Failure {
 type Outcome<T = Exit> = Result<T, Failure>;
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    #[cfg(feature = "cluster")]
+    let arguments = cluster::arguments();
+    #[cfg(not(feature = "cluster"))]
+    let arguments = std::env::args_os();
+    let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(error) => return ExitCode::from(output::usage(&error) as u8),
     };
@@ -60,6 +66,8 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Outcome {
     match command {
         Command::Analyze(arguments) => analyze::analyze(&arguments),
+        #[cfg(feature = "cluster")]
+        Command::Collect(arguments) => cluster::collect(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Events(arguments) => analyze::events(&arguments),
         Command::Report(arguments) => analyze::report(&arguments),

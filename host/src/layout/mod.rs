@@ -12,6 +12,7 @@ mod dates;
 mod facts;
 mod file_names;
 mod identity;
+mod manifest;
 mod pods;
 mod resolve;
 mod roots;
@@ -22,6 +23,7 @@ mod tests;
 pub(crate) use clues::Clues;
 pub(crate) use file_names::is_data_file;
 pub(crate) use identity::{Collected, Identity, Zone};
+pub(crate) use manifest::Manifest;
 pub(crate) use resolve::{Found, resolve};
 pub(crate) use sections::{Marker, Section, marker, marker_literals};
 

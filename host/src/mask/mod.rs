@@ -64,6 +64,16 @@ pub(crate) fn text(text: &str) -> Cow<'_, str> {
     settle(Cow::Borrowed(text), json::is_document)
 }
 
+/// Masks the secrets in text that is to be stored. It keeps its lines, and JSON and YAML still parse.
+///
+/// ```
+/// assert_eq!(whydown::redact("user: ci\npassword: hunter2\n"), "user: ci\npassword: <redacted>\n");
+/// ```
+#[must_use]
+pub fn redact(content: &str) -> Cow<'_, str> {
+    text(content)
+}
+
 /// Makes one line safe to print: secrets are masked, and control characters are made visible.
 ///
 /// ```

@@ -187,7 +187,7 @@ pub struct Unread {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NotChecked {
-    /// The rule's id.
+    /// The rule's id, or `collect/` and the kind of gap for what could not be read from a live cluster.
     pub rule: String,
     /// What was missing, such as "no etcd metrics".
     pub reason: String,

@@ -1,6 +1,6 @@
 //! Where one thread's scanning ends up.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 use std::io;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::forms::Form;
 use super::source::{Bounds, Scanned, full_date};
-use crate::layout::Clues;
+use crate::layout::{Clues, Manifest};
 use crate::parse::document::{self, Page};
 use crate::parse::{Event, Kind, Stamp};
 use crate::report::{Problem, ProblemKind, Unread};
@@ -38,6 +38,8 @@ pub(crate) struct Harvest {
     pub(super) shares: Vec<Scanned>,
     pub(crate) blocks: Vec<Block>,
     pub(crate) clues: Clues,
+    /// Those of whydown's own bundles, by their path.
+    pub(crate) manifests: BTreeMap<String, Manifest>,
     pub(crate) unread: Vec<Unread>,
     pub(crate) problems: Vec<Problem>,
     /// The lists that the API served. Only all of them together tell whether a page is missing.
@@ -78,6 +80,7 @@ impl Harvest {
         self.shares.extend(other.shares);
         self.blocks.extend(other.blocks);
         self.clues.merge(other.clues);
+        self.manifests.extend(other.manifests);
         self.unread.extend(other.unread);
         self.problems.extend(other.problems);
         self.pages.extend(other.pages);
@@ -131,6 +134,21 @@ impl Output {
 
     pub(crate) fn problem(&mut self, problem: Problem) {
         self.harvest.problems.push(problem);
+    }
+
+    /// Whether the file is a manifest, and so holds no events.
+    pub(super) fn note_manifest(&mut self, path: &str, content: &[u8]) -> bool {
+        match Manifest::read(path, content) {
+            None => return false,
+            Some(Ok(manifest)) => {
+                self.harvest.problems.extend(manifest.problems(path));
+                self.harvest.manifests.insert(path.into(), manifest);
+            }
+            Some(Err(cause)) => {
+                self.problem(Problem::new(ProblemKind::Damaged, path, cause.to_string()));
+            }
+        }
+        true
     }
 
     pub(crate) fn emit(&mut self, source: &mut Scanned, event: &Event, hits: &[u32]) {

@@ -52,6 +52,8 @@ enum Mode {
     JournalExport,
     Events(EventFile),
     Export(Box<Export>),
+    /// All that it tells was taken from the first window.
+    Manifest,
 }
 
 pub(crate) struct Scanner {
@@ -148,6 +150,10 @@ impl Scanner {
                 self.lines.at.line = progress.next_line;
                 progress.consumed
             }
+            Mode::Manifest => {
+                self.lines.at.line += memchr_iter(b'\n', complete).count() as u64;
+                complete.len()
+            }
             Mode::Fresh | Mode::Lines => self.text(complete, at_end, cx),
         };
         if at_end {
@@ -189,7 +195,10 @@ impl Scanner {
         } else {
             SAMPLED_LINES
         };
-        self.mode = if EventFile::begins(window) {
+        self.mode = if cx.output.note_manifest(lines.path(), window) {
+            lines.count_format(Format::Json, 1);
+            Mode::Manifest
+        } else if EventFile::begins(window) {
             lines.count_format(Format::EventsFile, 1);
             Mode::Events(EventFile::default())
         } else if line::is_export(window) {

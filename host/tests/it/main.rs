@@ -17,6 +17,8 @@ mod general;
 mod inputs;
 mod layouts;
 mod library;
+#[cfg(all(unix, feature = "cluster"))]
+mod live_cluster;
 mod mixed_faults;
 mod overwriting;
 mod packs;

@@ -6,6 +6,9 @@ reach: cluster
 ended_by: [cluster-state/cluster-well]
 
 match:
+  - text: got no list from the API server at
+    regex: 'server at (?<server>\S+): invalid peer certificate: (certificate expired|Expired)'
+    title: The certificate of the API server at {server} has expired
   - regex: 'bootstrap client certificate (in \S+ )?is expired'
     title: The kubelet's client certificate has expired
     detail: The kubelet cannot renew it without a valid bootstrap kubeconfig.
@@ -136,6 +139,7 @@ explains:
   - general/command-failed
 common: true
 sources:
+  - rustls 0.23, src/error.rs
   - Go's crypto/x509 and crypto/tls, as built into kubelet v1.34.3
   - 'kubernetes/kubernetes v1.34.3, the messages in the kubeadm binary'
   - k3s-io/k3s 0b81e2fbb, pkg/certmonitor/certmonitor.go
@@ -164,6 +168,7 @@ examples:
     - |
       ==> var/log/pods/shop_cart-6d5f7c9b8-x2k4q_1f0c2d3e-4a5b-6c7d-8e9f-0a1b2c3d4e5f/cart/0.log <==
       Get "https://pay.lab.test/charge": x509: certificate has expired or is not yet valid: current time 2025-03-04T08:15:02Z is after 2025-03-01T00:00:00Z
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: invalid peer certificate: certificate expired: verification time 1741076102 (UNIX), but certificate is not valid after 1740824400 (251702 seconds ago)'
   quiet:
     - |
       message: 'Get "https://10.8.0.7:8443/healthz": x509: certificate has expired or is not
@@ -179,3 +184,4 @@ examples:
     - 'E0304 08:15:02.114210 812 server.go:273] the token of the bootstrap client certificate request is expired, and is made anew'
     - 'CERTIFICATE_AUTHORITY unreadable since 10:20 UTC   <invalid>'
     - 'Mar 04 08:15:02 worker-b certbot[812]: certificate verify failed: certificate has expired (_ssl.c:1131)'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: timed out after 20s'

@@ -33,7 +33,7 @@ match:
     title: The API server's certificate does not cover {wanted}
     reach: cluster
     ended_by: [cluster-state/cluster-well]
-    next_steps:
+    next_steps: &reissue-the-apis
       - Check that {wanted} leads to this cluster's API server, and that the server's address has not changed.
       - text: >-
           Add {wanted} to `apiServer.certSANs`, move `/etc/kubernetes/pki/apiserver.*` aside, run
@@ -44,6 +44,11 @@ match:
         distributions: [microk8s]
       - { text: 'Add {wanted} to `cluster.apiServer.certSANs` with `talosctl edit machineconfig`.', distributions: [talos] }
       - { text: 'Use the names `api` and `api-int` of the cluster''s domain, and pass TLS through the load balancer.', distributions: [openshift] }
+  - text: got no list from the API server at
+    regex: 'certificate not valid for name "(?<wanted>[\w.:-]+)"'
+    title: The API server's certificate does not cover {wanted}
+    reach: cluster
+    next_steps: *reissue-the-apis
   - regex: 'x509: certificate is valid for .*?, not (?<wanted>[\w.:-]*\w)'
     title: A certificate does not cover {wanted}
     ended_by: [cluster-state/cluster-well]
@@ -109,6 +114,7 @@ explains:
   - bootstrap-teardown/bootstrap-incomplete
   - general/command-failed
 sources:
+  - rustls 0.23, src/error.rs
   - Go's crypto/x509 and crypto/tls, as built into kubelet v1.34.3
   - canonical/microk8s v1.34, scripts/wrappers/refresh_certs.py and microk8s-resources/actions/common/utils.sh
 
@@ -125,6 +131,7 @@ examples:
     - 'Error from server: Get "https://10.8.0.17:10250/containerLogs/shop/cart-1/cart": x509: certificate is valid for 10.8.0.7, not 10.8.0.17'
     - 'Get "https://oauth.apps.lab.test/healthz": x509: certificate is valid for lb.lab.test, not oauth.apps.lab.test'
     - '"Failed to scrape node" err="Get \"https://10.8.0.7:10250/metrics/resource\": x509: cannot validate certificate for 10.8.0.7 because it doesn''t contain any IP SANs"'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 192.0.2.40:6443: invalid peer certificate: certificate not valid for name "192.0.2.40"; certificate is only valid for DnsName("kubernetes") or IpAddress(10.96.0.1)'
   quiet:
     - '[certs] apiserver serving cert is signed for DNS names [cp-a kubernetes] and IPs [10.96.0.1 10.8.0.4]'
     - |
@@ -133,3 +140,4 @@ examples:
     - 'Error from server: error dialing backend: dial tcp 10.8.0.7:10250: i/o timeout'
     - 'Mar 04 08:15:02 cp-a kube-apiserver[812]: failed calling webhook "check.guard.lab.test": Post "https://guard.policy.svc:443/check": x509: certificate is valid for guard, not guard.policy.svc'
     - 'Mar 04 08:15:02 worker-b snapd[812]: state ensure error: x509: certificate is valid for portal.lab.test, not store.lab.test'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: timed out after 20s'

@@ -6,6 +6,8 @@ reach: cluster
 ended_by: [cluster-state/cluster-well]
 
 match:
+  - text: got no list from the API server at
+    regex: 'invalid peer certificate: (certificate not valid yet|NotValidYet)'
   - text: has expired or is not yet valid
     regex: 'current\s+time\s+\S+\s+is\s+before'
   - text: [is before 20, current time 20]
@@ -39,6 +41,7 @@ explains:
   - bootstrap-teardown/bootstrap-incomplete
   - general/command-failed
 sources:
+  - rustls 0.23, src/error.rs
   - Go's crypto/x509 and crypto/tls, as built into kubelet v1.34.3
   - k3s-io/k3s 0b81e2fbb, pkg/certmonitor/certmonitor.go
 
@@ -54,7 +57,9 @@ examples:
     - 'Unable to connect to the server: tls: failed to verify certificate: x509: certificate has expired or is not yet valid: current time 2025-03-04T08:15:02Z is before 2025-03-04T09:00:00Z'
     - 'curl: (60) SSL certificate problem: certificate is not yet valid'
     - 'Node certificates require attention - restart rke2 on this node: kubelet/client-kubelet.crt: certificate CN=system:node:cp-a is not valid before 2025-03-04T09:00:00Z'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: invalid peer certificate: certificate not valid yet: verification time 1741076102 (UNIX), but certificate is not valid before 1741078800 (2698 seconds in future)'
   quiet:
     - 'skipping the backup: 2025-03-04T08:15:02Z is before 2025-03-04T09:00:00Z'
     - 'Unable to connect to the server: x509: certificate has expired or is not yet valid: current time 2025-03-04T08:15:02Z is after 2025-03-01T10:20:00Z'
     - 'Node certificates require attention - restart rke2 on this node: kubelet/client-kubelet.crt: certificate CN=system:node:cp-a will expire within 90 days at 2025-05-01T10:20:00Z'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: timed out after 20s'

@@ -37,13 +37,20 @@ match:
     title: The API server's certificate is not trusted
     detail: The client holds another CA than the one that signed it, as after a reinstall or behind a proxy.
     reach: cluster
-    next_steps:
+    next_steps: &trust-the-api
       - See who signed it with `openssl s_client -connect {server} </dev/null | openssl x509 -noout -issuer -dates`. If it is a proxy, add the API's address to `NO_PROXY`.
       - { text: 'Give kubectl a new copy of `/etc/kubernetes/admin.conf`. If the CA was replaced, restore it, or join each node again.', distributions: [kubeadm] }
       - { text: 'Give kubectl a new copy of `k3s.yaml` or `rke2.yaml` from the server''s `/etc/rancher`.', distributions: [k3s, rke2] }
       - { text: 'Use the `auth/kubeconfig` and the Ignition files of one install, and start each from an empty folder.', distributions: [openshift] }
       - { text: 'Write the kubeconfig anew from `microk8s config`.', distributions: [microk8s] }
       - { text: 'Run `minikube update-context`.', distributions: [minikube] }
+  # A CA that was made anew has the old one's name, so it is the signature that fails.
+  - text: got no list from the API server at
+    regex: 'server at (?<server>\S+): invalid peer certificate: (UnknownIssuer|BadSignature)'
+    title: The API server's certificate is not trusted
+    detail: The kubeconfig holds another CA than the one that signed it, as after a reinstall or behind a proxy.
+    reach: cluster
+    next_steps: *trust-the-api
   - use: unknown-authority
     regex: '[Pp]ull(ing)? ?[Ii]mage|ImagePull|/v2/|pinging (docker|container) registry'
     title: The certificate of the registry {address} is not trusted
@@ -122,6 +129,7 @@ explains:
   - bootstrap-teardown/bootstrap-incomplete
   - general/command-failed
 sources:
+  - rustls 0.23, src/error.rs
   - Go's crypto/x509 and crypto/tls, as built into kubelet v1.34.3
   - moby/moby v28.5.2, distribution/pull.go and pull_v2.go
   - kubernetes/website 040198615, Troubleshooting kubeadm, "TLS certificate errors"
@@ -144,6 +152,7 @@ examples:
     - |
       ==> var/log/pods/shop_cart-6d5f7c9b8-x2k4q_1f0c2d3e-4a5b-6c7d-8e9f-0a1b2c3d4e5f/cart/0.log <==
       Get "https://pay.lab.test/charge": x509: certificate signed by unknown authority
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: invalid peer certificate: UnknownIssuer'
   lead:
     - |
       kind: Event
@@ -164,3 +173,4 @@ examples:
     - 'level=info msg="Attempting next endpoint for pull after error: Get \"https://mirror.lab.test/v2/\": x509: certificate signed by unknown authority"'
     - 'Mar 04 08:15:02 cp-a kube-apiserver[812]: failed calling webhook "check.guard.lab.test": Post "https://guard.policy.svc:443/check": x509: certificate signed by unknown authority'
     - 'Mar 04 08:15:02 worker-b snapd[812]: state ensure error: Get "https://store.lab.test/v2/snaps": x509: certificate signed by unknown authority'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: timed out after 20s'

@@ -4,6 +4,9 @@ reach: cluster
 ended_by: [cluster-state/nodes-ready]
 
 match:
+  - text: got no list from the API server at
+    regex: 'server at (?<name>[\w.-]+):\d+: dns error'
+    title: The API's name {name} does not resolve
   - text: 'dial tcp: lookup '
     regex: '(:(6443|22623|9345)\b|/api/v1/(nodes|namespaces|services|pods)\b|/(api|version)\?timeout=).*dial tcp: lookup |dial tcp: lookup api(-int|\.internal)\.'
     title: The API's name {name} does not resolve
@@ -51,6 +54,7 @@ examples:
     - 'E0304 08:15:02.114210 812 reflector.go:147] Get "https://api-int.lab.test:6443/api/v1/nodes": dial tcp: lookup api-int.lab.test on 10.8.0.1:53: no such host'
     - 'Unable to connect to the server: dial tcp: lookup k8s.lab.test on 127.0.0.53:53: server misbehaving'
     - 'curl: (6) Could not resolve host: api-int.lab.example.test'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at api.lab.test:6443: dns error: failed to lookup address information: Name or service not known'
   quiet:
     - 'Get "http://prometheus.lab.test/api/v1/query": dial tcp: lookup prometheus.lab.test: no such host'
     - 'Get "https://api.github.com/repos": dial tcp: lookup api.github.com on 10.8.0.1:53: no such host'
@@ -72,3 +76,4 @@ examples:
     - |
       ==> var/log/pods/shop_cart-6d5f7c9b8-x2k4q_1f0c2d3e-4a5b-6c7d-8e9f-0a1b2c3d4e5f/cart/0.log <==
       Get "https://k8s.other.test:6443/version": dial tcp: lookup k8s.other.test: no such host
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: timed out after 20s'

@@ -5,6 +5,13 @@ reach: node
 ended_by: [cluster-state/cluster-well]
 
 match:
+  - text: got no list from the API server at
+    regex: 'server at (?<server>\S+): tunnel error'
+    title: The web proxy does not pass calls on to the API server at {server}
+    detail: '`HTTPS_PROXY` or the kubeconfig''s `proxy-url` names it. It is down, refuses the call, or cannot reach the server.'
+    reach: cluster
+    confidence: likely
+    unproven: that the API server is up. `curl -k --noproxy '*' https://SERVER/readyz` shows it.
   - text: proxyconnect tcp
     regex: 'https://(?<server>[\w.\[\]:-]+):(6443|16443|9345)/.*proxyconnect|https://(?<service>[\d.]+\.1):443/(api|version).*proxyconnect|Unable to connect to the server: proxyconnect'
   - text: ['Unable to connect to the server: Forbidden', 'Unable to connect to the server: Service Unavailable', 'Unable to connect to the server: Bad Gateway', 'Unable to connect to the server: Proxy Auth']
@@ -31,6 +38,7 @@ examples:
   alarm:
     - 'Get "https://10.8.0.2:6443/api?timeout=32s": proxyconnect tcp: dial tcp 192.0.2.9:3128: connect: connection refused'
     - 'Unable to connect to the server: Forbidden'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: tunnel error: proxy authorization required'
   recovered:
     - |
       Unable to connect to the server: Service Unavailable
@@ -42,3 +50,4 @@ examples:
     - |
       [WARNING HTTPProxy]: Connection to "https://10.8.0.2" uses proxy "http://192.0.2.9:3128".
       Your Kubernetes control-plane has initialized successfully!
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: timed out after 20s'

@@ -9,6 +9,26 @@ patterns:
     regex: 'connection refused|connection reset|no route to host|i/o timeout|network is unreachable|Client\.Timeout|deadline exceeded|handshake timeout|connection timed out|connectex: |operation timed out|\bEOF|/cacerts\W+50[23] '
 
 match:
+  # What `whydown collect` and `--cluster` note when they can list nothing.
+  - text: got no list from the API server at
+    regex: 'server at (?<server>\S+): (?<status>429|5\d\d) '
+    title: The API server at {server} answers only with status {status}
+    detail: It has lost its storage or is overloaded, or a load balancer has no server behind it.
+    severity: critical
+    fatal: true
+    next_steps: &collect-from-a-node
+      - 'On a control-plane node, run `sudo journalctl -b >journal.log; sudo tar -czhf node.tar.gz journal.log /var/log/pods`, and analyze `node.tar.gz`.'
+      - Run `curl -k https://localhost:6443/readyz?verbose` there. If that is well, check that {server} is the right address, then the VPN, the load balancer and the firewall.
+      - { text: 'Run `talosctl support`, and analyze its archive.', distributions: [talos] }
+      - { text: 'Run `minikube status`, and analyze the output of `minikube logs`.', distributions: [minikube] }
+      - { text: 'The control plane is your provider''s. Check its status, and the networks that may reach the endpoint.', distributions: [managed] }
+  - text: got no list from the API server at
+    regex: 'server at (?<server>\S+): '
+    title: The API server at {server} does not answer
+    detail: No request for a list got a reply, so only a node can tell why.
+    severity: critical
+    fatal: true
+    next_steps: *collect-from-a-node
   - text: [failed to get CA certs, Failed to validate connection to cluster, retrieve agent config]
     use: no-connection
     title: A joining node cannot reach its server
@@ -113,7 +133,9 @@ match:
     unproven: that it lasts. A restarting API server refuses connections for a while.
     count: 2
     window: 5m
-unless: ['x509: ', 'dial tcp: lookup ', 'localhost:8080', '127.0.0.1:8080', { use: of-an-application }]
+unless:
+  - { text: ['x509: ', 'dial tcp: lookup ', 'localhost:8080', '127.0.0.1:8080'], unless: got no list from the API server at }
+  - use: of-an-application
 capture: '(?:https://|dial tcp )(?<server>[\w.\[\]:-]+:\d+)'
 subjects: []
 recovery:
@@ -175,6 +197,8 @@ examples:
       dial tcp 10.8.0.2:6443: connect: no route to host
       dial tcp 10.8.0.2:6443: i/o timeout
     - 'E0304 08:15:02.114210 812 kubelet_node_status.go:92] "Unable to register node with API server" err="Post \"https://10.8.0.2:6444/api/v1/nodes\": dial tcp 10.8.0.2:6444: connect: connection refused"'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: 503 Service Unavailable: no healthy upstream'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at localhost:8080: tcp connect error: Connection refused (os error 111)'
   quiet:
     - 'error execution phase check-etcd: etcd cluster is not healthy: dial tcp 10.8.0.3:2379: connect: connection refused'
     - 'curl: (7) Failed to connect to shop.lab.test port 443: Connection refused'
@@ -203,3 +227,4 @@ examples:
     - |
       E0304 08:15:02.114210 812 controller.go:145] "Failed to ensure lease exists, will retry" err="dial tcp 10.8.0.2:6443: connect: connection refused"
       E0304 08:15:09.114210 812 status_manager.go:1018] "Failed to get status for pod" err="pods \"etcd-cp-a\" is forbidden: no relationship found between node 'cp-a' and this object"
+    - 'The script got no list from the API server at first, and tried again.'

@@ -21,6 +21,7 @@ mod rancher;
 mod sosreport;
 mod talos;
 mod troubleshoot;
+mod whydown;
 
 use super::bundle::{Bundle, Contents};
 use super::facts::Reader;
@@ -31,6 +32,7 @@ use super::sections::Sectioning;
 /// Where the markers of two layouts give the same root, the earlier one wins.
 pub(super) const LAYOUTS: &[&Layout] = &[
     &any_tree::LAYOUT,
+    &whydown::LAYOUT,
     &installer::LAYOUT,
     // It has a few objects where a must-gather has them.
     &insights::LAYOUT,
