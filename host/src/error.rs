@@ -24,6 +24,10 @@ pub enum Error {
     /// A plugin name, rule id, setting, time or zone is unknown or malformed.
     #[error("{0}")]
     Configuration(String),
+    /// A citation fits no file of the input, or several, or a line that the file does not have. The message may
+    /// have several lines.
+    #[error("{0}")]
+    Citation(String),
     /// A saved report cannot be read.
     #[error("{0}")]
     Report(String),

@@ -34,6 +34,22 @@ pub enum Level {
     Fatal,
 }
 
+impl Level {
+    /// The level that the plugin ABI gives this number.
+    pub(crate) fn numbered(number: u8) -> Option<Self> {
+        let levels = [
+            Self::Debug,
+            Self::Info,
+            Self::Warning,
+            Self::Error,
+            Self::Fatal,
+        ];
+        levels
+            .get(usize::from(number / 10).checked_sub(1)?)
+            .copied()
+    }
+}
+
 /// A normalized event. Make one with [`log`](Self::log), [`sample`](Self::sample) or [`resource`](Self::resource),
 /// and set what else is known.
 ///

@@ -52,6 +52,8 @@ mod plugin;
 
 mod render;
 
+pub mod browse;
+
 mod output;
 
 mod analyzer;

@@ -15,6 +15,26 @@ pub(crate) fn is_generated(suffix: &str) -> bool {
         .all(|it| b"bcdfghjklmnpqrstvwxz2456789".contains(&it))
 }
 
+/// What stands for the folders that a shortened path leaves out.
+pub(crate) const FOLDERS_LEFT_OUT: &str = "…";
+
+/// Whether `short` is `path` with none or some of its folders left out. Both are split at their slashes.
+pub(crate) fn abbreviates(short: &[&str], path: &[&str]) -> bool {
+    // Whether the parts of `short` so far can stand for the first so many of `path`.
+    let mut reached: Vec<bool> = (0..=path.len()).map(|count| count == 0).collect();
+    for part in short {
+        let mut next = vec![false; reached.len()];
+        for (at, name) in path.iter().enumerate() {
+            next[at + 1] = match *part {
+                FOLDERS_LEFT_OUT => reached[at] || next[at],
+                _ => reached[at] && part == name,
+            };
+        }
+        reached = next;
+    }
+    reached[path.len()]
+}
+
 /// `; did you mean `x`?` if a known name is close to the unknown one, and else nothing.
 pub(crate) fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let likeness = |name: &str| {

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::{Analyzer, assemble};
 use crate::control::{Cancel, Control, Progress, Stage};
+use crate::input::Replay;
 use crate::order::{Ordered, Round, Sources};
 use crate::plugin::Run;
 use crate::report::Report;
 use crate::scan::{Harvest, Output, Scan, Selection};
 use crate::spool::{self, Spool};
-use crate::{Error, Input};
+use crate::{Error, Input, browse};
 
 /// An analysis that has not run yet.
 ///
@@ -28,6 +29,7 @@ pub struct Analysis {
     pub(super) analyzer: Analyzer,
     pub(super) inputs: Vec<Input>,
     pub(super) control: Control,
+    wants_surroundings: bool,
 }
 
 impl std::fmt::Debug for Analysis {
@@ -55,6 +57,7 @@ impl Analysis {
             analyzer,
             inputs,
             control: Control::default(),
+            wants_surroundings: false,
         }
     }
 
@@ -67,6 +70,13 @@ impl Analysis {
     /// Hears how it goes. The callback runs on the working threads, so it should be quick.
     pub fn on_progress(mut self, on_progress: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.control.on_progress = Some(Arc::new(on_progress));
+        self
+    }
+
+    /// Gives each quote the lines [`before`](crate::report::Evidence::before) and after it, as the HTML report shows
+    /// them. That reads the cited files once more, so a stream is copied to an unlinked temporary file.
+    pub fn with_surroundings(mut self) -> Self {
+        self.wants_surroundings = true;
         self
     }
 
@@ -94,6 +104,9 @@ impl Analysis {
         };
 
         let inputs = self.inputs.iter().filter_map(Input::given_path).collect();
+        let replay = self
+            .wants_surroundings
+            .then(|| Replay::of(&mut self.inputs));
         let (spool, mut harvest, sources) = self.scan(&shared.catalog.selection)?;
         lap("read, unpack and select");
         let mut ordered = Ordered::new(
@@ -103,7 +116,7 @@ impl Analysis {
             &shared.time,
         )?;
         let control = self.control;
-        let (report, run) = shared.pool.install(|| {
+        let (mut report, run) = shared.pool.install(|| {
             let mut run = shared.start_run();
             deliver(&mut ordered, &mut run, &sources, &control)?;
             lap("sort and run plugins");
@@ -120,11 +133,25 @@ impl Analysis {
         // Freeing thousands of sources and the plugins' memories need not hold up the caller.
         shared.pool.spawn(move || drop((run, sources, harvest)));
         lap("conclude and chain");
+        if let Some(replay) = replay {
+            browse::surround(&mut report, replay, &shared.limits, &control)?;
+            lap("read around the quotes");
+        }
         Ok((Report { inputs, ..report }, Timings { plugins, ..timings }))
     }
 
     /// Reads all the input.
     pub(super) fn scan(
+        &mut self,
+        selection: &Selection,
+    ) -> Result<(Arc<Spool>, Harvest, Sources), Error> {
+        let (spool, harvest, sources) = self.scan_at_any_time(selection)?;
+        assemble::require_window(&sources)?;
+        Ok((spool, harvest, sources))
+    }
+
+    /// As [`scan`](Self::scan), even if none of the input lies between `since` and `until`.
+    pub(super) fn scan_at_any_time(
         &mut self,
         selection: &Selection,
     ) -> Result<(Arc<Spool>, Harvest, Sources), Error> {
@@ -145,7 +172,6 @@ impl Analysis {
             &harvest.clues,
             &shared.time,
         );
-        assemble::require_window(&sources)?;
         Ok((spool, harvest, sources))
     }
 }

@@ -7,7 +7,7 @@ use super::assemble::tidy_problems;
 use crate::event::json_line;
 use crate::mask::{self, KeyLines, Masker, sanitize};
 use crate::order::{Ordered, Resolved, Round, Source};
-use crate::parse::{self, Kind};
+use crate::parse::Kind;
 use crate::report::{Problem, Time};
 use crate::scan::Selection;
 use crate::scan::event_file::{Note, SourceNote};
@@ -125,13 +125,6 @@ fn masked(Resolved { record, time, .. }: Resolved<'_>) -> Event {
             masker.text(part).into_owned()
         }
     };
-    let levels = [
-        (parse::Level::Debug, Level::Debug),
-        (parse::Level::Info, Level::Info),
-        (parse::Level::Warning, Level::Warning),
-        (parse::Level::Error, Level::Error),
-        (parse::Level::Fatal, Level::Fatal),
-    ];
     Event {
         kind: match record.kind() {
             Kind::Log => EventKind::Log,
@@ -143,10 +136,7 @@ fn masked(Resolved { record, time, .. }: Resolved<'_>) -> Event {
             .then(|| Time::from_micros(time))
             .flatten(),
         line: record.line(),
-        level: levels
-            .into_iter()
-            .find(|(level, _)| *level as u8 == record.level())
-            .map(|(_, level)| level),
+        level: Level::numbered(record.level()),
         host: hide(record.text(Part::Host)),
         program: hide(record.text(Part::Program)),
         message: if record.kind() == Kind::Resource {

@@ -3,6 +3,7 @@
 mod analysis;
 mod assemble;
 mod baseline;
+mod browse;
 mod builder;
 #[cfg(feature = "config")]
 mod config;

@@ -171,7 +171,10 @@ impl CaseStore {
                 "whydown was killed {MOST_KILLS} times in a row while it read this, perhaps for lack of memory"
             )))
         } else {
-            let analysis = analyzer.analysis([&entry.path]).cancel_with(cancel);
+            let analysis = analyzer
+                .analysis([&entry.path])
+                .cancel_with(cancel)
+                .with_surroundings();
             catch_unwind(AssertUnwindSafe(|| analysis.run())).unwrap_or_else(|_| {
                 Err(Error::NothingReadable(
                     "whydown failed on this; please report that as a bug".into(),

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use encoding_rs_io::DecodeReaderBytes;
 use whydown::report::{Finding, Report, State, Verdict};
-use whydown::{Analysis, Input, Timings};
+use whydown::{Analysis, Format, Input, Timings};
 
 use crate::args::{Analyze, Events, FailOn, PluginLimits, SavedReport};
 use crate::output::{self, Destinations, is_dash};
 use crate::progress::Bar;
 use crate::{Exit, Failure, Outcome, config, follow};
 
-fn inputs(paths: &[PathBuf]) -> Outcome<Vec<Input>> {
+pub(crate) fn inputs(paths: &[PathBuf]) -> Outcome<Vec<Input>> {
     if paths.iter().filter(|path| is_dash(path)).count() > 1 {
         return Err(Failure("standard input can only be read once".into()));
     }
@@ -80,7 +80,11 @@ pub(crate) fn analyze(arguments: &Analyze) -> Outcome {
         .into_iter()
         .chain(inputs);
     let bar = Bar::new();
-    let (report, mut timings) = with_progress(analyzer.analysis(inputs), &bar).run_timed()?;
+    let mut analysis = with_progress(analyzer.analysis(inputs), &bar);
+    if destinations.has(Format::Html) {
+        analysis = analysis.with_surroundings();
+    }
+    let (report, mut timings) = analysis.run_timed()?;
     drop(bar);
     let writing = Instant::now();
     destinations.write(&report)?;
@@ -151,13 +155,7 @@ pub(crate) fn events(arguments: &Events) -> Outcome {
             written => written?,
         }
     };
-    for problem in &problems {
-        output::diagnostic(&format!(
-            "warning: {}: {}",
-            problem.source.as_deref().unwrap_or("input"),
-            problem.message
-        ));
-    }
+    output::warn_of_problems(&problems);
     Ok(if problems.is_empty() {
         Exit::Clear
     } else {

@@ -58,6 +58,8 @@ pub(crate) enum Command {
     /// Save what `analyze --cluster` would read, as a bundle
     #[cfg(feature = "cluster")]
     Collect(Box<crate::cluster::Collect>),
+    #[command(flatten)]
+    Browse(crate::browse::Command),
     /// Analyze each file, archive or folder that is dropped into a folder
     #[command(
         after_help = "Examples:\n  whydown watch inbox --out reports\n  whydown watch /mnt/ci --out reports --poll --exec ./notify.sh\n  whydown watch inbox --out reports --once"

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod args;
+mod browse;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod config;
@@ -68,6 +69,7 @@ fn run(command: Command) -> Outcome {
         Command::Analyze(arguments) => analyze::analyze(&arguments),
         #[cfg(feature = "cluster")]
         Command::Collect(arguments) => cluster::collect(&arguments),
+        Command::Browse(command) => browse::run(command),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Events(arguments) => analyze::events(&arguments),
         Command::Report(arguments) => analyze::report(&arguments),

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use whydown::report::Report;
+use whydown::report::{Problem, Report};
 use whydown::{Anonymizer, Error, Format, OutputFile, RenderOptions, Update};
 
 use crate::args::{Force, Output};
@@ -30,6 +30,14 @@ pub(crate) fn print_if_read(content: &[u8]) -> Outcome<bool> {
 pub(crate) fn diagnostic(line: &str) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "{}", whydown::sanitize(line));
+}
+
+/// For commands that write no report in which they would stand.
+pub(crate) fn warn_of_problems(problems: &[Problem]) {
+    for problem in problems {
+        let source = problem.source.as_deref().unwrap_or("input");
+        diagnostic(&format!("warning: {source}: {}", problem.message));
+    }
 }
 
 pub(crate) fn warn_of_retry(cause: &str) {
@@ -134,6 +142,11 @@ impl Destinations {
             Some(anonymizer) => Cow::Owned(anonymizer.borrow_mut().report(report)),
             None => Cow::Borrowed(report),
         }
+    }
+
+    /// Whether any of them takes this format.
+    pub(crate) fn has(&self, format: Format) -> bool {
+        self.stdout == Some(format) || self.files.iter().any(|(_, known)| *known == format)
     }
 
     /// Files come first, since a terminal may have gone and a pager may wait. One that fails stops no other.

@@ -17,6 +17,7 @@ mod own_report;
 mod packing;
 mod place;
 mod refusal;
+mod replay;
 mod seven_zip;
 mod streams;
 mod tar;
@@ -33,6 +34,7 @@ use std::path::{Path, PathBuf};
 use crate::report::Problem;
 pub(crate) use own_report::is_own_report;
 pub(crate) use refusal::failure;
+pub(crate) use replay::Replay;
 pub(crate) use streams::HEAD_BYTES;
 pub(crate) use text::is_plain_text;
 pub(crate) use unpack::Unpacker;
@@ -88,6 +90,11 @@ impl std::fmt::Debug for Input {
 
 /// Receives what the input holds.
 pub(crate) trait Visitor {
+    /// Whether a file, or anything packed in it, is of use. If not, it is not opened.
+    fn wants(&self, _path: &str) -> bool {
+        true
+    }
+
     /// A text file, as UTF-8 that may have invalid bytes. `packed` says that reading it costs decompression.
     /// The visitor reports the reader's errors itself.
     fn text(&mut self, path: String, reader: &mut dyn Read, packed: bool);

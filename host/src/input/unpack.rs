@@ -79,6 +79,9 @@ impl Unpacker<'_> {
     }
 
     fn skips(&mut self, name: &str) -> bool {
+        if !self.visitor.wants(name) {
+            return true;
+        }
         layout::skip_reason(name)
             .or_else(|| binary::by_name(self.place(name)))
             .map(|reason| self.visitor.unread(name.into(), reason.into()))

@@ -20,7 +20,7 @@ pub(crate) struct Entry {
     pub(crate) name: String,
     pub(crate) origin: Origin,
     /// How much of the name the user gave: all of it, or a folder above.
-    pub(super) given: usize,
+    pub(crate) given: usize,
     /// The members of all the input's archives.
     pub(super) members: FileCount,
 }
@@ -189,7 +189,7 @@ fn unlisted(root: &Path, error: &walkdir::Error) -> Problem {
     )
 }
 
-fn name(path: &Path) -> String {
+pub(super) fn name(path: &Path) -> String {
     let name = path
         .strip_prefix(".")
         .ok()

@@ -24,6 +24,7 @@ pub(crate) use clues::Clues;
 pub(crate) use file_names::is_data_file;
 pub(crate) use identity::{Collected, Identity, Zone};
 pub(crate) use manifest::Manifest;
+pub(crate) use pods::workload_of;
 pub(crate) use resolve::{Found, resolve};
 pub(crate) use sections::{Marker, Section, marker, marker_literals};
 
@@ -40,6 +41,17 @@ pub(crate) fn skip_reason(path: &str) -> Option<&'static str> {
 /// Whether the path alone shows that the file is what a container printed.
 pub(crate) fn is_container_log(path: &str) -> bool {
     container_log(&components(path)).is_some()
+}
+
+/// What the path alone says of the container that printed the file, if one did.
+pub(crate) fn container_named_by(path: &str) -> Option<Identity> {
+    let log = container_log(&components(path))?;
+    Some(Identity {
+        namespace: log.namespace.map(str::to_owned),
+        pod: log.pod.map(str::to_owned),
+        container: log.container.map(str::to_owned),
+        ..Identity::default()
+    })
 }
 
 fn container_log<'a>(parts: &[&'a str]) -> Option<ContainerLog<'a>> {

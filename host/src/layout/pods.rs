@@ -101,7 +101,7 @@ impl Pod {
 }
 
 /// The name of what made a pod, as far as the pod's own name tells.
-fn workload_of(pod: &str) -> &str {
+pub(crate) fn workload_of(pod: &str) -> &str {
     match without_end(pod, is_random_suffix) {
         Some(owner) => without_end(owner, is_template_hash).unwrap_or(owner),
         None => without_end(pod, is_ordinal).unwrap_or(pod),

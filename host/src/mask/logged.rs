@@ -69,6 +69,25 @@ impl Documents {
     }
 }
 
+/// Whether a line is plainly a log's own, and so no part of a document, key or command that began above it.
+pub(super) fn stands_alone(line: &[u8]) -> bool {
+    let mut inner = line.trim_ascii_end();
+    for wrappers in 0..MOST_WRAPPERS {
+        let Some(message) = message(inner) else {
+            return wrappers > 0 || (inner.starts_with(b"{\"") && inner.ends_with(b"}"));
+        };
+        inner = &inner[message];
+        let begins_sentence = inner
+            .first()
+            .is_some_and(|first| first.is_ascii_alphanumeric() || b"\"[{".contains(first));
+        let is_json = inner.starts_with(b"{\"") && inner.ends_with(b"}");
+        if !(is_json || (begins_sentence && has_many_words(inner))) {
+            return false;
+        }
+    }
+    true
+}
+
 fn has_many_words(message: &[u8]) -> bool {
     let mut words = message
         .split(|byte| is_blank(*byte))

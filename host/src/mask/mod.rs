@@ -74,6 +74,28 @@ pub fn redact(content: &str) -> Cow<'_, str> {
     text(content)
 }
 
+/// Masks the secrets that only their neighbouring lines give away, for a caller that goes on to mask each line that it
+/// prints. Most of a log is lines that stand alone, which are not looked at.
+pub(crate) fn across_lines(log: &str) -> Cow<'_, str> {
+    let mut lines: Vec<&str> = log.split_inclusive('\n').collect();
+    let leans: Vec<bool> = lines
+        .iter()
+        .map(|line| !logged::stands_alone(line.as_bytes()))
+        .collect();
+    // The line above may announce the secret.
+    let in_view: Vec<usize> = (0..lines.len())
+        .filter(|at| leans[*at] || leans.get(at + 1) == Some(&true))
+        .collect();
+    let view: String = in_view.iter().map(|at| lines[*at]).collect();
+    let Cow::Owned(masked) = text(&view) else {
+        return Cow::Borrowed(log);
+    };
+    for (at, line) in in_view.into_iter().zip(masked.split_inclusive('\n')) {
+        lines[at] = line;
+    }
+    Cow::Owned(lines.concat())
+}
+
 /// Makes one line safe to print: secrets are masked, and control characters are made visible.
 ///
 /// ```

@@ -15,18 +15,29 @@ impl Windows {
     /// How much of a file has to be in view after a window.
     pub(crate) const OVERLAP: usize = OBJECT_REACH;
 
-    /// `lines` with their secrets masked, if there are any. `ahead` follows them, and begins the next window.
-    pub(crate) fn mask(&mut self, lines: &[u8], ahead: &[u8]) -> Option<Vec<u8>> {
+    /// Moves past `lines` without masking them.
+    pub(crate) fn pass(&mut self, lines: &[u8], ahead: &[u8]) {
+        if !lines.is_empty() {
+            let kept = if ahead.is_empty() { 0 } else { Self::OVERLAP };
+            self.behind = lines[lines.len().saturating_sub(kept)..].to_vec();
+        }
+    }
+
+    /// `lines` as `mask` leaves them, if that differs. `ahead` follows them, and begins the next window.
+    pub(crate) fn mask(
+        &mut self,
+        lines: &[u8],
+        ahead: &[u8],
+        mask: fn(&str) -> Cow<'_, str>,
+    ) -> Option<Vec<u8>> {
         if lines.is_empty() {
             return None;
         }
         let behind = std::mem::take(&mut self.behind);
-        if !ahead.is_empty() {
-            self.behind = lines[lines.len().saturating_sub(Self::OVERLAP)..].to_vec();
-        }
+        self.pass(lines, ahead);
         let in_view = [&behind, lines, ahead].concat();
         let in_view = String::from_utf8_lossy(&in_view);
-        let Cow::Owned(masked) = super::text(&in_view) else {
+        let Cow::Owned(masked) = mask(&in_view) else {
             return None;
         };
         // Masking keeps the number of lines.

@@ -23,7 +23,7 @@ pub(crate) struct TimeOptions {
 
 impl TimeOptions {
     /// From `--since` to `--until`.
-    pub(super) fn window(&self) -> RangeInclusive<Micros> {
+    pub(crate) fn window(&self) -> RangeInclusive<Micros> {
         self.since.unwrap_or(Micros::MIN)..=self.until.unwrap_or(Micros::MAX)
     }
 

@@ -12,7 +12,7 @@ use crate::time::{MILLISECOND, Micros, SECOND, UNDATED};
 
 /// Sees records in the order of delivery.
 #[derive(Default)]
-pub(super) struct Copies {
+pub(crate) struct Copies {
     second: i64,
     /// For each line of this second, how often it has been delivered, and how often each source has held it.
     delivered: FxHashMap<u64, u32>,
@@ -39,6 +39,26 @@ impl Copies {
             Kind::Log => fingerprint(record, time, source)
                 .is_some_and(|line| self.is_repeat(line, time, place)),
         }
+    }
+
+    /// For someone who reads logs, to whom two pods on one node have both written a line that they share.
+    pub(crate) fn is_copy_within_pod(
+        &mut self,
+        record: Record<'_>,
+        time: Micros,
+        place: u32,
+        source: &Source,
+    ) -> bool {
+        let pod = xxh3_64(
+            source
+                .identity
+                .pod
+                .as_deref()
+                .unwrap_or_default()
+                .as_bytes(),
+        );
+        fingerprint(record, time, source)
+            .is_some_and(|line| self.is_repeat(line ^ pod, time, place))
     }
 
     /// A line that one source holds three times and another twice happened three times.

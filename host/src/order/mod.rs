@@ -14,12 +14,12 @@ mod sources;
 mod zones;
 
 pub(crate) use clock::TimeOptions;
+pub(crate) use copies::Copies;
 pub(crate) use seen::Seen;
 pub(crate) use silence::Silence;
 use sources::Clocks;
 pub(crate) use sources::{Source, Sources};
 
-use self::copies::Copies;
 use self::merge::Merge;
 use self::objects::Objects;
 use crate::Error;
@@ -160,6 +160,14 @@ impl<'a> Ordered<'a> {
             taken: 0,
             outside: 0,
         })
+    }
+
+    /// Leaves it to the caller to tell copies.
+    pub(crate) fn with_copies(self) -> Self {
+        Self {
+            copies: None,
+            ..self
+        }
     }
 
     /// Refills `round`. It is left empty at the end.

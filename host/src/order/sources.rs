@@ -30,6 +30,9 @@ pub(crate) struct Source {
     pub(crate) identity: Identity,
     pub(crate) first: Option<Micros>,
     pub(crate) last: Option<Micros>,
+    /// Its first and last time, even if they are outside `--since` and `--until`.
+    pub(crate) began: Option<Micros>,
+    pub(crate) ended: Option<Micros>,
     pub(crate) last_heard: LastHeard,
     /// When its bundle was collected, as the collector says or else by the bundle's last time. A file in no bundle
     /// has none.
@@ -74,6 +77,8 @@ impl Source {
             digest: scanned.digest,
             first: span.map(|span| span.first),
             last: span.map(|span| span.last),
+            began: span.map(|span| span.first),
+            ended: span.map(|span| span.last),
             is_copy: false,
             is_excerpt: false,
             collected,

@@ -41,6 +41,13 @@ pub(super) fn find(text: &[u8], literal: u32, hits: &mut Vec<Hit>) {
     hits.extend(marks.map(|start| Hit { start, literal }));
 }
 
+/// Whether an analysis would take this line for an error, should it have no level.
+pub(crate) fn has_error_mark(line: &str) -> bool {
+    let mut hits = Vec::new();
+    find(line.as_bytes(), 0, &mut hits);
+    !hits.is_empty() || LITERALS.iter().any(|mark| line.contains(mark))
+}
+
 fn is_mark(text: &[u8], at: usize) -> bool {
     match &text[at..] {
         [b'|', ..] => text[..at].ends_with(b" E ") || text[..at].ends_with(b" C "),
@@ -65,12 +72,6 @@ fn is_mark(text: &[u8], at: usize) -> bool {
 mod tests {
     use super::*;
 
-    fn is_marked(line: &str) -> bool {
-        let mut hits = Vec::new();
-        find(line.as_bytes(), 0, &mut hits);
-        !hits.is_empty() || LITERALS.iter().any(|mark| line.contains(mark))
-    }
-
     #[test]
     fn errors_of_each_format_are_marked_and_other_levels_are_not() {
         for (error, other) in [
@@ -85,7 +86,7 @@ mod tests {
             (r#"{"level":"fatal"}"#, r#"{"level":"info","error":"x"}"#),
             ("ValueError: x", "Errors 0"),
         ] {
-            assert!(is_marked(error) && !is_marked(other), "{error}");
+            assert!(has_error_mark(error) && !has_error_mark(other), "{error}");
         }
     }
 }

@@ -101,7 +101,7 @@ pub(crate) struct EventFile {
 }
 
 impl EventFile {
-    pub(super) fn begins(window: &[u8]) -> bool {
+    pub(crate) fn begins(window: &[u8]) -> bool {
         let is_event = |line: &[u8]| {
             line.starts_with(b"{")
                 && line.ends_with(b"}")

@@ -10,7 +10,7 @@ use crate::parse::{Event, Stamp, field};
 use crate::time::Micros;
 
 /// The kinds of which each node has its own objects under the same names.
-const NODE_KINDS: [&str; 3] = ["SystemdUnit", "Container", "PodSandbox"];
+pub(crate) const NODE_KINDS: [&str; 3] = ["SystemdUnit", "Container", "PodSandbox"];
 
 /// How much of an object a form shows, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -105,12 +105,24 @@ impl LineReader {
         cx: &mut Context<'_>,
     ) -> usize {
         if cx.selection.masks_text
-            && let Some(masked) = self.masking.mask(text, ahead)
+            && let Some(masked) = self.mask(text, ahead, cx)
         {
             self.read_around_long_lines(&masked, false, cx);
             return text.len();
         }
         self.read_around_long_lines(text, more_follows, cx)
+    }
+
+    /// A query masks each record that it prints, so only what needs the neighbours in view is masked here.
+    fn mask(&mut self, text: &[u8], ahead: &[u8], cx: &mut Context<'_>) -> Option<Vec<u8>> {
+        if cx.selection.query.is_none() {
+            self.masking.mask(text, ahead, mask::text)
+        } else if cx.selection.may_select_from(text, &mut cx.scratch.hits) {
+            self.masking.mask(text, ahead, mask::across_lines)
+        } else {
+            self.masking.pass(text, ahead);
+            None
+        }
     }
 
     fn read_around_long_lines(

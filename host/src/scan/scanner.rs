@@ -81,6 +81,16 @@ impl Scanner {
 
     /// Scans a whole file. Windows are always filled, so they do not depend on how the file was packed.
     pub(super) fn run(path: String, reader: &mut dyn Read, cx: &mut Context<'_>) {
+        if let Some(selection) = cx.selection.in_place_for(&path) {
+            let mut muted = Context {
+                selection,
+                limits: cx.limits,
+                output: cx.output,
+                scratch: cx.scratch,
+                helpers: None,
+            };
+            return Self::run(path, reader, &mut muted);
+        }
         let mut scanner = Self::new(path, cx.output);
         let mut window = std::mem::take(&mut cx.scratch.window);
         window.resize(WINDOW_BYTES, 0);

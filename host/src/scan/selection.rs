@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error_marks;
 use super::literals::{Hit, LONG, Literals};
+use super::query::Query;
 use crate::parse::document::printed;
 use crate::parse::{Event, Kind, Level, field, line};
 use crate::{Error, layout};
@@ -183,6 +184,7 @@ impl SelectionBuilder {
             literals,
             parse_every_line,
             masks_text: false,
+            query: None,
         })
     }
 }
@@ -203,6 +205,8 @@ pub(crate) struct Selection {
     pub(super) parse_every_line: bool,
     /// The events are going to be printed, so text is masked while each line's neighbours are still in view.
     pub(super) masks_text: bool,
+    /// Someone asks a question, which decides in the plugins' place.
+    pub(super) query: Option<Box<Query>>,
 }
 
 impl Selection {
@@ -228,6 +232,9 @@ impl Selection {
     }
 
     pub(super) fn wants_resource(&self, kind: &str) -> bool {
+        if let Some(query) = &self.query {
+            return query.sieve.wants_kind(kind);
+        }
         (self.everything[Kind::Resource as usize] && !self.broad.unwanted_kinds.contains(kind))
             || self.numbers[Kind::Resource as usize].contains_key(kind)
     }
@@ -235,6 +242,9 @@ impl Selection {
     /// Replaces `hits` with all that `text` holds, in order.
     pub(super) fn search(&self, text: &[u8], hits: &mut Vec<Hit>) {
         self.literals.find(text, hits);
+        if let Some(query) = &self.query {
+            query.add_hits(text, hits);
+        }
         let Some(errors) = self.broad.errors else {
             return;
         };
@@ -278,6 +288,21 @@ impl Selection {
     /// Whether anyone wants `event`, and the patterns that it matches. `known` are the hits in its buffer, if
     /// that has been searched already.
     pub(super) fn matches_among(
+        &self,
+        event: &Event,
+        known: Option<&[Hit]>,
+        is_surrounding: bool,
+        matched: &mut Matched,
+    ) -> bool {
+        let is_subscribed = self.is_subscribed(event, known, is_surrounding, matched);
+        match &self.query {
+            Some(query) => query.sieve.keeps(event),
+            None => is_subscribed,
+        }
+    }
+
+    #[inline]
+    fn is_subscribed(
         &self,
         event: &Event,
         known: Option<&[Hit]>,

@@ -1,10 +1,10 @@
 //! The kinds that Kubernetes and OpenShift serve, by the names that commands and URLs give them.
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct ApiKind {
-    pub(super) kind: &'static str,
-    pub(super) api_version: &'static str,
-    pub(super) is_namespaced: bool,
+pub(crate) struct ApiKind {
+    pub(crate) kind: &'static str,
+    pub(crate) api_version: &'static str,
+    pub(crate) is_namespaced: bool,
     /// The plural, and then the short names.
     names: &'static [&'static str],
 }
@@ -82,7 +82,7 @@ const KINDS: &[ApiKind] = &[
 ];
 
 /// The kind that a word such as `Pod`, `pods`, `po` or `deployment.apps` names. Another group's `service` is none.
-pub(super) fn named(word: &str) -> Option<&'static ApiKind> {
+pub(crate) fn named(word: &str) -> Option<&'static ApiKind> {
     let (name, group) = word.split_once('.').unwrap_or((word, ""));
     KINDS.iter().find(|known| {
         let is_its_group = group.is_empty()

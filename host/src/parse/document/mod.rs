@@ -6,7 +6,7 @@
 //! - Time is linear in the text, and a long list is parsed one item at a time.
 
 mod alerts;
-mod api;
+pub(crate) mod api;
 mod find;
 mod internal;
 mod json;

@@ -108,7 +108,7 @@ fn fields(kind: &str) -> &'static [(&'static str, &'static str, Read)] {
 }
 
 /// `NOMINATED NODE` is `nominatedNode`, and `PORT(S)` is `ports`.
-pub(super) fn printed_key(heading: &str) -> String {
+pub(crate) fn printed_key(heading: &str) -> String {
     let mut key = String::new();
     for word in heading.split([' ', '-', '_', '/']) {
         let word = word.to_ascii_lowercase().replace(['(', ')'], "");

@@ -8,7 +8,7 @@ use super::values::{self, Read};
 use crate::parse::{Event, Kind, Span, field};
 
 /// The kind of an object whose text does not tell it.
-pub(super) const UNKNOWN: &str = "Unknown";
+pub(crate) const UNKNOWN: &str = "Unknown";
 
 pub(super) type Draft = Node<'static>;
 pub(super) type Data = Value<'static>;

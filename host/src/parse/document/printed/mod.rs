@@ -24,6 +24,8 @@ mod triggers;
 mod units;
 mod values;
 
+pub(crate) use columns::printed_key;
+pub(crate) use draft::UNKNOWN;
 pub(crate) use triggers::TRIGGERS;
 
 use crate::parse::{Event, Level, Stamp};
