@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::report::{Evidence, Report};
+use crate::names::{FOLDERS_LEFT_OUT, abbreviates};
+use crate::report::{Evidence, Report, Source};
 
 /// A shared folder this short stays on each path, where a terminal can open it.
 const LONGEST_KEPT_FOLDER: usize = 16;
@@ -14,6 +15,7 @@ pub(super) struct Paths<'a> {
     folder: &'a str,
     /// How often each name occurs in the sources' paths.
     uses: HashMap<&'a str, usize>,
+    sources: &'a [Source],
 }
 
 impl<'a> Paths<'a> {
@@ -37,6 +39,7 @@ impl<'a> Paths<'a> {
                 .filter(|folder| folder.len() > LONGEST_KEPT_FOLDER)
                 .unwrap_or(""),
             uses,
+            sources: &report.sources,
         }
     }
 
@@ -49,7 +52,7 @@ impl<'a> Paths<'a> {
         path.strip_prefix(self.folder).unwrap_or(path)
     }
 
-    /// `file:line`, in `width` columns if the file's name allows.
+    /// `file:line`, in `width` columns if that leaves enough to tell the file from all others.
     pub(super) fn location(&self, quote: &Evidence, width: usize) -> String {
         let line = format!(":{}", quote.line);
         self.shorten(
@@ -70,19 +73,33 @@ impl<'a> Paths<'a> {
             if short.width() <= width {
                 break;
             }
-            names[at] = "…";
+            let name = std::mem::replace(&mut names[at], FOLDERS_LEFT_OUT);
             let mut kept = names.clone();
-            kept.dedup_by(|left, right| *left == "…" && *right == "…");
-            short = kept.join("/");
+            kept.dedup_by(|left, right| *left == FOLDERS_LEFT_OUT && *right == FOLDERS_LEFT_OUT);
+            if self.fits_another(&kept, path) {
+                names[at] = name;
+            } else {
+                short = kept.join("/");
+            }
         }
         short
+    }
+
+    /// Whether `whydown show` could take `short` for another file than `path`.
+    fn fits_another(&self, short: &[&str], path: &str) -> bool {
+        let named = || short.iter().filter(|name| **name != FOLDERS_LEFT_OUT);
+        let rarest = named().min_by_key(|name| self.uses.get(**name));
+        let others = self.sources.iter().map(|it| self.relative(&it.path));
+        others
+            .filter(|other| short.last().is_some_and(|file| other.ends_with(file)))
+            .filter(|other| *other != path && rarest.is_some_and(|name| other.contains(name)))
+            .any(|other| abbreviates(short, &Vec::from_iter(other.split('/'))))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::Source;
 
     fn report(paths: impl IntoIterator<Item = String>) -> Report {
         let sources = paths

@@ -4,6 +4,7 @@
 mod common;
 
 mod authoring;
+mod browse;
 mod cli;
 mod cluster_state;
 mod clusters;

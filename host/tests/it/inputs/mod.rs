@@ -7,7 +7,7 @@ mod exports;
 mod journals;
 mod links;
 mod own_reports;
-mod packing;
+pub(crate) mod packing;
 mod printouts;
 mod replies;
 mod saved_files;
