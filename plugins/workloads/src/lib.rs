@@ -12,6 +12,8 @@ mod model;
 mod read;
 mod report;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use whydown_sdk::prelude::*;

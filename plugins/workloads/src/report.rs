@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use whydown_sdk::Relation;
 use whydown_sdk::prelude::*;
+use whydown_text::qualified;
 
 use crate::model::pod::Pod;
 use crate::model::workload::Workload;
+use crate::read::key;
 use crate::read::notices::Notice;
 use crate::read::signs::Sign;
-use crate::words::{list, qualified};
+use crate::words::list;
 
 /// How many of one rule's findings are reported one by one. The others become one finding.
 const LISTED: usize = 10;
@@ -70,10 +72,6 @@ fn subject<'f>(finding: &'f Finding, kind: &str) -> &'f str {
         .map_or("", |(_, name)| name)
 }
 
-fn service_key(namespace: &str, name: &str) -> String {
-    crate::read::key("Service", name, namespace)
-}
-
 /// One rule's findings.
 #[derive(Default)]
 struct Listing {
@@ -84,8 +82,13 @@ struct Listing {
 pub(crate) struct Report<'o> {
     out: &'o mut Conclusion,
     by_rule: BTreeMap<&'static str, Listing>,
-    /// The rules and subjects of the findings so far, and the workloads and Services that have a cause among them.
+    /// The rules and subjects of the findings so far.
     seen: BTreeSet<String>,
+    /// Their rules, each with its workload.
+    rules_of_workloads: BTreeSet<String>,
+    /// Those that have a cause among them, as `namespace/name`.
+    explained_workloads: BTreeSet<String>,
+    faulty_services: BTreeSet<String>,
     unquotable: usize,
 }
 
@@ -95,6 +98,9 @@ impl<'o> Report<'o> {
             out,
             by_rule: BTreeMap::new(),
             seen: BTreeSet::new(),
+            rules_of_workloads: BTreeSet::new(),
+            explained_workloads: BTreeSet::new(),
+            faulty_services: BTreeSet::new(),
             unquotable: 0,
         }
     }
@@ -114,15 +120,13 @@ impl<'o> Report<'o> {
         {
             return;
         }
+        let namespace = subject(&finding, "namespace");
+        self.rules_of_workloads
+            .insert(key(finding.rule, subject(&finding, "workload"), namespace));
         if finding.is_claimed() && !finding.symptom_only {
-            self.seen.insert(qualified(
-                subject(&finding, "namespace"),
-                subject(&finding, "workload"),
-            ));
-            self.seen.insert(service_key(
-                subject(&finding, "namespace"),
-                subject(&finding, "service"),
-            ));
+            let named = |kind| qualified(namespace, subject(&finding, kind));
+            self.explained_workloads.insert(named("workload"));
+            self.faulty_services.insert(named("service"));
         }
         let listing = self.by_rule.entry(finding.rule).or_default();
         if finding.is_claimed() {
@@ -146,14 +150,19 @@ impl<'o> Report<'o> {
         self.add(finding.count(pod.replicas));
     }
 
+    pub(crate) fn has_finding(&self, rule: &Rule, workload: &Workload<'_>) -> bool {
+        self.rules_of_workloads
+            .contains(&key(rule.name(), workload.name, workload.namespace))
+    }
+
     /// Whether an earlier rule has found why this workload fails.
     pub(crate) fn has_cause(&self, workload: &Workload<'_>) -> bool {
-        self.seen
+        self.explained_workloads
             .contains(&qualified(workload.namespace, workload.name))
     }
 
     pub(crate) fn has_fault_of_service(&self, namespace: &str, name: &str) -> bool {
-        self.seen.contains(&service_key(namespace, name))
+        self.faulty_services.contains(&qualified(namespace, name))
     }
 
     /// Says that a fault of `needed` accounts for the symptoms of `dependent`. See [`Conclusion::relate`].
@@ -164,14 +173,25 @@ impl<'o> Report<'o> {
         needed: &Subjects<'_>,
         finding: &Finding,
     ) {
+        if let Some(proof) = finding.evidence.first() {
+            self.relate_by(dependent, kind, needed, proof);
+        }
+    }
+
+    fn relate_by(
+        &mut self,
+        dependent: &Subjects<'_>,
+        kind: &'static str,
+        needed: &Subjects<'_>,
+        proof: &Proof,
+    ) {
         // With no name, it would be the whole cluster or namespace that depends on it.
         let is_named = |subjects: &Subjects<'_>| {
             subjects
                 .iter()
                 .any(|(kind, name)| *kind != "namespace" && !name.is_empty())
         };
-        if let Some(proof) = finding.evidence.first()
-            && is_named(dependent)
+        if is_named(dependent)
             && is_named(needed)
             && self.out.survey().relations.len() < MAX_RELATIONS
         {
@@ -182,6 +202,17 @@ impl<'o> Report<'o> {
                 needed.iter().copied().filter(is_known),
                 proof,
             );
+        }
+    }
+
+    /// Lets a workload's faults explain the symptoms that other plugins report under another name.
+    pub(crate) fn relate_names(&mut self, workload: &Workload<'_>) {
+        if self.has_cause(workload)
+            && let Some(name) = workload.other_name()
+            && let Some(proof) = workload.unwell[0].object.cite_name()
+        {
+            let other = [("namespace", workload.namespace), ("workload", name)];
+            self.relate_by(&other, "is", &workload.subjects(), &proof);
         }
     }
 

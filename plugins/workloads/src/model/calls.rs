@@ -91,12 +91,20 @@ pub(super) fn of<'a>(store: &'a Store, workload: &Workload<'a>) -> Vec<Call<'a>>
             .get("command")
             .items()
             .chain(container.spec.get("args").items());
-        variables.extend(words.map(|field| Variable {
-            name: "",
-            value: field.string(),
-            holder: None,
-            field,
-        }));
+        let mut previous = "";
+        for field in words {
+            let value = match address::awaits_value(previous) {
+                true => [previous, " ", &field.string()].concat().into(),
+                false => field.string(),
+            };
+            variables.push(Variable {
+                name: "",
+                value,
+                holder: None,
+                field,
+            });
+            previous = field.text();
+        }
         for variable in &variables {
             for address in address::in_setting(variable.name, &variable.value) {
                 let mut call = Call {

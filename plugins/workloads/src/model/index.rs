@@ -7,23 +7,30 @@ const NEIGHBOURS: usize = 100;
 
 /// Places in a list, under keys of any meaning.
 #[derive(Default)]
-pub(super) struct Index(BTreeMap<String, Vec<usize>>);
+pub(crate) struct Index(BTreeMap<String, Vec<usize>>);
 
 impl Index {
-    pub(super) fn add(&mut self, key: String, place: usize) {
+    pub(crate) fn add(&mut self, key: String, place: usize) {
         let places = self.0.entry(key).or_default();
         if places.last() != Some(&place) {
             places.push(place);
         }
     }
 
-    pub(super) fn get(&self, key: &str) -> &[usize] {
+    pub(crate) fn get(&self, key: &str) -> &[usize] {
         self.0.get(key).map_or(&[], Vec::as_slice)
     }
 
+    /// All those in a namespace.
+    pub(crate) fn within(&self, namespace: &str) -> impl Iterator<Item = usize> {
+        crate::read::beginning(&self.0, placed(namespace, ""))
+            .flatten()
+            .copied()
+    }
+
     /// Those in a namespace whose names sort near one.
-    pub(super) fn around(&self, namespace: &str, name: &str) -> Vec<usize> {
-        let (prefix, own) = ([namespace, "\0"].concat(), placed(namespace, name));
+    pub(crate) fn around(&self, namespace: &str, name: &str) -> Vec<usize> {
+        let (prefix, own) = (placed(namespace, ""), placed(namespace, name));
         let is_inside = |(key, _): &(&String, &Vec<usize>)| key.starts_with(&prefix);
         let before = self
             .0
@@ -40,6 +47,6 @@ impl Index {
     }
 }
 
-pub(super) fn placed(namespace: &str, name: &str) -> String {
+pub(crate) fn placed(namespace: &str, name: &str) -> String {
     [namespace, "\0", name].concat()
 }

@@ -3,27 +3,33 @@
 //! It is built for each conclusion, and borrows everything from what was read.
 
 mod calls;
-mod index;
+pub(crate) mod dns;
+pub(crate) mod index;
 pub(crate) mod labels;
+mod logs;
 pub(crate) mod node;
 pub(crate) mod pod;
 pub(crate) mod quantity;
 pub(crate) mod service;
+mod volumes;
 pub(crate) mod workload;
 
 use std::time::Duration;
 
-use whydown_sdk::{Source, Time};
+use whydown_sdk::Time;
 
+use self::dns::Resolved;
 use self::index::{Index, placed};
 use self::node::Node;
-use self::service::{Resolved, Service};
+use self::service::Service;
+use self::volumes::Volumes;
 use self::workload::{Logged, Workload, top_owner};
 use crate::read::key;
 use crate::read::notices::{Notice, Notices, latest};
 use crate::read::object::{Health, Object};
-use crate::read::signs::{Logs, Sign, Trouble};
+use crate::read::signs::{Logs, Trouble};
 use crate::read::store::{CONTROLLERS, Store};
+use crate::words::is_near;
 
 pub(crate) const MINUTE: Duration = Duration::from_secs(60);
 /// An error that a log has not repeated for this long is over. Retries back off to five minutes.
@@ -32,6 +38,16 @@ const LOG_SILENCE: Duration = Duration::from_secs(6 * 60);
 const EVENT_SILENCE: Duration = Duration::from_secs(35 * 60);
 /// A pod or a Job that failed longer ago is history.
 const HISTORY: Duration = Duration::from_secs(24 * 60 * 60);
+/// Rules look through those of a namespace, for policies and for the name that a wrong one stands for.
+const INDEXED_KINDS: [&str; 7] = [
+    "ResourceQuota",
+    "LimitRange",
+    "NetworkPolicy",
+    "ServiceAccount",
+    "ConfigMap",
+    "Secret",
+    "PersistentVolumeClaim",
+];
 
 /// When the objects were collected. Logs go on a little past the latest time in any object, but one whose zone was
 /// guessed may seem to go on for hours.
@@ -46,16 +62,14 @@ pub(crate) struct Cluster<'a> {
     pub(crate) nodes: Vec<Node<'a>>,
     pub(crate) workloads: Vec<Workload<'a>>,
     pub(crate) services: Vec<Service<'a>>,
+    pub(crate) volumes: Volumes<'a>,
     now: Option<Time>,
     workloads_by_name: Index,
     services_by_name: Index,
     services_by_ip: Index,
-    /// Objects of the kinds that rules look through for each workload, by kind and namespace.
-    policies: Vec<&'a Object>,
-    policies_by_namespace: Index,
-    /// The places of each workload's Jobs in `jobs`.
-    jobs: Vec<&'a Object>,
-    jobs_by_owner: Index,
+    /// Those of the [`INDEXED_KINDS`], and their places by kind, namespace and name.
+    objects: Vec<&'a Object>,
+    objects_by_name: Index,
 }
 
 impl<'a> Cluster<'a> {
@@ -71,16 +85,15 @@ impl<'a> Cluster<'a> {
             nodes: store.all("Node").map(Node::new).collect(),
             workloads: Vec::new(),
             services: Vec::new(),
+            volumes: Volumes::new(store),
             now: present(store.latest.max(notices.latest), end),
             workloads_by_name: Index::default(),
             services_by_name: Index::default(),
             services_by_ip: Index::default(),
-            policies: Vec::new(),
-            policies_by_namespace: Index::default(),
-            jobs: Vec::new(),
-            jobs_by_owner: Index::default(),
+            objects: Vec::new(),
+            objects_by_name: Index::default(),
         };
-        cluster.add_policies();
+        cluster.add_objects();
         cluster.add_controllers();
         cluster.add_pods();
         cluster.add_hearsay();
@@ -90,14 +103,14 @@ impl<'a> Cluster<'a> {
         cluster
     }
 
-    fn add_policies(&mut self) {
-        for policy in ["ResourceQuota", "LimitRange", "NetworkPolicy"]
+    fn add_objects(&mut self) {
+        for object in INDEXED_KINDS
             .into_iter()
             .flat_map(|kind| self.store.all(kind))
         {
-            self.policies_by_namespace
-                .add(placed(&policy.namespace, policy.kind), self.policies.len());
-            self.policies.push(policy);
+            let key = placed(&placed(object.kind, &object.namespace), &object.name);
+            self.objects_by_name.add(key, self.objects.len());
+            self.objects.push(object);
         }
     }
 
@@ -119,8 +132,13 @@ impl<'a> Cluster<'a> {
                 .filter(|_| kind != "Pod")
         });
         self.workloads_by_name.add(key, self.workloads.len());
-        self.workloads
-            .push(Workload::new(kind, &object.namespace, name, owner));
+        self.workloads.push(Workload::new(
+            kind,
+            &object.namespace,
+            name,
+            owner,
+            self.now,
+        ));
         self.workloads.len() - 1
     }
 
@@ -129,8 +147,7 @@ impl<'a> Cluster<'a> {
             for controller in self.store.all(kind) {
                 let place = self.place_for(controller);
                 if kind == "Job" {
-                    self.jobs_by_owner.add(place.to_string(), self.jobs.len());
-                    self.jobs.push(controller);
+                    self.workloads[place].add_job(controller);
                 }
             }
             for noticed in self
@@ -152,10 +169,11 @@ impl<'a> Cluster<'a> {
                 .filter(|node| !node.is_ready)
                 .map(|node| &*node.object.name),
         );
+        let mut by_likeness = Index::default();
         for object in self
             .store
             .all("Pod")
-            .filter(|pod| pod.health != Health::Over)
+            .filter(|pod| pod.health != Health::Idle)
         {
             let place = self.place_for(object);
             let is_examined = match object.health {
@@ -175,41 +193,37 @@ impl<'a> Cluster<'a> {
                 .notices
                 .about(object)
                 .filter(|notice| notice.proof.is_some());
-            match workload
-                .unwell
-                .iter_mut()
-                .rfind(|pod| pod.object.likeness() == object.likeness())
-            {
-                Some(alike) => {
-                    alike.replicas += 1;
-                    alike.notices.extend(notices);
-                }
-                None => {
-                    let mut pod = workload.pod(object);
-                    pod.notices.extend(notices);
-                    workload.unwell.push(pod);
-                }
+            let likeness = format!("{place} {}", object.likeness());
+            if let Some(at) = by_likeness.get(&likeness).first() {
+                let alike = &mut workload.unwell[*at];
+                alike.replicas += 1;
+                alike.notices.extend(notices);
+            } else {
+                by_likeness.add(likeness, workload.unwell.len());
+                workload.unwell.push(pod::Pod {
+                    notices: notices.collect(),
+                    ..workload.pod(object)
+                });
             }
         }
     }
 
     /// Whether a pod that has failed for good still matters.
     fn is_fresh_failure(&self, pod: &Object, place: usize) -> bool {
-        let workload = &self.workloads[place];
         let ended = pod
             .state("status/conditions")
             .items()
             .filter_map(|it| it.get("lastTransitionTime").time())
             .max();
         let age = self.since(ended).or_else(|| self.age(pod));
-        match (workload.kind, self.latest_job(place)) {
-            (_, Some(job)) => {
+        match self.workloads[place].latest_job {
+            Some(job) => {
                 let is_its_own = pod.name.starts_with(&*job.name);
                 is_its_own
                     && job.state("status/succeeded").number().unwrap_or(0) == 0
                     && age.is_none_or(|age| age < HISTORY)
             }
-            _ => age.is_none_or(|age| age < EVENT_SILENCE),
+            None => age.is_none_or(|age| age < EVENT_SILENCE),
         }
     }
 
@@ -275,70 +289,6 @@ impl<'a> Cluster<'a> {
         is_recent && !self.notices.about(object).any(ends_it)
     }
 
-    fn add_logs(&mut self, logs: &'a Logs) {
-        let mut failing = (0..self.workloads.len()).filter(|at| self.workloads[*at].is_failing());
-        let only_failing = failing.next().filter(|_| failing.next().is_none());
-        for log in logs.all() {
-            let Some((place, container)) = self.writer_of(&log.source, only_failing) else {
-                continue;
-            };
-            let is_failing = self.workloads[place].is_failing();
-            let lasting = log
-                .signs
-                .iter()
-                .filter(|sign| self.lasts(sign, &log.source, is_failing));
-            let logged = Vec::from_iter(lasting.map(|sign| Logged { sign, container }));
-            self.workloads[place].logged.extend(logged);
-        }
-    }
-
-    /// The workload and the container that wrote a log. Pasted lines are those of the only workload that fails.
-    fn writer_of(
-        &self,
-        source: &'a Source,
-        only_failing: Option<usize>,
-    ) -> Option<(usize, &'a str)> {
-        let namespace = source.namespace.as_deref().unwrap_or_default();
-        let container = source.container.as_deref().unwrap_or_default();
-        let of_pod = |name: &str| self.place_of(self.store.find("Pod", namespace, name)?);
-        if let Some(pod) = &source.pod {
-            return Some((of_pod(pod)?, container));
-        }
-        // People save a log as `web.log`, `web.previous.log` or `web.CONTAINER.log`.
-        let mut pieces = source.file_name().split('.');
-        let stem = pieces.next().unwrap_or_default();
-        let name = source.attribute("workload").unwrap_or(stem);
-        let controller = CONTROLLERS
-            .into_iter()
-            .find_map(|kind| self.store.find(kind, namespace, name));
-        let named = controller
-            .and_then(|it| self.place_of(it))
-            .or_else(|| of_pod(name));
-        let named = named.or_else(|| {
-            self.workloads_by_name
-                .get(&placed(namespace, name))
-                .first()
-                .copied()
-        });
-        let piece = pieces.find(|piece| !matches!(*piece, "log" | "txt" | "previous"));
-        match named {
-            Some(place) => Some((place, piece.unwrap_or(container))),
-            None => Some((
-                only_failing.filter(|_| source.attribute("layout").is_none())?,
-                "",
-            )),
-        }
-    }
-
-    /// Whether an error goes on to the end of its log. A pod that works has to repeat it, and to have done so lately.
-    fn lasts(&self, sign: &Sign, source: &Source, is_failing: bool) -> bool {
-        let is_near = |end: Option<Time>| {
-            end.zip(sign.proof.time())
-                .is_none_or(|(end, time)| end.since(time) < LOG_SILENCE)
-        };
-        is_near(source.last) && (is_failing || (sign.count >= 2 && is_near(self.now)))
-    }
-
     fn add_services(&mut self) {
         if self.store.all("Service").next().is_none() {
             return;
@@ -361,6 +311,9 @@ impl<'a> Cluster<'a> {
         }
         for object in self.store.all("Service") {
             let service = self.service(object, &by_label);
+            for backend in &service.backends {
+                self.workloads[*backend].services.push(self.services.len());
+            }
             self.services_by_name
                 .add(placed(&object.namespace, &object.name), self.services.len());
             self.services_by_ip.add(
@@ -381,6 +334,7 @@ impl<'a> Cluster<'a> {
             pods: 0,
             ready_pods: 0,
             has_endpoints: service::has_endpoints(object, endpoints),
+            are_pods_listed: self.store.lists("Pod", &object.namespace),
             callers: Vec::new(),
             failures: Vec::new(),
         };
@@ -436,39 +390,6 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    /// What the cluster's DNS makes of a host that a pod in this namespace asks for.
-    pub(crate) fn resolve<'h>(&self, own_namespace: &'h str, host: &'h str) -> Resolved<'h> {
-        if host.starts_with(|first: char| first.is_ascii_digit()) {
-            return self
-                .services_by_ip
-                .get(host)
-                .first()
-                .map_or(Resolved::Outside, |at| Resolved::Service(*at));
-        }
-        let parts = Vec::from_iter(host.split('.'));
-        let length = parts
-            .iter()
-            .skip(1)
-            .position(|part| *part == "svc")
-            .map(|at| at + 1);
-        let (namespace, name) = match parts[..length.unwrap_or(parts.len())] {
-            [name] => (own_namespace, name),
-            // One pod behind a headless Service.
-            [_, name] if length.is_none() && self.service_place(own_namespace, name).is_some() => {
-                (own_namespace, name)
-            }
-            [name, namespace] | [_, name, namespace]
-                if length.is_some() || self.store.lists("Service", namespace) =>
-            {
-                (namespace, name)
-            }
-            [name, namespace] if self.service_place(namespace, name).is_some() => (namespace, name),
-            _ => return Resolved::Outside,
-        };
-        self.service_place(namespace, name)
-            .map_or(Resolved::NoService { namespace, name }, Resolved::Service)
-    }
-
     fn service_place(&self, namespace: &str, name: &str) -> Option<usize> {
         let object = self.store.find("Service", namespace, name)?;
         self.services_by_name
@@ -495,6 +416,12 @@ impl<'a> Cluster<'a> {
         self.place_of(object).map(|at| &self.workloads[at])
     }
 
+    pub(crate) fn workloads_in(&self, namespace: &str) -> impl Iterator<Item = &Workload<'a>> {
+        self.workloads_by_name
+            .within(namespace)
+            .map(|at| &self.workloads[at])
+    }
+
     pub(crate) fn workloads_around(&self, namespace: &str, name: &str) -> Vec<&Workload<'a>> {
         let places = self.workloads_by_name.around(namespace, name);
         places.into_iter().map(|at| &self.workloads[at]).collect()
@@ -507,24 +434,20 @@ impl<'a> Cluster<'a> {
 
     /// The quotas, LimitRanges or NetworkPolicies of a namespace.
     pub(crate) fn policies(&self, kind: &str, namespace: &str) -> Vec<&'a Object> {
-        let places = self.policies_by_namespace.get(&placed(namespace, kind));
-        places.iter().map(|at| self.policies[*at]).collect()
+        let scope = placed(kind, namespace);
+        self.objects_by_name
+            .within(&scope)
+            .map(|at| self.objects[at])
+            .collect()
     }
 
-    /// A workload's latest Job that has ended or has failed pods. A CronJob's are named for their minute.
-    pub(crate) fn latest_job(&self, place: usize) -> Option<&'a Object> {
-        let jobs = self
-            .jobs_by_owner
-            .get(&place.to_string())
-            .iter()
-            .map(|at| self.jobs[*at]);
-        let has_a_result = |job: &&Object| {
-            ["status/conditions", "status/failed", "status/succeeded"]
-                .iter()
-                .any(|path| !matches!(job.state(path).text(), "" | "0"))
-        };
-        jobs.filter(has_a_result)
-            .max_by_key(|job| (job.created, &job.name))
+    /// The object that a name which does not exist may be a slip for.
+    pub(crate) fn near(&self, kind: &str, namespace: &str, name: &str) -> Option<&'a Object> {
+        let places = self.objects_by_name.around(&placed(kind, namespace), name);
+        places
+            .into_iter()
+            .map(|at| self.objects[at])
+            .find(|it| is_near(&it.name, name))
     }
 
     /// An object's latest notice with one of these reasons.

@@ -1,11 +1,17 @@
 //! A pod that stands for its like, and its containers.
 
+use std::time::Duration;
+
+use whydown_sdk::Time;
+
 use super::quantity::{Amount, amount};
 use crate::read::field::Field;
 use crate::read::notices::{Notice, latest};
 use crate::read::object::{Health, Object};
 
 pub(crate) const PROBES: [&str; 3] = ["startupProbe", "livenessProbe", "readinessProbe"];
+/// After a run this long, the kubelet itself forgets a container's earlier crashes.
+const STABLE_RUN: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Clone)]
 pub(crate) struct Pod<'a> {
@@ -15,14 +21,16 @@ pub(crate) struct Pod<'a> {
     /// Of all the replicas that it stands for.
     pub(crate) notices: Vec<&'a Notice>,
     pub(crate) replicas: u64,
+    pub(super) now: Option<Time>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Container<'a> {
     pub(crate) name: &'a str,
     pub(crate) spec: Field<'a>,
     pub(crate) status: Field<'a>,
     pub(crate) is_init: bool,
+    now: Option<Time>,
 }
 
 /// A field of a controller's pod template.
@@ -69,6 +77,22 @@ impl<'a> Pod<'a> {
         is_pending || (self.is_hearsay() && self.notice(&["FailedScheduling"], &[]).is_some())
     }
 
+    pub(crate) fn is_failing(&self) -> bool {
+        matches!(self.object.health, Health::NotReady | Health::Failed) && !self.is_unscheduled()
+    }
+
+    /// Whether a program of it has run, and has crashed or is not ready.
+    pub(crate) fn has_run_and_fails(&self) -> bool {
+        let fails = |it: &Container<'_>| it.is_crashing() || (it.is_running() && !it.is_ready());
+        // The row of a pod with several containers shows only one word for all.
+        let shown = self.object.state("printed/status").text();
+        self.is_failing()
+            && (matches!(
+                shown.trim_start_matches("Init:"),
+                "Running" | "CrashLoopBackOff" | "Error"
+            ) || self.containers().iter().any(fails))
+    }
+
     /// Whether some container has yet to start.
     pub(crate) fn is_starting(&self) -> bool {
         let is_waiting = |it: &Container<'_>| it.status.at("state/waiting").is_known();
@@ -106,6 +130,7 @@ impl<'a> Pod<'a> {
                     spec,
                     status,
                     is_init,
+                    now: self.now,
                 });
             }
         }
@@ -193,21 +218,33 @@ impl<'a> Container<'a> {
         self.status.at("state/running").is_known()
     }
 
-    /// How its latest run ended.
+    pub(crate) fn running_for(&self) -> Option<Duration> {
+        let started = self.status.at("state/running/startedAt").time()?;
+        Some(self.now?.since(started))
+    }
+
+    fn has_settled(&self) -> bool {
+        self.running_for().is_some_and(|time| time > STABLE_RUN)
+    }
+
+    /// How its latest run ended, unless it has run for long since.
     pub(crate) fn ending(&self) -> Field<'a> {
+        if self.has_settled() {
+            return Field::default();
+        }
         self.status
             .at("state/terminated")
             .or(self.status.at("lastState/terminated"))
     }
 
-    /// Whether it has exited with an error, and has not been ready since.
+    /// Whether it is not ready, and has lately exited with an error.
     pub(crate) fn is_crashing(&self) -> bool {
         let code = self.ending().get("exitCode");
         !self.is_ready()
             && if code.is_set() {
                 code.text() != "0"
             } else {
-                self.restarts() > 0
+                self.restarts() > 0 && !self.has_settled()
             }
     }
 

@@ -1,10 +1,12 @@
 //! A Service with what is behind it, as the endpoint controller sees that, and with who calls it.
 
+use whydown_text::qualified;
+
 use super::workload::Call;
 use crate::read::field::Field;
 use crate::read::object::Object;
 use crate::read::signs::Sign;
-use crate::words::{list, qualified};
+use crate::words::list;
 
 pub(crate) struct Service<'a> {
     pub(crate) object: &'a Object,
@@ -14,22 +16,12 @@ pub(crate) struct Service<'a> {
     pub(crate) ready_pods: usize,
     /// Whether its Endpoints list a ready address. `None` if they were not collected.
     pub(crate) has_endpoints: Option<bool>,
+    /// Whether the pods of its namespace were collected.
+    pub(super) are_pods_listed: bool,
     /// The workloads that are set to call it, each with the place of that call.
     pub(crate) callers: Vec<(usize, usize)>,
     /// The workloads whose logs show that they fail to reach it.
     pub(crate) failures: Vec<(usize, &'a Sign)>,
-}
-
-/// What a host name stands for.
-pub(crate) enum Resolved<'h> {
-    /// By its place in the cluster's list.
-    Service(usize),
-    /// It has the form of a Service's name, and the evidence has no such Service.
-    NoService {
-        namespace: &'h str,
-        name: &'h str,
-    },
-    Outside,
 }
 
 impl<'a> Service<'a> {
@@ -55,10 +47,13 @@ impl<'a> Service<'a> {
         list(self.ports().items().map(|port| port.text_at("port")))
     }
 
+    pub(super) fn is_headless(&self) -> bool {
+        self.object.setting("spec/clusterIP").text() == "None"
+    }
+
     /// Whether its name stands for the pods themselves, or for another name, so that its ports restrict nothing.
     pub(crate) fn is_only_a_name(&self) -> bool {
-        self.object.setting("spec/clusterIP").text() == "None"
-            || self.object.setting("spec/type").text() == "ExternalName"
+        self.is_headless() || self.object.setting("spec/type").text() == "ExternalName"
     }
 
     /// The pod's port to which one of its ports leads. Absent if a table does not show it.
@@ -75,7 +70,10 @@ impl<'a> Service<'a> {
     pub(crate) fn is_down(&self) -> bool {
         match self.has_endpoints {
             Some(has_some) => !has_some && self.ready_pods == 0,
-            None => !self.backends.is_empty() && self.ready_pods == 0,
+            None => {
+                self.ready_pods == 0
+                    && (self.pods > 0 || (self.are_pods_listed && !self.backends.is_empty()))
+            }
         }
     }
 }

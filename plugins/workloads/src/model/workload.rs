@@ -1,17 +1,19 @@
 //! A top owner with its pods, and how to name and change it.
 
-use whydown_sdk::{Finding, Proof, Rule};
+use whydown_sdk::{Finding, Proof, Rule, Time};
+use whydown_text::{
+    is_platform, kubectl, qualified, shell, without_hash, without_ordinal, without_random_end,
+    workload_of_owner, workload_of_pod,
+};
 
 use super::pod::{Container, Pod, template};
 use crate::read::address::Address;
 use crate::read::field::Field;
-use crate::read::object::{Health, Object};
+use crate::read::object::Object;
 use crate::read::signs::{Sign, Trouble};
 use crate::read::store::Store;
-use crate::words::{is_platform_namespace, json_string, kubectl, qualified, shell};
+use crate::words::json_string;
 
-/// The letters of the suffixes that controllers add. They have no vowels, so that no words come about.
-const SUFFIX_LETTERS: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
 /// How the platform's pods begin, for printouts that do not tell the namespace.
 const PLATFORM_NAMES: [&str; 9] = [
     "kube-",
@@ -59,14 +61,11 @@ pub(crate) struct Workload<'a> {
     pub(crate) unwell: Vec<Pod<'a>>,
     pub(crate) logged: Vec<Logged<'a>>,
     pub(crate) calls: Vec<Call<'a>>,
-}
-
-fn without_suffix(name: &str, lengths: std::ops::RangeInclusive<usize>) -> Option<&str> {
-    let (rest, suffix) = name.rsplit_once('-')?;
-    let is_generated = suffix
-        .bytes()
-        .all(|byte| SUFFIX_LETTERS.contains(&byte) || (byte.is_ascii_digit() && suffix.len() > 5));
-    (lengths.contains(&suffix.len()) && is_generated).then_some(rest)
+    /// The Services that select it, by their places in the cluster's list.
+    pub(crate) services: Vec<usize>,
+    /// Its latest Job that has ended or has failed pods.
+    pub(crate) latest_job: Option<&'a Object>,
+    now: Option<Time>,
 }
 
 /// The kind and name of what is at the top of an object's owners. Where those were not collected, names tell.
@@ -90,7 +89,7 @@ pub(super) fn top_owner<'a>(store: &'a Store, object: &'a Object) -> (&'a str, &
         return (kind, name);
     }
     let middle = find(kind, name);
-    let stem = without_suffix(name, 6..=10);
+    let stem = without_hash(name);
     match (middle.and_then(|it| it.owner.as_ref()), stem) {
         (Some((kind, name)), _) if kind_has_template(kind) => (kind, name),
         (None, Some(stem)) if !middle.is_some_and(Object::is_whole) && kind == "ReplicaSet" => {
@@ -110,11 +109,7 @@ fn kind_has_template(kind: &str) -> bool {
 
 fn guess_owner<'a>(store: &Store, pod: &'a Object) -> (&'a str, &'a str) {
     let name = &*pod.name;
-    let numbered = name
-        .rsplit_once('-')
-        .filter(|(_, ordinal)| ordinal.parse::<u16>().is_ok())
-        .map(|(set, _)| set);
-    let Some(owner) = without_suffix(name, 5..=5).or(numbered) else {
+    let Some(owner) = without_random_end(name).or(without_ordinal(name)) else {
         return ("Pod", name);
     };
     let kinds = [
@@ -129,7 +124,7 @@ fn guess_owner<'a>(store: &Store, pod: &'a Object) -> (&'a str, &'a str) {
         .find(|kind| store.find(kind, &pod.namespace, owner).is_some())
     {
         Some(kind) => (kind, owner),
-        None if without_suffix(owner, 6..=10).is_some() => ("ReplicaSet", owner),
+        None if without_hash(owner).is_some() => ("ReplicaSet", owner),
         None => ("", owner),
     }
 }
@@ -140,6 +135,7 @@ impl<'a> Workload<'a> {
         namespace: &'a str,
         name: &'a str,
         object: Option<&'a Object>,
+        now: Option<Time>,
     ) -> Self {
         Self {
             kind,
@@ -150,6 +146,9 @@ impl<'a> Workload<'a> {
             unwell: Vec::new(),
             logged: Vec::new(),
             calls: Vec::new(),
+            services: Vec::new(),
+            latest_job: None,
+            now,
         }
     }
 
@@ -159,6 +158,18 @@ impl<'a> Workload<'a> {
             controller: self.object,
             notices: Vec::new(),
             replicas: 1,
+            now: self.now,
+        }
+    }
+
+    /// A CronJob's are named for their minute.
+    pub(super) fn add_job(&mut self, job: &'a Object) {
+        let has_a_result = ["status/conditions", "status/failed", "status/succeeded"]
+            .iter()
+            .any(|path| !matches!(job.state(path).text(), "" | "0"));
+        let is_older = |known: &Object| (known.created, &known.name) < (job.created, &job.name);
+        if has_a_result && self.latest_job.is_none_or(is_older) {
+            self.latest_job = Some(job);
         }
     }
 
@@ -196,14 +207,28 @@ impl<'a> Workload<'a> {
     }
 
     pub(crate) fn is_failing(&self) -> bool {
-        self.unwell.iter().any(|pod| {
-            matches!(pod.object.health, Health::NotReady | Health::Failed) && !pod.is_unscheduled()
-        })
+        self.unwell.iter().any(Pod::is_failing)
+    }
+
+    /// Only then can what it calls be the reason.
+    pub(crate) fn has_run_and_fails(&self) -> bool {
+        self.unwell.iter().any(Pod::has_run_and_fails)
+    }
+
+    /// What plugins that go by names alone call it, if that is not its name: `db` for the bare pod `db-0`.
+    pub(crate) fn other_name(&self) -> Option<&'a str> {
+        let pod = self.unwell.first()?.object;
+        let by_owner = pod
+            .owner
+            .as_ref()
+            .and_then(|(kind, name)| workload_of_owner(kind, name));
+        let name = by_owner.unwrap_or_else(|| workload_of_pod(&pod.name, Some(&pod.node)));
+        Some(name).filter(|name| *name != self.name)
     }
 
     /// The platform's programs fail for reasons that other plugins know.
     pub(crate) fn is_platform(&self) -> bool {
-        is_platform_namespace(self.namespace)
+        is_platform(self.namespace)
             || (self.namespace.is_empty()
                 && PLATFORM_NAMES
                     .iter()
@@ -217,6 +242,12 @@ impl<'a> Workload<'a> {
             .rev()
             .copied()
             .filter(move |it| it.sign.trouble == trouble)
+    }
+
+    /// An error of one of these kinds that names no address, as Java's and Python's often do.
+    pub(crate) fn vague_error(&self, troubles: &[Trouble]) -> Option<&'a Sign> {
+        let mut signs = self.logged.iter().rev().map(|it| it.sign);
+        signs.find(|sign| troubles.contains(&sign.trouble) && sign.addresses.is_empty())
     }
 
     /// `shop/web`, for the middle of a sentence.
@@ -268,7 +299,7 @@ impl<'a> Workload<'a> {
         if self.kind == "CronJob" {
             patch = format!(r#"{{"spec":{{"jobTemplate":{patch}}}}}"#);
         }
-        kubectl(self.namespace, "patch", &[&target, "-p", &patch])
+        kubectl(self.namespace, "patch {} -p", &[&target, &patch])
     }
 
     /// The same for members of one container.

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::net::Ipv4Addr;
 
-use crate::words::{has_any, word_after};
+use whydown_text::word_after;
+
+use crate::words::has_any;
 
 /// What stands before the host in the errors of Go, Java, Node.js, Python, libpq, MySQL, nginx, curl and BusyBox.
 const BEFORE_A_HOST: [&str; 15] = [
@@ -38,6 +40,7 @@ const OWN_SETTINGS: [&str; 9] = [
     "EXTERNAL",
     "ALLOWED",
 ];
+const CREDENTIALS: [&str; 7] = ["PASS", "TOKEN", "SECRET", "KEY", "AUTH", "USER", "CRED"];
 const SOURCE_FILES: [&str; 9] = [
     ".go", ".java", ".py", ".js", ".rb", ".rs", ".cc", ".c", ".h",
 ];
@@ -109,27 +112,43 @@ pub(crate) fn is_port_setting(key: &str) -> bool {
     ends_with_any(key, &["PORT"])
 }
 
-/// The addresses in a variable's value, or with no key in a command's argument.
+/// The addresses in a variable's value, or with no key in a command's argument. A flag in it is a key too.
 pub(crate) fn in_setting(key: &str, value: &str) -> Vec<Address> {
-    let upper = key.to_ascii_uppercase();
-    if has_any(&upper, &OWN_SETTINGS) {
+    let names_a_host = ends_with_any(key, &HOST_SETTINGS) && !value.trim().contains(' ');
+    let is_one_of = |name: &str, words: &[&str]| has_any(&name.to_ascii_uppercase(), words);
+    if is_one_of(key, &OWN_SETTINGS) {
         return Vec::new();
     }
-    let names_a_host = ends_with_any(key, &HOST_SETTINGS) && !value.trim().contains(' ');
-    let may_be_a_credential = has_any(
-        &upper,
-        &["PASS", "TOKEN", "SECRET", "KEY", "AUTH", "USER", "CRED"],
-    ) && !names_a_host;
-    let read = |piece: &str| match piece.contains("://") {
-        true => Address::of_url(piece),
-        false if may_be_a_credential => None,
-        false => Address::parse(piece.rsplit('=').next()?)
-            .filter(|it| it.port.is_some() || (names_a_host && !piece.contains('='))),
-    };
-    value
+    let is_secret_key = is_one_of(key, &CREDENTIALS) && !names_a_host;
+    let (mut found, mut previous) = (Vec::new(), "");
+    for piece in value
         .split([' ', ',', '\n', '\t', '"', '\''])
-        .filter_map(read)
-        .collect()
+        .filter(|it| !it.is_empty())
+    {
+        let flag = match piece.split_once('=') {
+            Some((name, _)) if !name.contains("://") => name,
+            _ if awaits_value(previous) => previous.trim_end_matches('='),
+            _ => "",
+        };
+        previous = piece;
+        let address = if piece.contains("://") {
+            Address::of_url(piece)
+        } else {
+            let is_a_host =
+                |it: &Address| it.port.is_some() || (names_a_host && !piece.contains('='));
+            let is_secret_flag =
+                || is_one_of(flag, &CREDENTIALS) && !ends_with_any(flag, &HOST_SETTINGS);
+            let address = piece.rsplit('=').next().and_then(Address::parse);
+            address.filter(|it| is_a_host(it) && !is_secret_key && !is_secret_flag())
+        };
+        found.extend(address.filter(|_| !is_one_of(flag, &OWN_SETTINGS)));
+    }
+    found
+}
+
+/// Whether it is a flag whose value is the next word.
+pub(crate) fn awaits_value(word: &str) -> bool {
+    word.starts_with('-') && !word.trim_end_matches('=').contains(['=', ' ', ':'])
 }
 
 /// The addresses in an error, the likeliest to be its subject first.
@@ -194,6 +213,13 @@ mod tests {
                 "web:80",
             ),
             ("", "--upstream=cart:7000", "cart:7000"),
+            ("", "--advertise-addr=web:7946", ""),
+            (
+                "",
+                "serve --listen 'web:80' --auth-server login:9000",
+                "login:9000",
+            ),
+            ("", "--user=app:1000", ""),
         ] {
             assert_eq!(shown(&in_setting(key, value)), addresses, "{key}={value}");
         }

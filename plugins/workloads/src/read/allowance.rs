@@ -1,7 +1,6 @@
 //! Shares out the memory of the plugin, and that in which the host keeps events for it to quote.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use whydown_text::{Allowance, Share};
 
 /// Of the 256 MiB that a plugin has. The rest is for names, indexes and findings.
 const TEXT_BYTES: usize = 130 << 20;
@@ -20,44 +19,17 @@ pub(super) enum Quoted {
 const QUOTED_BYTES: [usize; 3] = [6 << 20, 10 << 20, 12 << 20];
 
 #[derive(Default)]
-pub(super) struct Allowance {
-    text: Rc<Cell<usize>>,
-    quoted: [Rc<Cell<usize>>; 3],
+pub(super) struct Allowances {
+    text: Allowance,
+    quoted: [Allowance; 3],
 }
 
-/// Bytes that are given back when it is dropped.
-pub(super) struct Share {
-    used: Rc<Cell<usize>>,
-    bytes: usize,
-}
-
-impl Drop for Share {
-    fn drop(&mut self) {
-        self.used.set(self.used.get() - self.bytes);
-    }
-}
-
-fn take(used: &Rc<Cell<usize>>, bytes: usize, limit: usize) -> Option<Share> {
-    let total = used.get() + bytes;
-    (total <= limit).then(|| {
-        used.set(total);
-        Share {
-            used: used.clone(),
-            bytes,
-        }
-    })
-}
-
-impl Allowance {
+impl Allowances {
     pub(super) fn text(&self, bytes: usize) -> Option<Share> {
-        take(&self.text, bytes, TEXT_BYTES)
+        self.text.take(bytes, TEXT_BYTES)
     }
 
     pub(super) fn quote(&self, bytes: usize, class: Quoted) -> Option<Share> {
-        take(
-            &self.quoted[class as usize],
-            bytes,
-            QUOTED_BYTES[class as usize],
-        )
+        self.quoted[class as usize].take(bytes, QUOTED_BYTES[class as usize])
     }
 }

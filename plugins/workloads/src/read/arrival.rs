@@ -144,8 +144,15 @@ impl<'a> Arrival<'a> {
             self.status.get("phase").text(),
             self.body.get("printed").text_at("status"),
         );
-        if self.is_leaving || phase == "Succeeded" || matches!(shown, "Completed" | "Terminating") {
-            return Health::Over;
+        let is_gated = self
+            .condition("PodScheduled")
+            .is_some_and(|it| it.get("reason").text() == "SchedulingGated");
+        if self.is_leaving
+            || is_gated
+            || phase == "Succeeded"
+            || matches!(shown, "Completed" | "Terminating" | "SchedulingGated")
+        {
+            return Health::Idle;
         }
         if phase == "Failed" {
             return Health::Failed;
@@ -178,7 +185,7 @@ impl<'a> Arrival<'a> {
         let is_well = self.health == Health::Well;
         let has_copies = matches!(&**kind, "ReplicaSet" | "DaemonSet" | "Job")
             || (&**kind == "StatefulSet" && is_well);
-        if !has_copies || self.health == Health::Over {
+        if !has_copies || self.health == Health::Idle {
             return None;
         }
         let mut traits = vec![
@@ -227,7 +234,7 @@ impl<'a> Arrival<'a> {
                 &["metadata", "spec", "status", "printed"]
             }
             "ServiceAccount" => &[],
-            "Pod" if self.health == Health::Over => &[],
+            "Pod" if self.health == Health::Idle => &[],
             "Pod" if self.health == Health::Well => &["spec", "printed"],
             "ReplicaSet" | "ReplicationController"
                 if object.owner.is_some() && self.seems_well() =>

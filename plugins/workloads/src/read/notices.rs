@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use whydown_sdk::{Log, Proof, Resource, Time, parse_duration};
+use whydown_text::word_after;
 
 use super::field::Field;
 use super::object::Object;
 use super::{key, store};
-use crate::words::{clipped, word_after};
+use crate::words::clipped;
 
 /// What the kubelet logs each time that it fails to start a container.
 pub(crate) const KUBELET_LITERALS: [&str; 4] = [
@@ -62,6 +63,8 @@ pub(crate) struct Notice {
     pub(crate) message: Box<str>,
     /// Empty if it does not tell.
     pub(crate) container: Box<str>,
+    /// The node whose kubelet wrote it. Empty if it does not tell.
+    pub(crate) node: Box<str>,
     pub(crate) count: u64,
     pub(crate) first: Option<Time>,
     pub(crate) last: Option<Time>,
@@ -95,13 +98,16 @@ impl Notice {
         crate::words::has_any(&self.message, phrases)
     }
 
-    /// Messages that differ only in numbers, such as addresses, are repeats.
+    /// Messages that differ only in addresses, times and durations are repeats. A status or a name sets them apart.
     fn repeats(&self, other: &Self) -> bool {
-        let is_word = |byte: &u8| !byte.is_ascii_digit();
-        let words = self.message.bytes().filter(is_word);
+        let is_steady = |word: &&str| {
+            !word.bytes().any(|byte| byte.is_ascii_digit())
+                || !word.trim_end_matches([':', '.']).contains([':', '.'])
+        };
+        let words = self.message.split(' ').filter(is_steady);
         self.reason == other.reason
             && self.container == other.container
-            && words.eq(other.message.bytes().filter(is_word))
+            && words.eq(other.message.split(' ').filter(is_steady))
     }
 }
 
@@ -138,6 +144,7 @@ impl Notices {
                 "message" => message = value,
                 "note" => (message, pointer) = (value, "/note"),
                 "reason" => reason = value,
+                "source" | "deprecatedSource" => notice.node = value.text_at("host").into(),
                 "count" | "deprecatedCount" => {
                     notice.count = notice.count.max(value.number().unwrap_or(1))
                 }
@@ -176,6 +183,7 @@ impl Notices {
             notice = Notice {
                 message: Box::default(),
                 container: Box::default(),
+                node: Box::default(),
                 proof: None,
                 ..notice
             };
@@ -258,12 +266,13 @@ impl Notices {
         super::beginning(&self.by_object, [kind, "\0"].concat())
     }
 
+    pub(crate) fn find(&self, kind: &str, namespace: &str, name: &str) -> Option<&Noticed> {
+        self.by_object.get(&key(kind, name, namespace))
+    }
+
     /// Those about an object, less those about an earlier one of its name.
     pub(crate) fn about<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Notice> {
-        let under = |namespace: &str| {
-            self.by_object
-                .get(&key(object.kind, &object.name, namespace))
-        };
+        let under = |namespace: &str| self.find(object.kind, namespace, &object.name);
         let unplaced = if object.namespace.is_empty() {
             None
         } else {

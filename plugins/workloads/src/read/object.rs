@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use whydown_sdk::{Proof, Time};
+use whydown_text::Share;
 
-use super::allowance::Share;
 use super::field::Field;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,8 +58,8 @@ pub(crate) enum Health {
     Restarted,
     NotReady,
     Failed,
-    /// Completed, or being deleted.
-    Over,
+    /// Not meant to run now: completed, being deleted, or held back by a scheduling gate.
+    Idle,
 }
 
 impl Health {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use whydown_sdk::{Log, Proof, Source};
+use whydown_text::is_platform;
 
 use super::address::{self, Address};
-use crate::words::{clipped, has_any, is_platform_namespace};
+use crate::words::{clipped, has_any};
 
 const MAX_LOGS: usize = 10_000;
 const SIGNS_OF_ONE_KIND: usize = 6;
@@ -96,6 +97,30 @@ pub(crate) struct Sign {
     pub(crate) count: u64,
 }
 
+impl Sign {
+    /// Whether a failed lookup got no proper answer, which it need not tell.
+    pub(crate) fn is_unanswered(&self) -> bool {
+        has_any(
+            &self.line,
+            &[
+                "timeout",
+                "Temporary failure",
+                "EAI_AGAIN",
+                "refused",
+                "misbehaving",
+            ],
+        )
+    }
+
+    /// Whether a name server answered that it does not know the name.
+    pub(crate) fn is_answered(&self) -> bool {
+        has_any(
+            &self.line,
+            &["no such host", "ENOTFOUND", "not known", "does not resolve"],
+        )
+    }
+}
+
 /// The signs in one log.
 pub(crate) struct Signs {
     pub(crate) source: Source,
@@ -112,7 +137,7 @@ pub(crate) struct Logs {
 fn is_an_applications(log: &Log<'_>) -> bool {
     let source = log.source();
     match (&source.namespace, &source.pod) {
-        (Some(namespace), _) if is_platform_namespace(namespace) => false,
+        (Some(namespace), _) if is_platform(namespace) => false,
         (_, Some(_)) => true,
         _ if source.attribute("workload").is_some() => true,
         _ => {

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use whydown_sdk::{Resource, Time};
 
-use super::allowance::Allowance;
+use super::allowance::Allowances;
 use super::arrival::Arrival;
 use super::object::{Form, Object, Shape};
 use super::{beginning, key};
@@ -53,6 +53,17 @@ pub(crate) fn kinds() -> impl Iterator<Item = &'static str> {
     CONTROLLERS.into_iter().chain(OTHER_KINDS)
 }
 
+/// A kind as the API's paths and quotas have it.
+pub(crate) fn plural(kind: &str) -> String {
+    match kind {
+        "Endpoints" => "endpoints".into(),
+        "Ingress" => "ingresses".into(),
+        "NetworkPolicy" => "networkpolicies".into(),
+        "StorageClass" => "storageclasses".into(),
+        _ => kind.to_ascii_lowercase() + "s",
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Store {
     objects: BTreeMap<String, Object>,
@@ -62,7 +73,7 @@ pub(crate) struct Store {
     lists: BTreeSet<String>,
     /// The same, of which it has at least one object.
     seen: BTreeSet<String>,
-    allowance: Allowance,
+    allowance: Allowances,
     /// The latest moment that an object tells of.
     pub(crate) latest: Option<Time>,
     pub(crate) left_out: u64,
@@ -122,8 +133,8 @@ impl Store {
         if !is_new || self.lists.contains(&key) {
             return;
         }
-        let plural = object.kind.to_ascii_lowercase() + "s";
-        if resource.source().file_name().contains(&plural) || !self.seen.insert(key.clone()) {
+        let is_named_for_it = resource.source().file_name().contains(&plural(object.kind));
+        if is_named_for_it || !self.seen.insert(key.clone()) {
             self.lists.insert(key);
         }
     }

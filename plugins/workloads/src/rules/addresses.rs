@@ -1,20 +1,24 @@
-//! Workloads that call an address that no Service offers, or cannot resolve one that does.
+//! Workloads that call an address that no Service offers.
 
 use whydown_sdk::prelude::*;
+use whydown_text::kubectl;
 
+use super::dns::DNS_FAILING;
 use super::{COLLECT_CALLS, PROGRAM_FAILS, quota, rule};
 use crate::model::Cluster;
-use crate::model::service::{Resolved, Service};
+use crate::model::dns::Resolved;
+use crate::model::service::Service;
 use crate::model::workload::{Call, Workload};
 use crate::read::address::Address;
 use crate::read::signs::{Sign, Trouble};
 use crate::report::{Quoting, Report};
-use crate::words::{is_near, kubectl, list, squeezed};
+use crate::words::{extends, is_near, squeezed};
 
-pub(super) const RULES: &[Rule] = &[UNKNOWN_ADDRESS, DNS_FAILING];
+pub(super) const RULES: &[Rule] = &[UNKNOWN_ADDRESS];
 
 /// So many Services have these that they do not tell which one is meant.
 const USUAL_PORTS: [u64; 7] = [80, 443, 3000, 5000, 8000, 8080, 8443];
+const NOT_RUN: &str = "That the call fails. The pods have not come so far as to make it.";
 
 const UNKNOWN_ADDRESS: Rule = rule("unknown-address", "A workload calls an address that no Service offers")
     .explains(PROGRAM_FAILS)
@@ -27,18 +31,11 @@ const UNKNOWN_ADDRESS: Rule = rule("unknown-address", "A workload calls an addre
         alarm!(database!(), pod!("web", "env: [{name: DB_HOST, value: db}, {name: DB_PORT, value: '5433'}]", status!(crashing))),
         alarm!(database!(), service!("web", "web", "port: 80"), pod!("web", "image: web", status!(crashing)), log!("web", "dial tcp: lookup cart on 10.96.0.10:53: no such host")),
         quiet!(database!(), service!("web", "web", "port: 80"), pod!("web", "env: [{name: TRACING_ADDR, value: 'collector:4317'}]", status!(ready))),
-    ]);
-
-const DNS_FAILING: Rule = rule("dns-failing", "A workload cannot resolve names that exist")
-    .explains(PROGRAM_FAILS)
-    .meaning("The pod does not ask the cluster's DNS: its `dnsPolicy` is `None` or `Default`, or it has `hostNetwork` without `ClusterFirstWithHostNet`. If its settings are the usual ones, this is only a symptom.")
-    .look_alikes("A name is unknown for a moment if a pod starts before the Service is made. If many workloads fail, look at the cluster's DNS.")
-    .next_steps(&["Use `dnsPolicy: ClusterFirst`."])
-    .collect("The pod as YAML, since `describe` leaves its DNS settings out, and its log.")
-    .sources(&["kubernetes/kubernetes v1.36, pkg/kubelet/network/dns/dns.go"])
-    .examples(&[
-        alarm!(database!(), pod!("web", "image: web", status!(crashing), "dnsPolicy: Default"), log!("web", "dial tcp: lookup db on 192.0.2.1:53: no such host")),
-        quiet!(database!(), pod!("web", "image: web", status!(ready)), log!("web", "dial tcp: lookup db on 10.96.0.10:53: no such host")),
+        quiet!(database!(), service!("web", "web", "port: 80"), pod!("web", "env: [{name: METRICS_URL, value: 'http://web-metrics'}]", status!(ready))),
+        // In the namespace `shop`, and not behind the Service `shop`.
+        quiet!(database!(), service!("shop", "web", "port: 80"), pod!("web", "env: [{name: DB_ADDR, value: 'db.shop:5432'}]", status!(ready))),
+        quiet!(service!("web", "web", "port: 80"), pod!("web", "args: [--advertise-addr, 'web:7946']", status!(ready))),
+        quiet!(database!(), pod!("web", "env: [{name: DB_ADDR, value: 'db:5433'}]", status!(waiting "ImagePullBackOff", "Back-off pulling image"))),
     ]);
 
 struct Caller<'c, 'a> {
@@ -49,7 +46,8 @@ struct Caller<'c, 'a> {
 pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
     for workload in cluster.workloads.iter().filter(|it| !it.is_platform()) {
         let caller = Caller { cluster, workload };
-        if caller.report_dns(report) {
+        // A fault of DNS makes all its addresses look wrong.
+        if report.has_finding(&DNS_FAILING, workload) {
             continue;
         }
         for call in &workload.calls {
@@ -116,14 +114,9 @@ impl<'c, 'a> Caller<'c, 'a> {
             .find(names_it)
     }
 
-    /// An error of one of these kinds that names no address, as Java's and Python's often do.
-    fn vague_error(&self, troubles: &[Trouble]) -> Option<&'a Sign> {
-        self.workload
-            .logged
-            .iter()
-            .rev()
-            .map(|it| it.sign)
-            .find(|sign| troubles.contains(&sign.trouble) && sign.addresses.is_empty())
+    /// Whether its pods are stuck before any call is made, so that a wrong address is not why.
+    fn has_yet_to_run(&self) -> bool {
+        self.workload.is_failing() && !self.workload.has_run_and_fails()
     }
 
     fn base(
@@ -180,13 +173,8 @@ impl<'c, 'a> Caller<'c, 'a> {
                     "Correct it: {}.",
                     kubectl(
                         workload.namespace,
-                        "set env",
-                        &[
-                            &target,
-                            "-c",
-                            call.container,
-                            &[variable, "=", &value].concat()
-                        ]
+                        "set env {} -c",
+                        &[&target, call.container, &[variable, "=", &value].concat()]
                     )
                 )
             }
@@ -222,7 +210,7 @@ impl<'c, 'a> Caller<'c, 'a> {
         let named = self
             .error_about(&call.address.host, &troubles)
             .or_else(|| self.error_about(ip, &troubles));
-        let error = named.or_else(|| self.vague_error(&troubles));
+        let error = named.or_else(|| self.workload.vague_error(&troubles));
         let backends = service
             .backends
             .iter()
@@ -265,11 +253,12 @@ impl<'c, 'a> Caller<'c, 'a> {
             Some(_) => finding,
             // Charts set the ports of parts that are turned off, on Services that have several.
             None if error.is_none()
-                && !self.workload.is_failing()
+                && !self.workload.has_run_and_fails()
                 && service.ports().items().count() > 1 =>
             {
                 return None;
             }
+            None if error.is_none() && self.has_yet_to_run() => finding.lead(NOT_RUN),
             None => finding.likely("That this is the call that fails: no error names the address."),
         })
     }
@@ -344,11 +333,20 @@ impl<'c, 'a> Caller<'c, 'a> {
         {
             return None;
         }
-        let error = named.or_else(|| self.vague_error(&[Trouble::Lookup]));
+        let error = named.or_else(|| self.workload.vague_error(&[Trouble::Lookup]));
         let meant = self.meant(address, call, name, namespace);
         let declared = store.declared("Service", namespace, name);
-        let is_evident = (meant.is_some() && (address.port.is_some() || workload.is_failing()))
-            || declared.is_some();
+        // `web-metrics` beside `web` is as often an optional part as a slip, unless the variable or a rare port tells.
+        let may_be_optional = |meant: &Service<'_>| {
+            extends(name, &meant.object.name)
+                && address.port.is_some_and(|port| USUAL_PORTS.contains(&port))
+                && !squeezed(call.map_or("", |it| it.variable))
+                    .contains(&squeezed(&meant.object.name))
+        };
+        let is_evident = declared.is_some()
+            || meant.is_some_and(|it| {
+                workload.has_run_and_fails() || (address.port.is_some() && !may_be_optional(it))
+            });
         if error.is_none() && !is_evident {
             return None;
         }
@@ -386,6 +384,8 @@ impl<'c, 'a> Caller<'c, 'a> {
         }
         Some(if named.is_some() {
             finding
+        } else if error.is_none() && self.has_yet_to_run() {
+            finding.lead(NOT_RUN)
         } else {
             finding.likely("That the call is made and fails: no error names the address.")
         })
@@ -424,123 +424,5 @@ impl<'c, 'a> Caller<'c, 'a> {
                 .detail(format!("Service {} is likely meant.", meant.title()))
                 .likely("That it is not meant to call something outside the cluster."),
         )
-    }
-
-    /// Whether the workload has a fault of DNS, which makes all its addresses look wrong.
-    fn report_dns(&self, report: &mut Report<'_>) -> bool {
-        let (cluster, workload) = (self.cluster, self.workload);
-        let is_in_cluster = |host: &str| {
-            host.contains(".svc")
-                || matches!(
-                    cluster.resolve(workload.namespace, host),
-                    Resolved::Service(_)
-                )
-        };
-        let mut errors = workload.signs(Trouble::Lookup).map(|it| it.sign);
-        let error = errors.find(|sign| {
-            sign.addresses
-                .first()
-                .is_some_and(|it| !it.is_ip() && is_in_cluster(&it.host))
-        });
-        let Some(pod) = workload
-            .sample()
-            .filter(|_| !workload.logged.is_empty() || workload.is_failing())
-        else {
-            return false;
-        };
-        let (policy, servers) = (
-            pod.spec("dnsPolicy"),
-            pod.spec("dnsConfig").get("nameservers"),
-        );
-        let is_on_the_host = pod.spec("hostNetwork").is_true();
-        let is_cluster_dns = |server: &str| {
-            matches!(cluster.resolve("", server), Resolved::Service(_))
-                || server.starts_with("169.254.")
-        };
-        let asks = match policy.text() {
-            "None" if !servers.items().any(|it| is_cluster_dns(it.text())) => {
-                format!("only {}", list(servers.items().map(|it| it.text())))
-            }
-            "Default" => "its node's resolver".into(),
-            "ClusterFirst" if is_on_the_host => "its node's resolver, as it has hostNetwork".into(),
-            _ => return error.is_some_and(|error| self.report_dns_symptom(error, report)),
-        };
-        let error = error.or_else(|| self.vague_error(&[Trouble::Lookup]));
-        let needs_it = workload
-            .calls
-            .iter()
-            .any(|call| !call.address.is_ip() && is_in_cluster(&call.address.host));
-        let has_run_and_fails = pod
-            .containers()
-            .iter()
-            .any(|it| it.is_crashing() || (it.is_running() && !it.is_ready()));
-        if error.is_none() && !(has_run_and_fails && (needs_it || policy.text() == "None")) {
-            return false;
-        }
-        let right = if is_on_the_host {
-            "ClusterFirstWithHostNet"
-        } else {
-            "ClusterFirst"
-        };
-        let finding = workload
-            .finding(
-                &DNS_FAILING,
-                format!(
-                    "Workload {} cannot resolve the cluster's names: it asks {asks}",
-                    workload.title()
-                ),
-            )
-            .detail(format!(
-                "Its dnsPolicy is {}, and only the cluster's DNS knows Services.",
-                policy.text()
-            ))
-            .quote(policy.cite(), "")
-            .sign(error)
-            .quote(servers.first().cite(), "its name server")
-            .next_step(format!(
-                "Use the cluster's DNS: {}.",
-                workload.patch(&format!(r#""dnsPolicy":"{right}","dnsConfig":null"#))
-            ));
-        report.add(if error.is_some() {
-            finding
-        } else {
-            finding.likely("That this is why it fails. Its log would show a failed lookup.")
-        });
-        true
-    }
-
-    /// Lookups of a Service that exists fail, and the pod's settings are the usual ones or unknown.
-    fn report_dns_symptom(&self, error: &Sign, report: &mut Report<'_>) -> bool {
-        let workload = self.workload;
-        let host = &error.addresses[0].host;
-        let is_unanswered = crate::words::has_any(
-            &error.line,
-            &[
-                "timeout",
-                "Temporary failure",
-                "EAI_AGAIN",
-                "refused",
-                "misbehaving",
-            ],
-        );
-        let exists = matches!(self.cluster.resolve(workload.namespace, host), Resolved::Service(at) if !self.cluster.services[at].is_only_a_name());
-        if !workload.is_failing() || !(exists || is_unanswered) {
-            return false;
-        }
-        let finding = workload
-            .finding(&DNS_FAILING, format!("Workload {} cannot resolve {host}", workload.title()))
-            .subject("host", host)
-            .symptom_only()
-            .sign(Some(error))
-            .next_step("See whether the cluster's DNS is well: `kubectl -n kube-system get pods,endpoints -l k8s-app=kube-dns`.")
-            .next_step(format!("Compare the pod's `dnsPolicy` and `dnsConfig` with those of one that works: {}.", workload.edit()));
-        let own = [
-            ("namespace", workload.namespace),
-            ("workload", workload.name),
-            ("host", host),
-        ];
-        report.relate(&own, "blames", &[("program", "coredns")], &finding);
-        report.add(finding);
-        true
     }
 }

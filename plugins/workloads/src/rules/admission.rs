@@ -1,6 +1,7 @@
 //! Pods that the API server refuses to create.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{after, kubectl, qualified, word_after};
 
 use super::{effects, rule};
 use crate::model::Cluster;
@@ -9,7 +10,7 @@ use crate::read::notices::Notice;
 use crate::read::object::Object;
 use crate::read::store::CONTROLLERS;
 use crate::report::{Quoting, Report};
-use crate::words::{after, between, is_near, json_string, kubectl, qualified, summary, word_after};
+use crate::words::{between, json_string, summary};
 
 pub(super) const RULES: &[Rule] = &[
     SERVICE_ACCOUNT_MISSING,
@@ -65,6 +66,12 @@ const WEBHOOK_NO_BACKEND: Rule = rule("webhook-no-backend", "An admission webhoo
     .examples(&[
         alarm!(refused!(r#"Internal error occurred: failed calling webhook "pods.policy.test": failed to call webhook: Post "https://policy.guard.svc:443/validate?timeout=10s": service "policy" not found"#)),
         quiet!(refused!(r#"Internal error occurred: failed calling webhook "pods.policy.test": failed to call webhook: Post "https://policy.guard.svc:443/validate?timeout=10s": context deadline exceeded"#)),
+        // Its pods were not collected.
+        quiet!(
+            refused!(r#"failed calling webhook "pods.policy.test": Post "https://policy.shop.svc:443/validate": x509: certificate has expired"#),
+            service!("policy", "policy", "port: 443"),
+            object!("Deployment", "policy", "spec: {template: {metadata: {labels: {app: policy}}}}"),
+        ),
     ]);
 
 const CREATION_REFUSED: Rule = rule("creation-refused", "The API server refuses a workload's pods")
@@ -252,16 +259,9 @@ fn service_account_missing(
             workload.template("spec/serviceAccountName").cite(),
             "the pod template",
         );
-    let accounts = || {
-        cluster
-            .store
-            .all("ServiceAccount")
-            .filter(|it| &*it.namespace == workload.namespace)
-    };
-    if let Some(meant) = accounts()
-        .find(|it| is_near(&it.name, name))
-        .or_else(|| accounts().find(|it| &*it.name == workload.name))
-    {
+    let (kind, namespace) = ("ServiceAccount", workload.namespace);
+    let namesake = || cluster.store.find(kind, namespace, workload.name);
+    if let Some(meant) = cluster.near(kind, namespace, name).or_else(namesake) {
         let patch = workload.patch(&format!(
             r#""serviceAccountName":{}"#,
             json_string(&meant.name)

@@ -1,6 +1,7 @@
 //! Claims that a pod needs, and that do not exist or cannot bind.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{kubectl, qualified, word_after};
 
 use super::{quota, rule};
 use crate::model::labels::{selects, show_pairs, show_selector};
@@ -11,7 +12,7 @@ use crate::read::field::Field;
 use crate::read::notices::Notice;
 use crate::read::object::Object;
 use crate::report::{Quoting, Report};
-use crate::words::{is_near, kubectl, list, qualified, summary, word_after};
+use crate::words::{list, summary};
 
 pub(super) const RULES: &[Rule] = &[CLAIM_UNBOUND, CLAIM_MISSING];
 
@@ -149,10 +150,7 @@ fn missing(
         let proof = declared.and_then(|it| it.declared("spec/resources/requests/storage").cite());
         shortage.report(&format!("claim {name}"), proof, Some(workload), report);
     }
-    let meant = cluster
-        .store
-        .all(kind)
-        .find(|it| &*it.namespace == namespace && is_near(&it.name, name));
+    let meant = cluster.near(kind, namespace, name);
     workload
         .finding(
             &CLAIM_MISSING,
@@ -175,13 +173,21 @@ fn missing(
 
 /// The scheduler waits for claims that were not collected. Their Events may have been.
 fn unseen(cluster: &Cluster<'_>, workload: &Workload<'_>, names: &[&str]) -> Finding {
-    let noticed = cluster
-        .notices
-        .all("PersistentVolumeClaim")
-        .map(|it| &it.object);
-    let mut own = noticed.filter(|it| {
-        &*it.namespace == workload.namespace && (names.is_empty() || names.contains(&&*it.name))
-    });
+    let (kind, namespace) = ("PersistentVolumeClaim", workload.namespace);
+    let noticed = match names {
+        [] => Vec::from_iter(
+            cluster
+                .notices
+                .all(kind)
+                .filter(|it| &*it.object.namespace == namespace),
+        ),
+        _ => Vec::from_iter(
+            names
+                .iter()
+                .filter_map(|name| cluster.notices.find(kind, namespace, name)),
+        ),
+    };
+    let mut own = noticed.into_iter().map(|it| &it.object);
     own.find_map(|claim| unbound(cluster, claim, Some(workload), true))
         .unwrap_or_else(|| {
             let describe = kubectl(workload.namespace, "describe pvc", names);
@@ -247,16 +253,18 @@ fn misfits(claim: &Object, volume: &Object) -> Vec<Misfit> {
 /// The volume that comes nearest. One that another claim has is seldom the one that was meant.
 fn nearest<'a>(cluster: &Cluster<'a>, claim: &Object) -> Option<(&'a Object, Vec<Misfit>)> {
     let named = claim.setting("spec/volumeName").text();
-    let volumes = cluster
-        .store
-        .all("PersistentVolume")
-        .filter(|it| named.is_empty() || &*it.name == named);
+    let volumes = match named {
+        "" => cluster.volumes.for_claim(&claim.name),
+        _ => Vec::from_iter(cluster.store.find("PersistentVolume", "", named)),
+    };
     let weight = |misfit: &Misfit| match misfit {
         Misfit::Taken => 5,
         Misfit::Class => 4,
         _ => 2,
     };
-    let candidates = volumes.map(|volume| (volume, misfits(claim, volume)));
+    let candidates = volumes
+        .into_iter()
+        .map(|volume| (volume, misfits(claim, volume)));
     candidates
         .filter(|(_, it)| !it.starts_with(&[Misfit::Taken, Misfit::Class]))
         .min_by_key(|(_, it)| it.iter().map(weight).sum::<u32>())
@@ -396,7 +404,7 @@ fn why(cluster: &Cluster<'_>, claim: &Object, notice: Option<&Notice>) -> Option
         None if is_static => {
             let step = format!(
                 "Create a PersistentVolume with `storageClassName: {}`.",
-                crate::words::shell(class_name)
+                whydown_text::shell(class_name)
             );
             Why {
                 reason: "provisioner",
@@ -485,8 +493,8 @@ fn misfit_of(claim: &Object, volume: &Object, misfit: Misfit) -> Why {
         if volume.state("status/phase").text() == "Released" {
             let free = kubectl(
                 "",
-                "patch pv",
-                &[name, "-p", r#"{"spec":{"claimRef":null}}"#],
+                "patch pv {} -p",
+                &[name, r#"{"spec":{"claimRef":null}}"#],
             );
             why.step = format!(
                 "That claim was deleted. To hand the volume, and the data on it, to the next: {free}."

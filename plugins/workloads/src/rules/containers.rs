@@ -1,6 +1,7 @@
 //! Containers that the kubelet cannot start or keep running. `limits` words what their own limits do to them.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{after, kubectl, word_after};
 
 use super::admission::POD_SECURITY;
 use super::limits::{MEMORY_LIMIT, STORAGE_LIMIT, evicted, out_of_memory};
@@ -12,7 +13,7 @@ use crate::model::{Cluster, MINUTE};
 use crate::read::field::Field;
 use crate::read::notices::Notice;
 use crate::report::{Quoting, Report};
-use crate::words::{after, between, is_near, json_string, kubectl, summary, word_after};
+use crate::words::{between, json_string, summary};
 
 pub(super) const RULES: &[Rule] = &[
     CONFIG_MISSING,
@@ -265,7 +266,7 @@ fn config_missing(
                 ))
                 .next_step(format!(
                     "Or add the key: {}.",
-                    kubectl(namespace, "patch", &[&lower, name, "-p", &patch])
+                    kubectl(namespace, "patch {} {} -p", &[&lower, name, &patch])
                 )),
         );
     }
@@ -277,11 +278,7 @@ fn config_missing(
             report,
         );
     }
-    if let Some(meant) = cluster
-        .store
-        .all(kind)
-        .find(|it| &*it.namespace == namespace && is_near(&it.name, name))
-    {
+    if let Some(meant) = cluster.near(kind, namespace, name) {
         finding = finding
             .detail(format!("The namespace has one named {}.", meant.name))
             .next_step(format!(
@@ -293,11 +290,11 @@ fn config_missing(
     let create = kubectl(
         namespace,
         if kind == "Secret" {
-            "create secret generic"
+            "create secret generic {} --from-literal=KEY=VALUE"
         } else {
-            "create configmap"
+            "create configmap {} --from-literal=KEY=VALUE"
         },
-        &[name, "--from-literal=KEY=VALUE"],
+        &[name],
     );
     Some(finding.next_step(format!(
         "To create it: {create}. The pods then start by themselves."
@@ -513,6 +510,10 @@ pub(super) fn logs_of(workload: &Workload<'_>, pod: &Pod<'_>, container: &Contai
     };
     match container.name {
         "" => kubectl(workload.namespace, verb, &[&pod.object.name]),
-        name => kubectl(workload.namespace, verb, &[&pod.object.name, "-c", name]),
+        name => kubectl(
+            workload.namespace,
+            &[verb, " {} -c"].concat(),
+            &[&pod.object.name, name],
+        ),
     }
 }

@@ -1,6 +1,7 @@
 //! Controllers that have given up: rollouts, Jobs and autoscalers.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{kubectl, qualified, word_after};
 
 use super::containers::logs_of;
 use super::rule;
@@ -9,7 +10,7 @@ use crate::model::{Cluster, MINUTE};
 use crate::read::notices::Notice;
 use crate::read::object::Object;
 use crate::report::{Quoting, Report};
-use crate::words::{is_near, kubectl, qualified, summary, word_after};
+use crate::words::{is_near, summary};
 
 pub(super) const RULES: &[Rule] = &[ROLLOUT_STALLED, JOB_FAILED, AUTOSCALER_FAILING];
 
@@ -52,10 +53,10 @@ const AUTOSCALER_FAILING: Rule = rule("autoscaler-failing", "An autoscaler canno
     ]);
 
 pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
-    for (place, workload) in cluster.workloads.iter().enumerate() {
+    for workload in &cluster.workloads {
         let finding = match workload.kind {
             "Deployment" | "DeploymentConfig" => rollout(workload),
-            "Job" | "CronJob" => job(cluster, workload, cluster.latest_job(place)),
+            "Job" | "CronJob" => job(cluster, workload),
             _ => None,
         };
         finding.into_iter().for_each(|finding| report.add(finding));
@@ -114,21 +115,15 @@ fn rollout(workload: &Workload<'_>) -> Option<Finding> {
     )
 }
 
-fn job<'a>(
-    cluster: &Cluster<'a>,
-    workload: &Workload<'a>,
-    latest: Option<&'a Object>,
-) -> Option<Finding> {
+fn job<'a>(cluster: &Cluster<'a>, workload: &Workload<'a>) -> Option<Finding> {
     const REASONS: [&str; 2] = ["BackoffLimitExceeded", "DeadlineExceeded"];
     let unlisted = || {
-        let mut own = cluster
+        let noticed = cluster
             .notices
-            .all("Job")
-            .map(|it| &it.object)
-            .filter(|it| &*it.name == workload.name && &*it.namespace == workload.namespace);
-        own.find(|it| cluster.is_unknown(it))
+            .find("Job", workload.namespace, workload.name)?;
+        Some(&noticed.object).filter(|it| cluster.is_unknown(it))
     };
-    let job = latest.or_else(unlisted)?;
+    let job = workload.latest_job.or_else(unlisted)?;
     let (condition, event) = (job.condition("Failed"), cluster.notice(job, &REASONS));
     let has_failed = condition.get("status").is_true()
         || event.is_some_and(|it| job.is_live() || cluster.stands(it, job));
@@ -181,11 +176,7 @@ fn job<'a>(
     Some(match workload.target() {
         Some(target) => finding.next_step(format!(
             "To run it now: {}.",
-            kubectl(
-                workload.namespace,
-                "create job",
-                &["NAME", &["--from=", &target].concat()]
-            )
+            kubectl(workload.namespace, "create job NAME --from={}", &[&target])
         )),
         None => finding
             .next_step("Then delete the Job and create it again: a failed one is never resumed."),

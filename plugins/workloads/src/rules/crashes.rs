@@ -83,7 +83,7 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
                         .for_each(|finding| report.add_for(pod, finding));
                 }
                 if container.runs_once()
-                    && let Some(finding) = init_failing(cluster, workload, pod, &container)
+                    && let Some(finding) = init_failing(workload, pod, &container)
                 {
                     report.add_for(pod, finding);
                 }
@@ -281,7 +281,6 @@ fn port_in_use(
 }
 
 fn init_failing(
-    cluster: &Cluster<'_>,
     workload: &Workload<'_>,
     pod: &Pod<'_>,
     container: &Container<'_>,
@@ -290,8 +289,8 @@ fn init_failing(
         container.ending(),
         container.status.at("state/running/startedAt"),
     );
-    let running_for = cluster
-        .since(started.time())
+    let running_for = container
+        .running_for()
         .filter(|time| *time > 5 * MINUTE && pod.is_starting() && !container.is_ready());
     let (clause, proof) = match running_for {
         _ if container.is_crashing() && container.restarts() > 0 => (

@@ -1,16 +1,23 @@
 //! Workloads that fail because of what they call: it refuses them, or is down.
 
+use std::collections::BTreeMap;
+
 use whydown_sdk::prelude::*;
+use whydown_text::{kubectl, qualified, word_after};
 
 use super::{COLLECT_CALLS, PROGRAM_FAILS, rule};
 use crate::model::Cluster;
-use crate::model::service::{Resolved, Service};
+use crate::model::dns::Resolved;
+use crate::model::service::Service;
 use crate::model::workload::Workload;
 use crate::read::signs::{Product, Sign, Trouble};
 use crate::report::{Quoting, Report};
-use crate::words::{has_any, kubectl, list, word_after};
+use crate::words::{has_any, list};
 
 pub(super) const RULES: &[Rule] = &[LOGIN, READ_ONLY, EXHAUSTED, UNREACHABLE];
+
+/// A client that starts before its server is set up is refused about this often.
+const RETRIES_AT_START: u64 = 5;
 
 macro_rules! client {
     ($status:ident, $line:literal) => {
@@ -35,6 +42,7 @@ const LOGIN: Rule = dependency_rule("dependency-login", "A database or broker re
     .next_steps(&["Make the workload's credentials and the server's agree."])
     .examples(&[
         alarm!(client!(crashing, r#"FATAL:  password authentication failed for user "web""#)),
+        quiet!(client!(ready, "FATAL:  password authentication failed for user \"web\"\nFATAL:  password authentication failed for user \"web\"\nlistening")),
         quiet!(database!(), log!("db", "FATAL:  password authentication failed for user \"web\"\nFATAL:  password authentication failed for user \"web\"")),
     ]);
 
@@ -149,11 +157,15 @@ fn is_server(workload: &Workload<'_>, product: &Traits) -> bool {
                 .any(|image| has_any(image, product.words)))
 }
 
+/// The only server of a product in a namespace, by `namespace/product`. Looking for it takes a pass over the namespace.
+type Servers<'c, 'a> = BTreeMap<String, Option<&'c Workload<'a>>>;
+
 /// The server that a client uses: by its settings, or else the only one in its namespace.
 fn server_of<'c, 'a>(
     cluster: &'c Cluster<'a>,
     client: &Workload<'a>,
     product: &Traits,
+    servers: &mut Servers<'c, 'a>,
 ) -> Option<&'c Workload<'a>> {
     let behind = |service: &Service<'_>| {
         let mut backends = service.backends.iter().map(|at| &cluster.workloads[*at]);
@@ -169,15 +181,17 @@ fn server_of<'c, 'a>(
         .calls
         .iter()
         .any(|call| call.address.port == Some(product.port));
-    by_settings.or_else(|| {
-        let mut servers = cluster
-            .workloads_around(client.namespace, client.name)
-            .into_iter()
-            .filter(|it| is_server(it, product));
-        servers
-            .next()
-            .filter(|_| servers.next().is_none() && !calls_one_outside)
-    })
+    if by_settings.is_some() || calls_one_outside {
+        return by_settings;
+    }
+    *servers
+        .entry(qualified(client.namespace, product.name))
+        .or_insert_with(|| {
+            let mut all = cluster
+                .workloads_in(client.namespace)
+                .filter(|it| is_server(it, product));
+            all.next().filter(|_| all.next().is_none())
+        })
 }
 
 /// A client that a server turns away.
@@ -188,6 +202,11 @@ struct Refused<'c, 'a> {
 }
 
 impl Refused<'_, '_> {
+    /// A pod that works may have written it only at its start, if its log has no times.
+    fn may_be_over(&self) -> bool {
+        self.sign.proof.time().is_none() && !self.client.is_failing()
+    }
+
     fn is_alike(&self, other: &Self) -> bool {
         let server = |it: &Self| {
             it.server.map_or((it.client.namespace, ""), |server| {
@@ -198,7 +217,20 @@ impl Refused<'_, '_> {
     }
 }
 
+/// Lowers a finding if the refusals may all be over.
+fn weighed(finding: Finding, group: &[Refused<'_, '_>]) -> Finding {
+    const UNPROVEN: &str = "That it goes on: the pods are ready, and the log has no times. `kubectl logs --timestamps` would show it.";
+    if !group.iter().all(Refused::may_be_over) {
+        finding
+    } else if group.iter().any(|it| it.sign.count > RETRIES_AT_START) {
+        finding.likely(UNPROVEN)
+    } else {
+        finding.lead(UNPROVEN).ended_by("cluster-state/pods-well")
+    }
+}
+
 pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
+    let mut servers = Servers::new();
     let mut groups: Vec<Vec<Refused<'_, '_>>> = Vec::new();
     for client in &cluster.workloads {
         for sign in client.logged.iter().rev().map(|it| it.sign) {
@@ -215,14 +247,14 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
                 server: if is_its_own {
                     Some(client)
                 } else {
-                    server_of(cluster, client, &product)
+                    server_of(cluster, client, &product, &mut servers)
                 },
                 sign,
             };
             match sign.trouble {
                 // A server logs its health checks' logins, and a replica the writes that it is right to refuse.
                 Trouble::Login(_) | Trouble::ReadOnly(_) if is_its_own => {}
-                Trouble::Login(_) => report.add(login(&refused, &product)),
+                Trouble::Login(_) => report.add(weighed(login(&refused, &product), &[refused])),
                 _ => match groups.iter_mut().find(|group| group[0].is_alike(&refused)) {
                     Some(group) => group.push(refused),
                     None => groups.push(vec![refused]),
@@ -339,7 +371,7 @@ fn report_server(group: &[Refused<'_, '_>], report: &mut Report<'_>) {
     group
         .iter()
         .for_each(|it| report.relate(&it.client.subjects(), "calls", &own, &finding));
-    report.add(finding);
+    report.add(weighed(finding, group));
 }
 
 fn report_callers(cluster: &Cluster<'_>, service: &Service<'_>, report: &mut Report<'_>) {
@@ -381,11 +413,10 @@ fn report_callers(cluster: &Cluster<'_>, service: &Service<'_>, report: &mut Rep
         for backend in &backends {
             report.blame(&own, backend, &finding);
             let place = backend.pods.first().map_or("", |pod| &pod.node);
-            if cluster
+            let node = cluster
                 .nodes
-                .iter()
-                .any(|node| node.is_unwell && &*node.object.name == place)
-            {
+                .binary_search_by(|it| (*it.object.name).cmp(place));
+            if node.is_ok_and(|at| cluster.nodes[at].is_unwell) {
                 report.relate(&own, "blames", &[("node", place)], &finding);
             }
         }

@@ -1,6 +1,7 @@
 //! Containers and pods that are ended for passing their own limits.
 
 use whydown_sdk::prelude::*;
+use whydown_text::kubectl;
 
 use super::containers::container_of;
 use super::{effects, rule};
@@ -9,7 +10,7 @@ use crate::model::quantity::{MEBIBYTE, amount, show};
 use crate::model::workload::Workload;
 use crate::read::notices::Notice;
 use crate::report::Quoting;
-use crate::words::{kubectl, summary};
+use crate::words::summary;
 
 pub(super) const MEMORY_LIMIT: Rule = rule("memory-limit", "A container keeps being killed at its memory limit")
     .explains(effects!["job-failed", "init-container-failing", "probe-failing", "probe-too-early", "general/program-exits", "node-health/oom-kill", "network/sandbox-failed"])
@@ -22,6 +23,11 @@ pub(super) const MEMORY_LIMIT: Rule = rule("memory-limit", "A container keeps be
         alarm!(pod!("web", "resources: {limits: {memory: 32Mi}}", status!(ended "exitCode: 137, reason: OOMKilled"))),
         quiet!(pod!("web", "resources: {}", status!(ended "exitCode: 137, reason: OOMKilled"))),
         quiet!(pod!("web", "resources: {limits: {memory: 32Mi}}", "ready: true, restartCount: 1, lastState: {terminated: {exitCode: 137, reason: OOMKilled}}")),
+        // It has run for a month since, and is not ready for another reason.
+        quiet!(
+            pod!("web", "resources: {limits: {memory: 32Mi}}", "ready: false, restartCount: 1, state: {running: {startedAt: '2025-02-04T10:00:00Z'}}, lastState: {terminated: {exitCode: 137, reason: OOMKilled}}"),
+            global!("Node", "worker-1", "", "status: {conditions: [{type: Ready, status: 'True', lastHeartbeatTime: '2025-03-04T10:00:00Z'}]}"),
+        ),
     ]);
 
 pub(super) const STORAGE_LIMIT: Rule = rule("storage-limit", "A pod is evicted for passing its own storage limit")

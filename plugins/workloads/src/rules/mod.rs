@@ -10,6 +10,7 @@ mod containers;
 mod controllers;
 mod crashes;
 mod dependencies;
+mod dns;
 mod limits;
 mod operators;
 mod placement;
@@ -47,6 +48,7 @@ const FAMILIES: &[Family] = families![
     services,
     routes,
     policies,
+    dns,
     addresses,
     dependencies,
     crashes,
@@ -68,6 +70,10 @@ pub(crate) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
     FAMILIES
         .iter()
         .for_each(|family| (family.check)(cluster, report));
+    cluster
+        .workloads
+        .iter()
+        .for_each(|workload| report.relate_names(workload));
 }
 
 /// What shows when a workload lacks working pods, and more rules of the caller's choice.

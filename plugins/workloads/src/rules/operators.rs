@@ -1,13 +1,14 @@
 //! Operators that the Operator Lifecycle Manager cannot install.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{kubectl, qualified, word_after};
 
 use super::rule;
 use crate::model::Cluster;
 use crate::read::field::Field;
 use crate::read::object::Object;
 use crate::report::{Quoting, Report};
-use crate::words::{kubectl, qualified, summary, word_after};
+use crate::words::summary;
 
 pub(super) const RULES: &[Rule] = &[OPERATOR_INSTALL_FAILED];
 

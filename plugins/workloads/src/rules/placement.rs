@@ -4,13 +4,15 @@
 //! volumes, and then other pods. So a node that fails late had passed all the rest, and among the early filters only
 //! the objects tell which matters.
 
+use whydown_text::after;
+
 use crate::model::Cluster;
 use crate::model::labels::{fits_terms, has_all};
 use crate::model::node::{Node, is_condition_taint, is_control_plane_role};
 use crate::model::pod::Pod;
 use crate::model::quantity::amount;
 use crate::read::field::Field;
-use crate::words::{after, between, has_any};
+use crate::words::{between, has_any};
 
 /// Why the scheduler passed a node over, in the order of its filters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

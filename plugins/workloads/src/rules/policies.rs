@@ -1,6 +1,7 @@
 //! NetworkPolicies that drop a call that a workload makes.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{kubectl, qualified};
 
 use super::{effects, rule};
 use crate::model::Cluster;
@@ -11,7 +12,7 @@ use crate::read::field::Field;
 use crate::read::object::{Object, Shape};
 use crate::read::signs::Trouble;
 use crate::report::{Quoting, Report};
-use crate::words::{json_string, kubectl, qualified};
+use crate::words::json_string;
 
 pub(super) const RULES: &[Rule] = &[NETWORK_POLICY];
 
@@ -26,6 +27,23 @@ macro_rules! guarded {
     };
 }
 
+/// A pod that may call only one port.
+macro_rules! confined {
+    ($port:literal, $line:literal) => {
+        concat!(
+            object!(
+                "NetworkPolicy",
+                "web",
+                "spec: {podSelector: {}, policyTypes: [Egress], egress: [{ports: [{port: ",
+                $port,
+                "}]}]}"
+            ),
+            pod!("web", "image: web", status!(crashing)),
+            log!("web", $line),
+        )
+    };
+}
+
 const NETWORK_POLICY: Rule = rule("network-policy", "A NetworkPolicy drops a call that a workload makes")
     .explains(effects!["dns-failing", "job-failed", "init-container-failing", "probe-failing", "probe-too-early", "general/program-exits"])
     .meaning("A policy isolates the caller or the pods that it calls, and no policy allows this connection, or the caller's DNS queries. It is claimed if the caller fails, and is a lead if it is only set to make the call.")
@@ -33,7 +51,13 @@ const NETWORK_POLICY: Rule = rule("network-policy", "A NetworkPolicy drops a cal
     .next_steps(&["Add a rule that allows the call."])
     .collect("`kubectl get networkpolicies,pods,services,namespaces -A -o yaml`, and the caller's log.")
     .sources(&["kubernetes/api v0.36, networking/v1/types.go"])
-    .examples(&[alarm!(guarded!("api")), quiet!(guarded!("web"))]);
+    .examples(&[
+        alarm!(guarded!("api")),
+        quiet!(guarded!("web")),
+        alarm!(confined!(443, "lookup db on 10.96.0.10:53: i/o timeout")),
+        quiet!(confined!(443, "lookup db on 10.96.0.10:53: no such host")),
+        quiet!(confined!(5353, "lookup db on 172.30.0.10:53: i/o timeout")),
+    ]);
 
 /// One end of a connection.
 #[derive(Clone, Copy)]
@@ -188,8 +212,8 @@ fn finding(
             "If it should be allowed: {}.",
             kubectl(
                 &policy.namespace,
-                "patch networkpolicy",
-                &[&policy.name, "--type=json", "-p", &patch]
+                "patch networkpolicy {} --type=json -p",
+                &[&policy.name, &patch]
             )
         ))
 }
@@ -278,7 +302,7 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
                 caller.signs(Trouble::TimedOut).next().map(|it| it.sign),
             );
             let unproven = "That the call fails for this. The caller's log would show a timeout.";
-            report.add(if timeout.is_some() || caller.is_failing() {
+            report.add(if timeout.is_some() || caller.has_run_and_fails() {
                 finding.sign(timeout).likely(unproven)
             } else {
                 finding.lead(unproven)
@@ -286,17 +310,19 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
         }
     }
     for caller in &cluster.workloads {
-        let Some((logged, own)) = caller
-            .signs(Trouble::Lookup)
-            .next()
-            .and_then(|it| Some((it, end_of(caller)?)))
-        else {
-            continue;
-        };
-        if let Some(policy) = blocker(cluster, EGRESS, own, None, Some(53)) {
-            let rule = r#"{"ports":[{"port":53,"protocol":"UDP"},{"port":53,"protocol":"TCP"}]}"#;
-            report
-                .add(finding(caller, policy, EGRESS, "DNS queries", rule).sign(Some(logged.sign)));
-        }
+        blocked_lookup(cluster, caller)
+            .into_iter()
+            .for_each(|finding| report.add(finding));
     }
+}
+
+fn blocked_lookup(cluster: &Cluster<'_>, caller: &Workload<'_>) -> Option<Finding> {
+    const RULE: &str = r#"{"ports":[{"port":53,"protocol":"UDP"},{"port":53,"protocol":"TCP"}]}"#;
+    let error = caller.signs(Trouble::Lookup).next()?.sign;
+    let own = end_of(caller).filter(|_| !error.is_answered())?;
+    // A policy names the port of the pods, and OpenShift's DNS listens on the second.
+    let [usual, of_openshift] =
+        [53, 5353].map(|port| blocker(cluster, EGRESS, own, None, Some(port)));
+    let policy = usual.filter(|_| of_openshift.is_some())?;
+    Some(finding(caller, policy, EGRESS, "DNS queries", RULE).sign(Some(error)))
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
+use whydown_text::{after, word_after};
 
 use super::containers::logs_of;
 use super::{effects, rule};
@@ -12,7 +13,7 @@ use crate::model::{Cluster, MINUTE};
 use crate::read::field::Field;
 use crate::read::notices::{Notice, latest};
 use crate::report::{Quoting, Report};
-use crate::words::{after, has_any, json_string, summary, word_after};
+use crate::words::{has_any, json_string, summary};
 
 pub(super) const RULES: &[Rule] = &[WRONG_PORT, WRONG_PROTOCOL, TOO_EARLY, FAILING];
 
@@ -110,12 +111,7 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
         for pod in workload.unwell.iter().filter(|pod| !pod.is_unscheduled()) {
             let mut containers = pod.containers();
             if containers.is_empty() {
-                containers.push(Container {
-                    name: "",
-                    spec: Field::default(),
-                    status: Field::default(),
-                    is_init: false,
-                });
+                containers.push(Container::default());
             }
             for container in containers {
                 // What kills a container also fails its readiness, so the first probe that fails is the one to mend.
@@ -221,11 +217,6 @@ impl<'w, 'a> Probe<'w, 'a> {
                 .saturating_mul(self.seconds("failureThreshold", 3))
     }
 
-    fn running_for(&self) -> Option<Duration> {
-        self.cluster
-            .since(self.container.status.at("state/running/startedAt").time())
-    }
-
     fn does_harm(&self) -> bool {
         let container = &self.container;
         let is_unknown = !container.spec.get("image").is_known()
@@ -242,6 +233,7 @@ impl<'w, 'a> Probe<'w, 'a> {
             let has_had_time = failures >= 5
                 || (failures >= 2 && self.is_evidently_wrong())
                 || self
+                    .container
                     .running_for()
                     .is_some_and(|time| time > patience + MINUTE);
             return is_up && !container.is_ready() && !self.exits_by_itself() && has_had_time;
@@ -263,6 +255,7 @@ impl<'w, 'a> Probe<'w, 'a> {
             >= if self.is_evidently_wrong() { 1 } else { 2 }
             && !is_stale
             && self
+                .container
                 .running_for()
                 .is_none_or(|time| time < patience + MINUTE / 2);
         is_killed
@@ -275,7 +268,10 @@ impl<'w, 'a> Probe<'w, 'a> {
 
     fn exits_by_itself(&self) -> bool {
         self.container.is_crashing()
-            && self.running_for().is_none_or(|time| time < 5 * MINUTE)
+            && self
+                .container
+                .running_for()
+                .is_none_or(|time| time < 5 * MINUTE)
             && self.pod.notice(&["Killing"], &[]).is_none()
     }
 
@@ -390,14 +386,11 @@ impl<'w, 'a> Probe<'w, 'a> {
             .get("ports")
             .items()
             .filter(|it| it.get("containerPort").number() == Some(port));
-        let services = self
-            .cluster
-            .services_around(self.workload.namespace, self.workload.name);
-        let own = services.iter().filter(|it| {
-            it.backends
-                .iter()
-                .any(|at| std::ptr::eq(&self.cluster.workloads[*at], self.workload))
-        });
+        let own = self
+            .workload
+            .services
+            .iter()
+            .map(|at| &self.cluster.services[*at]);
         let of_services = own.flat_map(|service| {
             service
                 .ports()
@@ -469,15 +462,26 @@ impl<'w, 'a> Probe<'w, 'a> {
             .patch_container(&self.container, &format!(r#""{key}":{{{members}}}"#))
     }
 
-    /// With another cause known, only a probe that is proven wrong is worth a finding.
+    /// Whether another probe of the container gets through to this port.
+    fn is_reached_by_another(&self, port: Field<'_>) -> bool {
+        let of_key = |key| Self::new(self.cluster, self.workload, self.pod, self.container, key);
+        let mut others = PROBES
+            .into_iter()
+            .filter(|key| *key != self.key)
+            .map(of_key);
+        others.any(|other| {
+            let is_refused = other.failure.is_some_and(|it| it.says(&NO_CONNECTION));
+            other.port().json() == port.json() && (self.container.is_ready() || !is_refused)
+        })
+    }
+
+    /// With another cause known, a wrong port has to be proven: a program that is down refuses all its ports.
     fn finding(&self, has_cause: bool) -> Option<Finding> {
         let is_doubted = has_cause || self.workload.is_platform();
         let finding = if let Some(served) = self.served_port() {
             let is_proven = self.failure.is_some()
                 && (self.container.port_number(self.port()).is_none()
-                    || self
-                        .siblings()
-                        .any(|it| probe_action(it).1.get("port").json() == served.json()));
+                    || self.is_reached_by_another(served));
             let finding = self.wrong_port(served);
             if is_proven {
                 finding

@@ -1,8 +1,9 @@
 //! Quotas that refuse objects, or are used up while something that they cover is missing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use whydown_sdk::prelude::*;
+use whydown_text::{after, kubectl, qualified, word_after};
 
 use super::admission::{Refusal, is_short, refusals};
 use super::{effects, rule};
@@ -10,8 +11,9 @@ use crate::model::Cluster;
 use crate::model::quantity::{Amount, amount, show};
 use crate::model::workload::Workload;
 use crate::read::object::Object;
+use crate::read::store::plural;
 use crate::report::{Quoting, Report};
-use crate::words::{after, between, json_string, kubectl, list, qualified, summary, word_after};
+use crate::words::{between, json_string, list, summary};
 
 pub(super) const RULES: &[Rule] = &[QUOTA_EXCEEDED];
 
@@ -31,6 +33,10 @@ const QUOTA_EXCEEDED: Rule = rule("quota-exceeded", "A quota refuses what a work
             "---\napiVersion: v1\nkind: Service\nmetadata: {name: cart, namespace: shop}\nspec: {ports: [{port: 80}]}\n",
         ),
         quiet!(object!("ResourceQuota", "team", "status: {hard: {services: '1'}, used: {services: '1'}}"), service!("web", "web", "port: 80")),
+        quiet!(
+            object!("ResourceQuota", "team", "spec: {scopes: [BestEffort]}\nstatus: {hard: {pods: '0'}, used: {pods: '0'}}"),
+            object!("Deployment", "web", "spec: {replicas: 2}\nstatus: {updatedReplicas: 1}"),
+        ),
     ]);
 
 /// One resource of a quota, of which more is asked than it has left.
@@ -49,7 +55,7 @@ pub(super) fn shortage<'a>(
 ) -> Option<Shortage<'a>> {
     let manifest = cluster.store.declared(kind, namespace, name);
     let declared = |path: &str| manifest.map_or("", |it| it.declared(path).text());
-    let plural = kind.to_ascii_lowercase() + "s";
+    let plural = plural(kind);
     let asked = |resource: &str| match resource
         .trim_start_matches("count/")
         .trim_end_matches(".apps")
@@ -69,9 +75,17 @@ pub(super) fn shortage<'a>(
         }
         _ => None,
     };
+    // One with scopes counts only some pods, and refuses those with an Event.
+    let counts_all = |quota: &&Object| {
+        !quota
+            .setting("spec/scopes")
+            .or(quota.setting("spec/scopeSelector"))
+            .is_set()
+    };
     cluster
         .policies("ResourceQuota", namespace)
         .into_iter()
+        .filter(counts_all)
         .find_map(|quota| {
             quota
                 .state("status/hard")
@@ -96,7 +110,7 @@ fn raise(namespace: &str, quota: &str, resource: &str, needed: Amount) -> String
     );
     format!(
         "Free some of it, or raise it. The least that makes room: {}.",
-        kubectl(namespace, "patch resourcequota", &[quota, "-p", &patch])
+        kubectl(namespace, "patch resourcequota {} -p", &[quota, &patch])
     )
 }
 
@@ -183,18 +197,15 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
             .for_each(|it| report.relate(&it.workload.subjects(), "needs", &quota, &finding));
         report.add(finding);
     }
+    let mut with_a_reason = BTreeSet::new();
+    with_a_reason.extend(refusals.iter().map(|it| it.workload.title()));
     for workload in cluster
         .workloads
         .iter()
         .filter(|it| it.object.and_then(is_short) == Some(true))
     {
-        let has_a_reason = || {
-            refusals
-                .iter()
-                .any(|it| std::ptr::eq(it.workload, workload))
-        };
         if let Some(shortage) = shortage(cluster, "Pod", workload.namespace, "")
-            .filter(|_| workload.unwell.is_empty() && !has_a_reason())
+            .filter(|_| workload.unwell.is_empty() && !with_a_reason.contains(&workload.title()))
         {
             shortage.report(
                 &format!("further pod of {}", workload.name),

@@ -1,6 +1,7 @@
 //! What should go and does not: objects that a finalizer holds, and pods that a budget keeps on a drained node.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{kubectl, qualified};
 
 use super::rule;
 use crate::model::labels::selects;
@@ -9,7 +10,7 @@ use crate::read::field::Field;
 use crate::read::object::Object;
 use crate::read::store;
 use crate::report::{Quoting, Report};
-use crate::words::{has_any, json_string, kubectl, list, qualified, summary};
+use crate::words::{has_any, json_string, list, summary};
 
 pub(super) const RULES: &[Rule] = &[FINALIZER_STUCK, BUDGET_BLOCKS_DRAIN];
 
@@ -125,8 +126,8 @@ fn finalizer(cluster: &Cluster<'_>, object: &Object) -> Option<Finding> {
             );
             let remove = kubectl(
                 &object.namespace,
-                "patch",
-                &[&kind, name, "--type=json", "-p", &patch],
+                "patch {} {} --type=json -p",
+                &[&kind, name, &patch],
             );
             format!(
                 "Bring its controller back. If that is gone for good, remove the finalizer, and clean up by hand what it would have: {remove}."
@@ -194,11 +195,9 @@ fn budget(
     );
     let relax = kubectl(
         &budget.namespace,
-        "patch pdb",
+        "patch pdb {} --type=merge -p",
         &[
             &budget.name,
-            "--type=merge",
-            "-p",
             r#"{"spec":{"minAvailable":null,"maxUnavailable":1}}"#,
         ],
     );

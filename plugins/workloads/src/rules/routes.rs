@@ -1,13 +1,14 @@
 //! Ingresses and Gateway routes whose backend is not there.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{kubectl, qualified};
 
 use super::rule;
 use crate::model::Cluster;
 use crate::read::field::Field;
 use crate::read::object::Object;
 use crate::report::{Quoting, Report};
-use crate::words::{is_near, kubectl, qualified, summary};
+use crate::words::{is_near, summary};
 
 pub(super) const RULES: &[Rule] = &[ROUTE_BACKEND];
 

@@ -1,6 +1,7 @@
 //! Pods that no node can take. `placement` finds the constraint, and this file says it.
 
 use whydown_sdk::prelude::*;
+use whydown_text::kubectl;
 
 use super::placement::{Filter, Obstacle, counts, exceeds, obstacle, required_terms, wanted_nodes};
 use super::rule;
@@ -14,7 +15,7 @@ use crate::read::field::{Field, pointer_step};
 use crate::read::notices::Notice;
 use crate::read::object::Shape;
 use crate::report::{Quoting, Report};
-use crate::words::{between, is_near, json_string, kubectl, list, summary};
+use crate::words::{between, is_near, json_string, list, summary};
 
 pub(super) const RULES: &[Rule] = &[
     INSUFFICIENT_RESOURCES,
@@ -51,6 +52,11 @@ const NODE_SELECTOR: Rule = scheduling("node-selector", "No node has the labels 
     .next_steps(&["Correct the selector, or label a node."])
     .examples(&[
         alarm!(node!("worker-1", "disk: ssd", "", "True"), pending!("nodeSelector: {disk: sdd}", "0/1 nodes are available: 1 node(s) didn't match Pod's node affinity/selector.")),
+        quiet!(
+            node!("worker-1", "disk: ssd", "", "True"),
+            node!("worker-2", "disk: ssd", "", "True"),
+            object!("Pod", "web", "spec: {nodeSelector: {pool: batch}}\nstatus: {phase: Pending, conditions: [{type: PodScheduled, status: 'False', reason: SchedulingGated}]}"),
+        ),
         quiet!(
             node!("worker-1", "disk: ssd", "unschedulable: true", "True"),
             node!("worker-2", "disk: hdd", "", "True"),
@@ -604,11 +610,6 @@ impl<'w, 'a> Waiting<'w, 'a> {
                 ));
             return Some(finding);
         }
-        let program = |name: &str| {
-            self.cluster.workloads.iter().find(|it| {
-                it.namespace == "kube-system" && it.name.starts_with(name) && !it.pods.is_empty()
-            })
-        };
         let finding = Finding::new(&NO_SCHEDULER)
             .title(format!(
                 "No scheduler has looked at new pods, such as those of {}",
@@ -621,7 +622,9 @@ impl<'w, 'a> Waiting<'w, 'a> {
         let own = [("scheduler", "default")];
         report.relate(&self.workload.subjects(), "needs", &own, &finding);
         report.relate(&own, "blames", &[("program", "kube-scheduler")], &finding);
-        if let Some(scheduler) = program("kube-scheduler") {
+        let is_it =
+            |it: &&Workload<'_>| it.name.starts_with("kube-scheduler") && !it.pods.is_empty();
+        if let Some(scheduler) = self.cluster.workloads_in("kube-system").find(is_it) {
             report.relate(&own, "blames", &scheduler.subjects(), &finding);
         }
         Some(finding)

@@ -1,9 +1,11 @@
 //! Services that do not lead to the pods that they are meant for.
 
 use whydown_sdk::prelude::*;
+use whydown_text::{is_platform, kubectl};
 
 use super::{COLLECT_CALLS, effects, routes, rule};
 use crate::model::Cluster;
+use crate::model::index::{Index, placed};
 use crate::model::labels::{first_lacking, has, show_pairs};
 use crate::model::pod::Pod;
 use crate::model::service::Service;
@@ -11,7 +13,7 @@ use crate::model::workload::Workload;
 use crate::read::field::{Field, pointer_step};
 use crate::read::signs::Sign;
 use crate::report::{Quoting, Report};
-use crate::words::{is_near, is_platform_namespace, json_string, kubectl, list};
+use crate::words::{is_near, json_string, list};
 
 pub(super) const RULES: &[Rule] = &[
     SERVICE_SELECTOR,
@@ -95,19 +97,20 @@ struct Inspected<'c, 'a> {
 }
 
 pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
-    let routed = routes::backends(cluster);
+    let (routed, mut by_service) = (routes::backends(cluster), Index::default());
+    for (at, backend) in routed.iter().enumerate() {
+        by_service.add(placed(backend.namespace, backend.name.text()), at);
+    }
     for service in cluster.services.iter().filter(|it| it.selector().is_set()) {
         let inspected = Inspected { cluster, service };
         let (namespace, name) = (&*service.object.namespace, &*service.object.name);
         let finding = match (service.backends.is_empty(), service.pods) {
-            _ if is_platform_namespace(namespace) && service.failures.is_empty() => None,
+            _ if is_platform(namespace) && service.failures.is_empty() => None,
             (true, _) => inspected.selector(),
-            (false, 0) => inspected.scaled_to_zero(
-                routed
-                    .iter()
-                    .find(|it| it.namespace == namespace && it.name.text() == name)
-                    .map(|it| it.name),
-            ),
+            (false, 0) => {
+                let route = by_service.get(&placed(namespace, name)).first();
+                inspected.scaled_to_zero(route.map(|at| routed[*at].name))
+            }
             (false, _) => inspected.ports(),
         };
         let Some(finding) = finding else { continue };
@@ -116,7 +119,7 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
             .callers
             .iter()
             .map(|(at, _)| &cluster.workloads[*at])
-            .filter(|it| it.is_failing())
+            .filter(|it| it.has_run_and_fails())
         {
             report.relate(
                 &caller.subjects(),
@@ -143,13 +146,8 @@ impl<'c, 'a> Inspected<'c, 'a> {
         let object = self.service.object;
         kubectl(
             &object.namespace,
-            "patch service",
-            &[
-                &object.name,
-                "--type=json",
-                "-p",
-                &format!("[{operations}]"),
-            ],
+            "patch service {} --type=json -p",
+            &[&object.name, &format!("[{operations}]")],
         )
     }
 
@@ -268,20 +266,13 @@ impl<'c, 'a> Inspected<'c, 'a> {
             .ports()
             .items()
             .any(|port| served(&pod, service.target(port).or(port.get("port"))).is_some());
-        let has_no_service = || {
-            !self.cluster.services.iter().any(|other| {
-                other
-                    .backends
-                    .iter()
-                    .any(|at| std::ptr::eq(&self.cluster.workloads[*at], workload))
-            })
-        };
+        let has_no_service = workload.services.is_empty();
         let is_evident = is_namesake
             || (is_a_slip
                 && (serves_it || pod.ports().is_empty())
-                && (is_called || has_failures || has_no_service()))
-            || (serves_it && has_failures && (shares_a_label || has_no_service()))
-            || (serves_it && is_called && shares_a_label && has_no_service());
+                && (is_called || has_failures || has_no_service))
+            || (serves_it && has_failures && (shares_a_label || has_no_service))
+            || (serves_it && is_called && shares_a_label && has_no_service);
         let points = [
             (is_namesake, 4),
             (is_a_slip, 3),
@@ -526,10 +517,7 @@ impl<'c, 'a> Inspected<'c, 'a> {
             (true, Some(_), _) => "A route sends traffic to it.".into(),
             (true, None, declared) => format!("Its manifest asks for {}.", declared?.text()),
         };
-        let replicas = format!(
-            "--replicas={}",
-            declared.and_then(Field::number).unwrap_or(1)
-        );
+        let replicas = declared.and_then(Field::number).unwrap_or(1).to_string();
         let finding = workload
             .finding(
                 &SCALED_TO_ZERO,
@@ -554,7 +542,7 @@ impl<'c, 'a> Inspected<'c, 'a> {
                 "Scale it up: {}.",
                 kubectl(
                     workload.namespace,
-                    "scale",
+                    "scale {} --replicas={}",
                     &[&workload.target()?, &replicas]
                 )
             ));

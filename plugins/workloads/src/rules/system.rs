@@ -1,13 +1,16 @@
 //! Kubernetes' own pods that are gone from a node that needs them. No log line says so: only the list of pods does.
 
+use std::collections::BTreeSet;
+
 use whydown_sdk::prelude::*;
 
 use super::{effects, rule};
+use crate::model::node::Node;
 use crate::model::{Cluster, MINUTE};
-use crate::read::notices::latest;
+use crate::read::notices::{Noticed, latest};
 use crate::read::object::{Object, Shape};
 use crate::report::{Quoting, Report};
-use crate::words::list;
+use crate::words::{has_any, list};
 
 pub(super) const RULES: &[Rule] = &[SYSTEM_POD_MISSING];
 
@@ -60,18 +63,19 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
         return;
     };
     let is_settled = cluster.age(server).is_some_and(|age| age > 2 * MINUTE);
-    let stop_of = |program: &str| {
-        let noticed = cluster
+    let stops_of = |program: &'static str| {
+        let is_its_pod = move |it: &&Noticed| {
+            &*it.object.namespace == NAMESPACE && it.object.name.starts_with(program)
+        };
+        let notices = cluster
             .notices
             .all("Pod")
-            .filter(|it| &*it.object.namespace == NAMESPACE && it.object.name.starts_with(program));
-        latest(
-            noticed
-                .flat_map(|it| &it.notices)
-                .filter(|it| it.reason == "Killing" && it.says(&["Stopping container"])),
-        )
+            .filter(is_its_pod)
+            .flat_map(|it| &it.notices);
+        notices.filter(|it| it.reason == "Killing" && it.says(&["Stopping container"]))
     };
-    let missing = |program: &str, title: String, beside: &Object| {
+    let stop_of = |program| latest(stops_of(program));
+    let missing = |program: &'static str, title: String, beside: &Object| {
         let finding = Finding::new(&SYSTEM_POD_MISSING)
             .title(title)
             .component(program)
@@ -118,14 +122,25 @@ pub(super) fn check(cluster: &Cluster<'_>, report: &mut Report<'_>) {
         .iter()
         .any(|agent| !pods_of(agent).is_empty());
     let is_placed = proxies.iter().all(|pod| !pod.node.is_empty());
-    let lacks_it = |node: &&crate::model::node::Node<'_>| {
-        node.is_ready && proxies.iter().all(|pod| pod.node != node.object.name)
-    };
     let has_stopped_for_good =
         stop_of("kube-proxy").is_some_and(|it| cluster.ago(it).is_none_or(|ago| ago > MINUTE / 2));
     if is_replaced || !is_placed || !has_stopped_for_good {
         return;
     }
+    let (mut served, mut stopped_on) = (BTreeSet::new(), BTreeSet::new());
+    served.extend(proxies.iter().map(|pod| pod.node.to_string()));
+    stopped_on.extend(stops_of("kube-proxy").map(|it| it.node.to_string()));
+    // A table of Events names no node. Windows and virtual nodes never have such a pod.
+    let had_it = |node: &Object| {
+        let is_other = has_any(
+            node.labels().json(),
+            &["\"windows\"", "\"fargate\"", "\"virtual-kubelet\""],
+        );
+        stopped_on.contains(&*node.name) || (stopped_on.contains("") && !is_other)
+    };
+    let lacks_it = |node: &&Node<'_>| {
+        node.is_ready && !served.contains(&*node.object.name) && had_it(node.object)
+    };
     let nodes = Vec::from_iter(
         cluster
             .nodes
