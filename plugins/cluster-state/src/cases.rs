@@ -76,7 +76,7 @@ impl<T> Roster<T> {
         is_notable: bool,
     ) -> Option<Standing> {
         let now = subject.now.as_ref().filter(|_| !subject.bad.is_empty())?;
-        let is_deleted = self.has_objects && !subject.is_listed;
+        let is_deleted = self.has_list && !subject.is_listed;
         let can_fall_silent =
             now.basis == Basis::Repeats || (is_deleted && now.basis == Basis::Changed);
         let is_silent =
@@ -157,9 +157,7 @@ pub(crate) fn conclude<J: Judge>(judge: &J, client: Client, out: &mut Conclusion
         .iter()
         .find(|(subject, _)| has_named_alarm && subject.name.is_empty())
         .map(|(subject, _)| *subject);
-    cases.retain(|(subject, _)| {
-        !subject.name.is_empty() || !(has_named_alarm || roster.has_objects)
-    });
+    cases.retain(|(subject, _)| !subject.name.is_empty() || !(has_named_alarm || roster.has_list));
 
     if let Some(reason) = roster.left_out(J::SUBJECTS) {
         out.incomplete(reason);

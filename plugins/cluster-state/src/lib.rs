@@ -173,6 +173,8 @@ impl Plugin for ClusterState {
         self.summary.object(resource);
         self.marks.object(resource);
         match resource.kind() {
+            // It shows no state, and so no health.
+            "Pod" if resource.is_manifest() => {}
             "Pod" if resource.is_partial() && resource.value("/printed/ready").is_some() => {
                 self.pods.row(resource)
             }

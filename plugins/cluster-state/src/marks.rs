@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use whydown_sdk::prelude::*;
-use whydown_text::after_each;
+use whydown_text::{after_each, name_after};
 
 use crate::role::control_plane;
 use crate::summary::lines::API_WAIT;
-use crate::text::name_after;
 
 /// Also the end of the keys under which etcd names both ids when they do not match.
 const ETCD_ID: &str = "cluster-id\":\"";

@@ -1,13 +1,13 @@
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
-use whydown_text::{Search, after_each};
+use whydown_text::{Search, after, after_each, name_after};
 
 use crate::cases::{self, Judge, Standing};
 use crate::fragment::field;
 use crate::role::MAX_SEEN_ON;
 use crate::roster::{Basis, Roster, Sighting, Subject};
-use crate::text::{Client, after, list, name_after, printed_age, sentence, word_before};
+use crate::text::{Client, list, printed_age, sentence, word_before};
 
 pub(crate) const NODE_NOT_READY: Rule = Rule::new("node-not-ready", "A node is not ready")
     .meaning(
@@ -211,7 +211,7 @@ impl Nodes {
             self.other_signs(node);
             return None;
         };
-        self.0.has_objects |= !node.is_partial();
+        self.0.note_object(node);
         let as_of = sighting.as_of();
         // Install scripts list their nodes at once, and seldom again.
         let is_new = printed_age(node, "/printed/age").is_some_and(|age| age < JOINING);
@@ -395,18 +395,18 @@ impl Judge for Nodes {
 
     fn word(&self, finding: Finding, group: &[&Subject], standing: Standing) -> Finding {
         let names: Vec<_> = group.iter().map(|subject| full_name(subject)).collect();
-        let names: Vec<_> = names.iter().map(String::as_str).collect();
+
         let speaker = group.iter().find(|subject| !subject.why.is_empty());
         let (is, are) = (standing.tense("is", "was"), standing.tense("are", "were"));
-        let [name] = names[..] else {
+        let [name] = &names[..] else {
             let why = speaker
                 .map(|subject| sentence(&[" On ", &subject.name, ": ", &subject.why]))
                 .unwrap_or_default();
             let title = format!("{} nodes {are} not ready", names.len());
             let mut finding = finding.reach(Reach::Cluster);
-            finding
-                .seen_on
-                .extend(names.iter().take(MAX_SEEN_ON).map(|name| (*name).into()));
+            if names.len() <= MAX_SEEN_ON {
+                finding.seen_on.clone_from(&names);
+            }
             return finding
                 .title(title)
                 .detail(sentence(&[&list(&names)]) + &why)

@@ -1,12 +1,12 @@
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
-use whydown_text::{Search, after_each};
+use whydown_text::{Search, after, after_each, name_after, shell};
 
 use crate::cases::{self, Judge, Standing};
 use crate::fragment::Condition;
 use crate::roster::{Basis, Roster, Sighting, Subject};
-use crate::text::{Client, after, is_name, list, name_after, sentence};
+use crate::text::{Client, is_name, list, sentence};
 
 pub(crate) const OPERATOR_DEGRADED: Rule = Rule::new("operator-degraded", "Cluster operators are degraded")
     .meaning(
@@ -104,7 +104,7 @@ pub(crate) struct Operators(Roster);
 
 impl Operators {
     pub(crate) fn object(&mut self, operator: &Resource<'_>) {
-        self.0.has_objects |= !operator.is_partial();
+        self.0.note_object(operator);
         for (condition, good) in [(DEGRADED, "False"), (AVAILABLE, "True")] {
             if let Some((sighting, message)) =
                 Sighting::condition(operator, condition, &[good, "Unknown"])
@@ -360,7 +360,7 @@ impl Judge for Operators {
         if !names[0].is_empty() {
             finding = finding.subject("operator", list(&names)).next_step(format!(
                 "Check the pods in the namespaces that the operator lists: `oc describe clusteroperator {}`.",
-                names[0]
+                shell(names[0])
             ));
         }
         if standing == Standing::Lead {

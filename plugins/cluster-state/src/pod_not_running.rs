@@ -3,10 +3,11 @@ use std::time::Duration;
 
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::{qualified, shell};
 
 use crate::inventory::{Held, Inventory, Lasted, Pod, PodName, Stage};
 use crate::role::{Place, locate, rank, workload_by_name};
-use crate::text::{Client, list, qualified, sentence};
+use crate::text::{Client, list, sentence};
 
 macro_rules! listed {
     ($row:literal) => {
@@ -21,8 +22,8 @@ pub(crate) const POD_NOT_RUNNING: Rule = Rule::new("pod-not-running", "A pod is 
          pods of one workload are one finding. The cause is in the pod's Events.",
     )
     .look_alikes(
-        "A pod that is only starting, one that has completed, and one that was evicted and replaced are no faults. A \
-         container that starts and exits is a crash loop.",
+        "A pod that is only starting, waits at a scheduling gate, has completed, or was evicted and replaced is no fault. \
+         A container that starts and exits is a crash loop.",
     )
     .next_steps(&["Read the pod's Events: `kubectl describe pod POD`."])
     .collect("`kubectl get pods,events -A -o yaml`")
@@ -52,6 +53,7 @@ pub(crate) const POD_NOT_RUNNING: Rule = Rule::new("pod-not-running", "A pod is 
         Example::lead(listed!("shop   db-0   0/1   Pending   0   70s")),
         Example::quiet(listed!("shop   db-0   0/1   ContainerCreating   0   95s")),
         Example::quiet(listed!("shop   db-0   0/1   Running   1 (9s ago)   3h")),
+        Example::quiet(listed!("shop   train-x2v9k   0/1   SchedulingGated   0   3h")),
         Example::quiet(listed!("shop   backup-28512345-x2v9k   0/1   Completed   0   3h")),
         Example::quiet(listed!("shop   web-6f9b4d7c58-x2v9k   0/1   Evicted   0   3h")),
         Example::quiet(listed!("shop   db-0   0/1   CrashLoopBackOff   9 (2m ago)   27m")),
@@ -211,8 +213,8 @@ fn of_workload(group: &[Stuck<'_>], has_running_replica: bool) -> Finding {
     }
     if !pod.is_empty() {
         let arguments = match namespace {
-            "" => format!("describe pod {pod}"),
-            _ => format!("describe pod -n {namespace} {pod}"),
+            "" => format!("describe pod {}", shell(pod)),
+            _ => format!("describe pod -n {} {}", shell(namespace), shell(pod)),
         };
         finding = finding.next_step(format!("Read the pod's Events: `kubectl {arguments}`."));
     }
@@ -224,7 +226,7 @@ fn of_the_rest(rest: &[Stuck<'_>]) -> Finding {
         rest.iter()
             .map(|it| qualified(it.place.namespace, it.place.pod)),
     );
-    let names = Vec::from_iter(names.iter().map(String::as_str));
+
     let title = match rest.len() {
         1 => "1 more pod is not running".into(),
         count => format!("{count} more pods are not running"),
@@ -282,14 +284,23 @@ pub(crate) fn conclude(
         let surest = group.iter().position(|pod| pod.is_sure);
         group.swap(0, surest.unwrap_or(0));
         let rank = rank(workload.0, group[0].place.pod);
-        in_order.insert((surest.is_none(), rank, workload), group);
+        let is_unquoted = group.iter().all(|pod| pod.proof.is_none());
+        in_order.insert((is_unquoted, surest.is_none(), rank, workload), group);
     }
-    let mut groups = in_order.into_iter();
+    let (mut groups, mut findings) = (in_order.into_iter(), Vec::new());
     for ((.., workload), group) in groups.by_ref().take(SEPARATE_WORKLOADS) {
-        out.report(client.word(of_workload(&group, running.contains(&workload))));
+        findings.push(of_workload(&group, running.contains(&workload)));
     }
     let rest = Vec::from_iter(groups.flat_map(|(_, group)| group));
-    if !rest.is_empty() {
-        out.report(client.word(of_the_rest(&rest)));
+    findings.extend((!rest.is_empty()).then(|| of_the_rest(&rest)));
+    for finding in findings {
+        if finding.evidence.is_empty() {
+            out.incomplete(format!(
+                "there was no room to keep a quote for this: {}",
+                finding.title
+            ));
+        } else {
+            out.report(client.word(finding));
+        }
     }
 }

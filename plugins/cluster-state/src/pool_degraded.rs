@@ -1,11 +1,12 @@
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
+use whydown_text::{after, name_after};
 
 use crate::cases::{self, Judge, Standing};
 use crate::fragment::Condition;
 use crate::roster::{Basis, Roster, Sighting, Subject};
-use crate::text::{Client, after, list, name_after, sentence, word_before};
+use crate::text::{Client, list, sentence, word_before};
 
 pub(crate) const POOL_DEGRADED: Rule = Rule::new("pool-degraded", "A machine config pool is degraded")
     .meaning(
@@ -100,7 +101,7 @@ pub(crate) struct Pools(Roster);
 
 impl Pools {
     pub(crate) fn object(&mut self, pool: &Resource<'_>) {
-        self.0.has_objects |= !pool.is_partial();
+        self.0.note_object(pool);
         let read = |condition| Sighting::condition(pool, condition, &["False", "Unknown"]);
         // `Degraded` only sums up the other two, and has no message.
         let cause = ["NodeDegraded", "RenderDegraded"]

@@ -4,10 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use whydown_sdk::prelude::*;
+use whydown_text::name_after;
 
 use crate::inventory::{Inventory, PodName};
 use crate::role::control_plane;
-use crate::text::name_after;
 
 /// A kubelet's name for the API server's pod, which ends in the node's.
 pub(crate) const LITERALS: &[&str] = &["kube-system/kube-apiserver-"];
@@ -107,7 +107,7 @@ fn of_workload(inventory: &Inventory, finding: &Finding, out: &mut Conclusion) -
     let proof = finding.evidence.first()?;
     let from = inventory.pods.range(PodName::new(namespace, "")..);
     let pods = from.take_while(|(name, _)| name.namespace == namespace);
-    let unwell = pods.filter(|(name, pod)| pod.place(name).workload == workload && !pod.is_over());
+    let unwell = pods.filter(|(name, pod)| pod.place(name).workload == workload && !pod.is_idle());
     let unwell = unwell.filter_map(|(name, pod)| Some((name, pod, pod.trouble.as_ref()?)));
     let mut nodes = BTreeSet::new();
     let one_for_each_node = unwell.filter(|(_, pod, _)| nodes.insert(&pod.node));

@@ -1,7 +1,7 @@
 //! What a pod's name tells: its workload, and how far its failure reaches.
 
 use whydown_sdk::prelude::*;
-use whydown_text::workload_of_pod;
+use whydown_text::{holds_control_plane, is_companion, is_platform, workload_of_pod};
 
 /// Static pods are named for their node after these.
 const CONTROL_PLANE: [&str; 5] = [
@@ -10,15 +10,6 @@ const CONTROL_PLANE: [&str; 5] = [
     "kube-controller-manager",
     "kube-scheduler",
     "openshift-kube-scheduler",
-];
-/// Pods that only bear a control-plane program's name, after that name.
-const COMPANIONS: [&str; 6] = [
-    "guard",
-    "operator",
-    "quorum-guard",
-    "backup",
-    "defrag",
-    "startup-monitor",
 ];
 /// Without these, no other pod of a node has a network.
 const NODE_AGENTS: [&str; 18] = [
@@ -42,13 +33,8 @@ const NODE_AGENTS: [&str; 18] = [
     "weave-net",
 ];
 
-/// The host takes 500 attributes of a finding.
+/// The host takes 500 attributes of a finding. Past this it gets no nodes: it would take those left out to be spared.
 pub(crate) const MAX_SEEN_ON: usize = 400;
-
-/// Whether the platform's own pods run there.
-pub(crate) fn is_platform(namespace: &str) -> bool {
-    namespace == "kube-system" || namespace.starts_with("openshift-")
-}
 
 /// The control-plane program that a pod runs, and the node that its name ends in.
 pub(crate) fn control_plane<'a>(namespace: &str, pod: &'a str) -> Option<(&'static str, &'a str)> {
@@ -56,9 +42,9 @@ pub(crate) fn control_plane<'a>(namespace: &str, pod: &'a str) -> Option<(&'stat
         |program: &'static str| Some((program, pod.strip_prefix(program)?.strip_prefix('-')?));
     let (program, node) = CONTROL_PLANE.into_iter().find_map(named)?;
     // A row may lack its namespace. An application's own etcd is a StatefulSet.
-    let is_static = (namespace.is_empty() || is_platform(namespace))
+    let is_static = (namespace.is_empty() || holds_control_plane(namespace))
         && !node.bytes().all(|byte| byte.is_ascii_digit())
-        && !COMPANIONS.iter().any(|name| node.starts_with(name));
+        && !is_companion(node);
     is_static.then_some((program, node))
 }
 
@@ -82,8 +68,7 @@ pub(crate) fn workload_by_name<'a>(namespace: &str, pod: &'a str, node: &str) ->
 
 /// The control plane, then the rest of the system, then applications.
 pub(crate) fn rank(namespace: &str, pod: &str) -> u8 {
-    let is_system =
-        is_platform(namespace) || namespace.starts_with("kube-") || namespace.ends_with("-system");
+    let is_system = is_platform(namespace) || namespace.ends_with("-system");
     match control_plane(namespace, pod) {
         Some(("etcd" | "kube-apiserver", _)) => 0,
         Some(_) => 1,

@@ -250,8 +250,9 @@ pub(crate) struct Roster<T = ()> {
     by_name: BTreeMap<String, Vec<Subject<T>>>,
     count: usize,
     troubled: usize,
-    /// Whether whole objects were read. A subject that is not among them has been deleted.
-    pub(crate) has_objects: bool,
+    /// Whether a list of whole objects was read. A subject that is not among them has been deleted.
+    pub(crate) has_list: bool,
+    first_object: Option<String>,
     /// The last time of each writer of bad lines, and the latest of them.
     heard: BTreeMap<u64, Time>,
     latest: Option<Time>,
@@ -263,6 +264,16 @@ pub(crate) struct Roster<T = ()> {
 }
 
 impl<T: Default> Roster<T> {
+    /// One object may have been asked for by name. Two, or one that a collector wrote, are a list.
+    pub(crate) fn note_object(&mut self, object: &Resource<'_>) {
+        if !self.has_list && !object.is_partial() && !object.is_manifest() {
+            let first = self
+                .first_object
+                .get_or_insert_with(|| object.name().into());
+            self.has_list = first != object.name() || object.source().attribute("layout").is_some();
+        }
+    }
+
     /// Records a sighting, and returns its subject for further facts.
     pub(crate) fn see(
         &mut self,

@@ -135,18 +135,16 @@ fn silence_ends_a_repeating_line_but_not_a_bad_object() {
 #[test]
 fn the_events_of_a_deleted_node_are_history() {
     let event = Input::log("Node spot-9 status is now: NodeNotReady").at(&time("09:00"));
-    assert!(
-        run([event.clone()], "11:00")
-            .alarm(&NODE_NOT_READY)
-            .is_some()
-    );
-    assert!(
-        shown(&run(
-            [with_condition("Node", "wk-2", "Ready", "True"), event],
-            "11:00"
-        ))
-        .is_empty()
-    );
+    let is_alarm_beside = |nodes: &[&str]| {
+        let nodes = nodes
+            .iter()
+            .map(|name| with_condition("Node", name, "Ready", "True"));
+        !shown(&run(nodes.chain([event.clone()]), "11:00")).is_empty()
+    };
+    assert!(is_alarm_beside(&[]));
+    // One node is no list of them.
+    assert!(is_alarm_beside(&["wk-2"]));
+    assert!(!is_alarm_beside(&["wk-1", "wk-2"]));
 }
 
 #[test]
@@ -285,4 +283,109 @@ fn an_event_that_is_also_in_a_table_is_one_outage() {
         .map(|(status, clock)| Input::log(message(status)).at(&time(clock)));
     let found = run([row.partial()].into_iter().chain(whole), "");
     assert_eq!(found.alarm(&NODE_NOT_READY).unwrap().count, 1);
+}
+
+/// A pod in `prod`. `rest` are further members of its metadata.
+fn pod_with(name: &str, rest: &str, status: &str) -> Input {
+    Input::resource(&format!(
+        r#"{{"kind":"Pod","metadata":{{"name":"{name}","namespace":"prod"{rest}}},"status":{status}}}"#
+    ))
+}
+
+const UNSCHEDULED: &str = r#"{"phase":"Pending","conditions":[{"type":"PodScheduled","status":"False","reason":"Unschedulable"}]}"#;
+
+#[test]
+fn a_manifest_does_not_show_that_its_pod_is_well() {
+    let manifest = pod_with("shop-0", "", "null").field("manifest", "true");
+    let found = run([manifest, back_off("5m0s", "09:00")], "");
+    assert_eq!(shown(&found), ["Pod prod/shop-0 keeps crashing"]);
+}
+
+#[test]
+fn a_pod_that_is_being_deleted_is_not_crashing() {
+    let stopped =
+        r#"{"containerStatuses":[{"restartCount":3,"state":{"terminated":{"exitCode":143}}}]}"#;
+    let is_alarm = |rest| !shown(&run([pod_with("shop-0", rest, stopped)], "")).is_empty();
+    assert!(is_alarm(""));
+    assert!(!is_alarm(r#","deletionTimestamp":"2024-06-11T09:00:00Z""#));
+}
+
+#[test]
+fn a_gated_pod_waits_on_purpose() {
+    let is_alarm = |status: &str| !shown(&run([pod_with("train", "", status)], "")).is_empty();
+    assert!(is_alarm(UNSCHEDULED));
+    assert!(!is_alarm(
+        &UNSCHEDULED.replace("Unschedulable", "SchedulingGated")
+    ));
+}
+
+#[test]
+fn a_name_from_a_log_cannot_escape_from_a_command() {
+    let line = "Back-off restarting failed container $(reboot) in pod shop-0_prod(5d1c)";
+    let found = run([Input::log(line)], "");
+    let step = &found.findings()[0].next_steps[0];
+    assert!(step.contains("shop-0 -c '$(reboot)'`"), "{step}");
+}
+
+#[test]
+fn a_finding_is_seen_on_all_its_nodes_or_names_none() {
+    let seen_on = |count: usize| {
+        let down = |number| with_condition("Node", &format!("wk-{number}"), "Ready", "False");
+        run((0..count).map(down), "").findings()[0].seen_on.len()
+    };
+    assert_eq!([400, 401].map(seen_on), [400, 0]);
+}
+
+#[test]
+fn a_well_workload_does_not_answer_for_a_namesake_of_another_kind() {
+    let workload = |kind, ready| {
+        let json = format!(
+            r#"{{"kind":"{kind}","metadata":{{"name":"redis"}},"spec":{{"replicas":1}},"status":{{"readyReplicas":{ready}}}}}"#
+        );
+        Input::resource(&json)
+    };
+    let node = |name| {
+        let ready = format!(
+            r#"{{"type":"Ready","status":"True","lastHeartbeatTime":"{}"}}"#,
+            time("09:00")
+        );
+        Input::resource(&format!(
+            r#"{{"kind":"Node","metadata":{{"name":"{name}"}},"status":{{"conditions":[{ready}]}}}}"#
+        ))
+    };
+    let pods = ["a", "b", "c"].map(|name| pod_with(name, "", "{}"));
+    let others = [
+        node("wk-1"),
+        node("wk-2"),
+        workload("StatefulSet", 0),
+        workload("Deployment", 1),
+    ];
+    let found = run(pods.into_iter().chain(others), "");
+    let mut facts = found.survey().facts.iter();
+    assert_eq!(
+        facts
+            .find(|it| it.name == "cluster-well")
+            .unwrap()
+            .except
+            .len(),
+        1
+    );
+}
+
+#[test]
+fn a_pod_is_proved_only_by_its_own_object() {
+    let padding = format!(r#","annotations":{{"a":"{}"}}"#, "x".repeat(33 << 20));
+    let stuck = |name| pod_with(name, &padding, UNSCHEDULED);
+    let found = run([stuck("web"), stuck("db")], "");
+    assert_eq!(shown(&found), ["Pod prod/web is not running"]);
+    assert!(found.left_out()[0].contains("prod/db"));
+    let found = run(
+        [
+            stuck("web"),
+            stuck("web").field("deleted", "true"),
+            stuck("db"),
+        ],
+        "",
+    );
+    assert_eq!(shown(&found), ["Pod prod/db is not running"]);
 }

@@ -2,12 +2,12 @@
 
 use whydown_sdk::parse_duration;
 use whydown_sdk::prelude::*;
-use whydown_text::Search;
+use whydown_text::{Search, after, name_after};
 
 use super::{Pod, Pods, STABLE_RUN};
 use crate::fragment::field;
 use crate::roster::{Basis, Sighting};
-use crate::text::{after, is_name, name_after, printed_age, word_before};
+use crate::text::{is_name, printed_age, word_before};
 
 const RESTARTING: &str = " restarting failed ";
 const BACK_OFF: &str = "CrashLoopBackOff";

@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
+use whydown_text::{qualified, shell};
 
 use crate::cases::{Judge, Standing};
 use crate::inventory::{Inventory, PodName};
 use crate::role::{self, Place, locate, workload_by_name};
 use crate::roster::{Basis, Roster, Subject};
-use crate::text::{list, qualified, sentence};
+use crate::text::{list, sentence};
 
 pub(crate) use lines::{LITERALS, named_pod};
 
@@ -299,7 +300,7 @@ fn word_workload(
             if value.is_empty() {
                 String::new()
             } else {
-                [flag, value].concat()
+                [flag, &shell(value)].concat()
             }
         };
         let (namespace, container) = (option(" -n ", &pod.scope), option(" -c ", &crash.container));
@@ -310,7 +311,7 @@ fn word_workload(
         };
         finding = finding.next_step(format!(
             "Read the log of the run that crashed: `kubectl logs --previous{namespace} {}{container}`.{offline}",
-            pod.name
+            shell(&pod.name)
         ));
         finding.next_steps.extend(crash.hint().map(String::from));
     }
@@ -425,7 +426,7 @@ impl Judge for Loops<'_> {
             .iter()
             .map(|pod| qualified(&pod.scope, &pod.name))
             .collect();
-        let names: Vec<_> = names.iter().map(String::as_str).collect();
+
         let title = match standing {
             Standing::History => "Pods crashed briefly, and then settled".into(),
             _ => format!(

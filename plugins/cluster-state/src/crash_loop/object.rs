@@ -67,7 +67,7 @@ impl Container<'_> {
 
 impl Pods {
     pub(crate) fn object(&mut self, pod: &Resource<'_>) {
-        self.roster.has_objects |= !pod.is_partial();
+        self.roster.note_object(pod);
         let text = PodText::of(pod);
         let (statuses, has_restarted) = (text.status, text.has_restarted());
         let as_of = text.last_change().max(pod.time());
@@ -110,7 +110,11 @@ impl Pods {
         let looping = containers.filter(|it| {
             it.is_backing_off(self.many_restarts) || it.restless(self.many_restarts).is_some()
         });
-        let is_over = matches!(pod.text("/status/phase"), Some("Succeeded" | "Failed"));
+        // The containers of a pod that is being deleted exit because they are told to.
+        let is_over = matches!(
+            pod.text("/status/phase"),
+            Some("Succeeded" | "Failed" | "Terminating")
+        ) || pod.text("/metadata/deletionTimestamp").is_some();
         let Some(worst) = looping
             .max_by_key(|it| (it.is_backing_off(self.many_restarts), it.restarts))
             .filter(|_| !is_over)

@@ -70,7 +70,7 @@ fn of_listed_pod(inventory: &Inventory, name: &PodName, pod: &Pod) -> Option<Har
             .lasted(pod)
             .is_some_and(|it| it.is_under(STARTING));
     let (kind, is_everyday) = match trouble.stage {
-        Stage::Completed => return None,
+        Stage::Gated | Stage::Completed => return None,
         Stage::NotStarted => (Kind::PodNotStarted, is_starting),
         Stage::Unready | Stage::Crashing => (Kind::PodUnwell, is_starting),
         Stage::Failed => (Kind::PodUnwell, true),
@@ -91,7 +91,7 @@ pub(super) fn everywhere(inventory: &Inventory, findings: &[Finding]) -> Vec<Har
     harms.extend(pods.filter_map(|(name, pod)| of_listed_pod(inventory, name, pod)));
 
     let controllers = &inventory.controllers;
-    harms.extend(controllers.short.iter().map(|(namespace, name)| {
+    harms.extend(controllers.short.iter().map(|[namespace, name, _]| {
         Harm::new(
             Kind::Other,
             [("namespace", &**namespace), ("workload", name)],

@@ -6,9 +6,9 @@ mod harm;
 use std::collections::BTreeSet;
 
 use whydown_sdk::prelude::*;
+use whydown_text::holds_control_plane;
 
 use crate::inventory::{Collection, Inventory};
-use crate::role::is_platform;
 use harm::{Harm, Kind};
 
 /// A scope in which more than this is unwell is not called well.
@@ -191,7 +191,9 @@ impl<'a> Listing<'a> {
             .collection
             .running_container()
             .filter(|_| self.collection.has_all_nodes);
-        let mut of_platform = namespaces.iter().filter(|(name, _)| is_platform(name));
+        let mut of_platform = namespaces
+            .iter()
+            .filter(|(name, _)| holds_control_plane(name));
         let platform = of_platform.find(|(name, _)| self.collection.lists(name));
         let mut scopes = Vec::new();
         if let Some(proof) = platform.map(|(_, listed)| &listed.proof).or(container) {

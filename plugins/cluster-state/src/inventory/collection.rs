@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
+use whydown_text::holds_control_plane;
 
 use super::containers::Runtime;
 use super::{Inventory, PodName};
-use crate::role::is_platform;
 
 /// A kubelet posts its status every five minutes. Objects with no newer heartbeat were read before this had passed,
 /// however long the logs beside them go on.
@@ -48,8 +48,8 @@ impl Run {
         }
         let namespace = object.namespace().unwrap_or_default();
         self.count += 1;
-        self.has_platform |= is_platform(namespace);
-        self.has_others |= !is_platform(namespace) && !namespace.is_empty();
+        self.has_platform |= holds_control_plane(namespace);
+        self.has_others |= !holds_control_plane(namespace) && !namespace.is_empty();
     }
 }
 

@@ -17,23 +17,32 @@ const PROBING: Duration = Duration::from_secs(90);
 const RETRY: Duration = Duration::from_secs(6 * 60);
 const MAX_PODS: usize = 25_000;
 
+#[derive(PartialEq)]
+enum Failure {
+    Probe,
+    Sync,
+}
+
 pub(crate) struct Complaint {
     pub(crate) node: String,
     /// Unknown if the line has no time.
     pub(crate) last: Option<Time>,
-    /// Within this time, the kubelet would have said it again.
-    retry: Duration,
+    failure: Failure,
 }
 
 impl Complaint {
     /// A probe fails during many a start, and a sync does not.
     pub(crate) fn shows_failure_at(&self, time: Time) -> bool {
-        self.retry == RETRY && self.stands_at(time)
+        self.failure == Failure::Sync && self.stands_at(time)
     }
 
     /// Whether the kubelet may still have been retrying at that time.
     pub(crate) fn stands_at(&self, time: Time) -> bool {
-        self.last.is_none_or(|last| time.since(last) < self.retry)
+        let retry = match self.failure {
+            Failure::Probe => PROBING,
+            Failure::Sync => RETRY,
+        };
+        self.last.is_none_or(|last| time.since(last) < retry)
     }
 }
 
@@ -55,10 +64,10 @@ impl Complaints {
         let complaint = Complaint {
             node: log.node().unwrap_or_default().into(),
             last: log.time(),
-            retry: if log.literals().any(|it| it == PROBE_FAILED) {
-                PROBING
+            failure: if log.literals().any(|it| it == PROBE_FAILED) {
+                Failure::Probe
             } else {
-                RETRY
+                Failure::Sync
             },
         };
         self.by_pod.insert(PodName::new(namespace, pod), complaint);

@@ -17,8 +17,8 @@ pub(crate) struct Version {
 
 #[derive(Default)]
 pub(crate) struct Controllers {
-    /// The namespace and name of each workload that is short of replicas.
-    pub(crate) short: BTreeSet<(String, String)>,
+    /// The namespace, name and kind of each workload that is short of replicas.
+    pub(crate) short: BTreeSet<[String; 3]>,
     pub(crate) operators: BTreeMap<String, Operator>,
     /// The namespaces that each operator names as its own.
     pub(crate) namespaces: BTreeMap<String, Vec<String>>,
@@ -58,7 +58,7 @@ impl Controllers {
             return;
         }
         let namespace = workload.namespace().unwrap_or_default();
-        let key = (namespace.to_owned(), workload.name().to_owned());
+        let key = [namespace, workload.name(), workload.kind()].map(String::from);
         if is_short(workload) && !workload.is_deleted() {
             self.short.insert(key);
         } else {

@@ -11,6 +11,7 @@ mod trouble;
 use std::collections::BTreeMap;
 
 use whydown_sdk::prelude::*;
+use whydown_text::Allowance;
 
 pub(crate) use collection::Collection;
 pub(crate) use complaints::{Complaint, LITERALS};
@@ -28,7 +29,8 @@ pub(crate) struct Inventory {
     pub(crate) complaints: complaints::Complaints,
     /// When each node's Lease was last renewed.
     leases: BTreeMap<String, Time>,
-    troubles: trouble::Quotes,
+    /// For the pods that are kept for quoting.
+    quotes: Allowance,
     /// Some pods found no room, so nothing can be said of all of them.
     pub(crate) has_overflowed: bool,
 }

@@ -56,9 +56,10 @@ impl Pod {
         self.is_known && self.trouble.is_none()
     }
 
-    pub(crate) fn is_over(&self) -> bool {
+    /// Whether it has ended for good, or is held back on purpose.
+    pub(crate) fn is_idle(&self) -> bool {
         let stage = self.trouble.as_ref().map(|trouble| trouble.stage);
-        matches!(stage, Some(Stage::Completed | Stage::Failed))
+        matches!(stage, Some(Stage::Gated | Stage::Completed | Stage::Failed))
     }
 }
 
@@ -79,7 +80,7 @@ impl Inventory {
         let last_change = text.last_change();
         let mut trouble = match text.is_ready() {
             true => None,
-            false => Trouble::of(object, &mut self.troubles),
+            false => Trouble::of(object, &self.quotes),
         };
         let collection = self.collections.of(object);
         if let Some(collection) = collection.map(|at| &mut self.collections.all[at]) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
+use whydown_text::{Allowance, Share};
 
 use crate::text::{printed_age, summary};
 
@@ -10,6 +11,7 @@ use crate::text::{printed_age, summary};
 const MAX_QUOTED_BYTES: usize = 64 << 20;
 /// What a row or a container shows while all goes well.
 const ON_THE_WAY: [&str; 4] = ["", "Pending", "ContainerCreating", "PodInitializing"];
+const GATED: &str = "SchedulingGated";
 /// The STATUS of a pod that has ended for good, unless it has restarted.
 const ENDINGS: [&str; 12] = [
     "ContainerStatusUnknown",
@@ -35,6 +37,8 @@ pub(crate) enum Stage {
     /// One has exited, and waits to be restarted.
     Crashing,
     Terminating,
+    /// A scheduling gate holds it back on purpose, as in a queue of jobs.
+    Gated,
     Failed,
     Completed,
 }
@@ -49,30 +53,9 @@ pub(crate) struct Trouble {
     /// When it began, or for a row how long ago.
     pub(crate) since: Option<Time>,
     pub(super) age: Option<Duration>,
+    /// `None` if no finding would quote it, or there is no room to.
     pub(crate) proof: Option<Proof>,
-}
-
-/// Cites pods while there is room, and then stands in for them with the last that it cited.
-#[derive(Default)]
-pub(super) struct Quotes {
-    bytes: usize,
-    last: Option<Proof>,
-}
-
-impl Quotes {
-    fn cite(&mut self, pod: &Resource<'_>, pointer: &str) -> Option<Proof> {
-        if self.bytes < MAX_QUOTED_BYTES {
-            self.bytes += pod.json().len();
-            let proof = pod.cite(pointer);
-            let is_row = pointer.starts_with("/printed");
-            self.last = Some(if is_row {
-                proof
-            } else {
-                proof.note(pod.name())
-            });
-        }
-        self.last.clone()
-    }
+    _share: Option<Share>,
 }
 
 /// A stage, and the field that shows it.
@@ -109,6 +92,7 @@ fn row_sign<'a>(pod: &'a Resource<'_>, status: &'a str) -> Option<Sign<'a>> {
         "Running" | "NotReady" | "Unknown" | "NodeLost" => Stage::Unready,
         "Completed" | "Succeeded" => Stage::Completed,
         "Terminating" => Stage::Terminating,
+        GATED => Stage::Gated,
         "CrashLoopBackOff" => Stage::Crashing,
         "Error" | "OOMKilled" | "StartError" | "RunContainerError" if has_restarted => {
             Stage::Crashing
@@ -190,6 +174,9 @@ fn object_sign<'a>(pod: &'a Resource<'_>) -> Option<Sign<'a>> {
                 "/metadata/deletionTimestamp",
             ))
         }
+        _ if condition(pod, "PodScheduled").is_some_and(|(_, it)| it["reason"] == GATED) => {
+            by_phase(Stage::Gated)
+        }
         _ => by_condition("PodScheduled", Stage::NotStarted, "Unschedulable")
             .or_else(|| container_sign(pod))
             .or_else(|| by_phase(Stage::NotStarted).filter(|_| phase == "Pending"))
@@ -215,7 +202,7 @@ fn since(pod: &Resource<'_>, stage: Stage) -> Option<Time> {
 
 impl Trouble {
     /// `None` if it runs and is ready, or does not show otherwise.
-    pub(super) fn of(pod: &Resource<'_>, quotes: &mut Quotes) -> Option<Box<Self>> {
+    pub(super) fn of(pod: &Resource<'_>, quotes: &Allowance) -> Option<Box<Self>> {
         let printed = pod
             .text("/printed/status")
             .filter(|_| pod.value("/printed/ready").is_some());
@@ -225,6 +212,11 @@ impl Trouble {
         };
         let age = printed_age(pod, "/printed/lastRestart").or(printed_age(pod, "/printed/age"));
         let is_quoted = matches!(sign.stage, Stage::NotStarted | Stage::Unready);
+        let share = is_quoted
+            .then(|| quotes.take(pod.json().len(), MAX_QUOTED_BYTES))
+            .flatten();
+        // A row shows its name by itself.
+        let note = if printed.is_some() { "" } else { pod.name() };
         Some(Box::new(Self {
             stage: sign.stage,
             status: sign.status.into(),
@@ -232,7 +224,8 @@ impl Trouble {
             image: sign.image.map(String::from),
             since: since(pod, sign.stage),
             age: age.filter(|_| sign.stage != Stage::Terminating),
-            proof: is_quoted.then(|| quotes.cite(pod, &sign.pointer)).flatten(),
+            proof: share.as_ref().map(|_| pod.cite(&sign.pointer).note(note)),
+            _share: share,
         }))
     }
 

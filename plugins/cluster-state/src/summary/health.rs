@@ -44,7 +44,7 @@ pub(super) fn conclude(inventory: &Inventory, out: &mut Conclusion) {
     }
 
     let (mut total, mut running) = (0, 0);
-    for (_, pod) in inventory.present_pods().filter(|(_, pod)| !pod.is_over()) {
+    for (_, pod) in inventory.present_pods().filter(|(_, pod)| !pod.is_idle()) {
         total += 1;
         running += usize::from(pod.is_running());
     }

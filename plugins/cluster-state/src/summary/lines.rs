@@ -1,9 +1,9 @@
 //! The few lines that tell a cluster's distribution, version or name where the evidence has only logs.
 
 use whydown_sdk::prelude::*;
+use whydown_text::after;
 
 use super::{Basis, KUBEADM, OPENSHIFT, Summary};
-use crate::text::after;
 
 pub(crate) const API_WAIT: &str = "for the Kubernetes API at ";
 const INSTALLER: &str = "OpenShift Installer ";

@@ -1,10 +1,10 @@
 //! What objects say of their cluster.
 
 use whydown_sdk::prelude::*;
+use whydown_text::name_after;
 
 use super::{Basis, KUBEADM, OPENSHIFT, Summary};
 use crate::role::control_plane;
-use crate::text::name_after;
 
 /// The start of a key among a node's labels or annotations.
 const BY_KEY: [(&str, &str); 9] = [
