@@ -5,7 +5,7 @@ use std::time::Duration;
 use whydown_etcd::{Episode, Failure, MemberId, Membership, is_within, span};
 use whydown_sdk::format_duration;
 use whydown_sdk::prelude::*;
-use whydown_text::{quoting, times};
+use whydown_text::{quoting, shell, times};
 
 use crate::peers::{Outage, Peer, Peers};
 use crate::quorum_lost;
@@ -123,12 +123,13 @@ impl Case<'_> {
         };
         self.outage.kind.is_timeout()
             && cases.iter().any(|victim| {
-                let is_outvoted =
-                    victim.outage.reporters.len() > 1 || blamed_by(reporter) > blamed_by(self.peer);
+                let is_outvoted = || {
+                    victim.outage.reporters.len() > 1 || blamed_by(reporter) > blamed_by(self.peer)
+                };
                 victim.peer == reporter
-                    && self.is_during(victim)
-                    && is_outvoted
                     && victim.outage.kind >= self.outage.kind
+                    && self.is_during(victim)
+                    && is_outvoted()
             })
     }
 
@@ -421,6 +422,7 @@ fn diagnosis(outage: &Outage) -> (&'static str, &'static str) {
 }
 
 fn steps(kind: Failure, host: &str, port: u16) -> Vec<String> {
+    let host = shell(host);
     let connect = format!("From another member, test the port: `nc -vz -w 3 {host} {port}`.");
     match kind {
         Failure::Refused | Failure::Severed | Failure::Unspecified => vec![

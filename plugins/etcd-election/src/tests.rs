@@ -454,3 +454,37 @@ fn a_high_count_of_leader_changes_that_has_stopped_rising_is_no_churn() {
         []
     );
 }
+
+#[test]
+fn an_applications_etcd_is_not_the_clusters() {
+    let is_reported = |input: Input| {
+        let mut harness = Harness::<Election>::new();
+        for second in [0, 60, 120] {
+            harness.send(input.clone().time(at(second)));
+        }
+        !harness.conclude().findings().is_empty()
+    };
+    let line = |namespace: &str, pod: &str, text: &str| {
+        Input::log(text)
+            .source(|it| (it.namespace, it.pod) = (Some(namespace.into()), Some(pod.into())))
+    };
+    let refused = format!(
+        "failed to dial {} on stream Message (dial tcp 10.1.0.2:2380: {REFUSED})",
+        id('b')
+    );
+    for (namespace, is_the_clusters) in [("kube-system", true), ("milvus", false)] {
+        let leaderless = Input::sample(HAS_LEADER, 0.0)
+            .field("namespace", namespace)
+            .field("pod", "etcd-0");
+        assert_eq!(is_reported(leaderless), is_the_clusters);
+        assert_eq!(
+            is_reported(line(namespace, "etcd-0", &refused)),
+            is_the_clusters
+        );
+    }
+    assert!(is_reported(line(
+        "shop",
+        "operator-0",
+        "etcdserver: request timed out"
+    )));
+}

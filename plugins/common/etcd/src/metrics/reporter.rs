@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use whydown_sdk::{Conclusion, Finding, Sample, named};
+use whydown_text::is_platform;
 
 use crate::table::note_overflow;
 use crate::{Endpoint, MAX_ALIASED, MAX_MEMBERS, MemberId, Membership, entry};
@@ -67,13 +68,19 @@ impl Reporters {
     /// The metric by which a target tells its member id.
     pub const IDENTITY: &str = "etcd_server_id";
 
-    /// The number of the sample's target. `None` only past [`MAX_MEMBERS`] targets.
+    /// The number of the sample's target. `None` for an application's own etcd, and past [`MAX_MEMBERS`] targets.
     pub fn observe(&mut self, sample: &Sample<'_>) -> Option<usize> {
         let (instance, pod, source) = (
             sample.label("instance"),
             sample.label("pod"),
             sample.source(),
         );
+        // With no pod, the namespace may be that of whatever scrapes it.
+        if pod.is_some_and(|it| it.contains("etcd"))
+            && sample.label("namespace").is_some_and(|it| !is_platform(it))
+        {
+            return None;
+        }
         let at = if let Some(key) = instance.or(pod) {
             self.find_or_add(key, || {
                 let address = instance

@@ -9,6 +9,7 @@ mod raft;
 mod tests;
 
 use whydown_sdk::{Log, Subscription};
+use whydown_text::is_platform;
 
 pub use self::faults::BAD_ACCESS;
 use self::line::Line;
@@ -69,16 +70,27 @@ impl Reader {
         Subscription::logs(self.patterns.iter().map(|(literal, _)| *literal))
     }
 
-    /// What the line means, if it is one of etcd's.
+    /// What the line means, if it is about the cluster's etcd.
     #[must_use]
     pub fn read<'a>(&self, log: &Log<'a>) -> Option<Signal<'a>> {
         // Docker's swarm mode embeds the same raft library.
         if log.program() == Some("dockerd") && log.field("module") == Some("raft") {
             return None;
         }
-        log.literal_indexes().find_map(|index| {
+        let signal = log.literal_indexes().find_map(|index| {
             let (literal, read) = self.patterns.get(index)?;
             read(&Line::new(log, literal)?)
-        })
+        })?;
+        // An application may bring its own etcd. Any pod may pass on what the API server got from the cluster's.
+        let source = log.source();
+        let is_an_applications = source
+            .namespace
+            .as_deref()
+            .is_some_and(|it| !is_platform(it));
+        let is_passed_on = || {
+            matches!(signal, Signal::ClientError(_))
+                && !source.pod.as_deref().is_some_and(|it| it.contains("etcd"))
+        };
+        (!is_an_applications || is_passed_on()).then_some(signal)
     }
 }
