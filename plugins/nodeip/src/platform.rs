@@ -81,9 +81,11 @@ impl Platform {
                 let version = resource
                     .text("/status/desired/version")
                     .and_then(|version| version.strip_prefix("4."));
-                self.minor = version
-                    .and_then(|version| version.split('.').next()?.parse().ok())
-                    .or(self.minor);
+                let minor = version.and_then(|version| version.split('.').next()?.parse().ok());
+                self.minor = match resource.is_superseded() {
+                    true => self.minor.or(minor),
+                    false => minor.or(self.minor),
+                };
             }
             "InstallConfig" => {
                 if let Some(name) = resource.body()["platform"]
@@ -126,7 +128,7 @@ impl Platform {
         pointer: &str,
         details: &str,
     ) {
-        if rank <= self.rank || name.is_empty() {
+        if rank < self.rank || (rank == self.rank && resource.is_superseded()) || name.is_empty() {
             return;
         }
         (self.rank, self.name) = (rank, name.into());

@@ -1,4 +1,7 @@
+use std::collections::{BTreeMap, BTreeSet};
+
 use whydown_sdk::prelude::*;
+use whydown_text::add_name;
 
 use crate::UNIT;
 use crate::platform::{Need, Platform};
@@ -81,52 +84,40 @@ struct Half {
 
 #[derive(Default)]
 pub(crate) struct Configs {
-    configs: Vec<Config>,
-    on_nodes: Vec<String>,
-    of_pools: Vec<String>,
+    /// By name. `None` for one that says nothing of the unit.
+    configs: BTreeMap<String, Option<Config>>,
+    /// The name of each node's config, and of each pool's.
+    on_nodes: BTreeMap<String, Option<String>>,
+    of_pools: BTreeMap<String, Option<String>>,
     half: Option<Half>,
     /// What loose lines show: a manifest in part, or `systemctl` output.
     shown_disabled: Vec<Proof>,
     shown_enabled: Option<Proof>,
 }
 
-fn remember(names: &mut Vec<String>, name: Option<&str>) {
-    names.extend(
-        name.filter(|name| !names.iter().any(|known| known == name))
-            .map(String::from),
-    );
+/// Keeps what an object's best form says. A superseded one fills a gap, since the better form may be only a row.
+fn keep<T>(table: &mut BTreeMap<String, Option<T>>, object: &Resource<'_>, value: Option<T>) {
+    if !object.is_superseded() || !table.contains_key(object.name()) {
+        table.insert(object.name().into(), value.filter(|_| !object.is_deleted()));
+    }
 }
 
-impl Configs {
-    pub(crate) fn node(&mut self, node: &Resource<'_>) {
-        remember(
-            &mut self.on_nodes,
-            node.text("/metadata/annotations/machineconfiguration.openshift.io~1currentConfig"),
-        );
-    }
-
-    pub(crate) fn pool(&mut self, pool: &Resource<'_>) {
-        remember(&mut self.of_pools, pool.text("/status/configuration/name"));
-    }
-
-    pub(crate) fn machine_config(&mut self, config: &Resource<'_>) {
-        let name = config.name();
+impl Config {
+    fn of(config: &Resource<'_>) -> Option<Self> {
         // They are large, and most do not mention the unit.
-        if self.configs.iter().any(|known| known.name == name) || !config.json().contains(UNIT) {
-            return;
+        if !config.json().contains(UNIT) {
+            return None;
         }
+        let name = config.name();
         let units = config.items("/spec/config/systemd/units");
-        let Some(at) = units
+        let at = units
             .iter()
-            .rposition(|unit| unit["name"].as_str() == Some(UNIT))
-        else {
-            return;
-        };
+            .rposition(|unit| unit["name"].as_str() == Some(UNIT))?;
         let (field, is_enabled) =
             match (units[at]["mask"].as_bool(), units[at]["enabled"].as_bool()) {
                 (Some(true), _) => ("mask", false),
                 (_, Some(is_enabled)) => ("enabled", is_enabled),
-                _ => return,
+                _ => return None,
             };
         let rendered = name
             .strip_prefix("rendered-")
@@ -135,7 +126,7 @@ impl Configs {
         let created = rendered
             .and(config.text("/metadata/creationTimestamp"))
             .and_then(Time::parse);
-        self.configs.push(Config {
+        Some(Self {
             name: name.into(),
             pool: rendered
                 .or(role)
@@ -147,7 +138,27 @@ impl Configs {
             proof: config
                 .cite(&format!("/spec/config/systemd/units/{at}/{field}"))
                 .note(UNIT),
-        });
+        })
+    }
+}
+
+impl Configs {
+    pub(crate) fn node(&mut self, node: &Resource<'_>) {
+        let config =
+            node.text("/metadata/annotations/machineconfiguration.openshift.io~1currentConfig");
+        // A row does not show it.
+        if config.is_some() || !node.is_partial() {
+            keep(&mut self.on_nodes, node, config.map(String::from));
+        }
+    }
+
+    pub(crate) fn pool(&mut self, pool: &Resource<'_>) {
+        let config = pool.text("/status/configuration/name");
+        keep(&mut self.of_pools, pool, config.map(String::from));
+    }
+
+    pub(crate) fn machine_config(&mut self, config: &Resource<'_>) {
+        keep(&mut self.configs, config, Config::of(config));
     }
 
     pub(crate) fn log(&mut self, log: &Log<'_>) {
@@ -204,23 +215,25 @@ impl Configs {
 
     /// The configs that nodes run; failing that, those of the pools; failing that, each pool's last word.
     fn in_force(&self) -> Vec<&Config> {
+        let (mut on_nodes, configs) = (BTreeSet::new(), self.configs.values().flatten());
+        on_nodes.extend(self.on_nodes.values().flatten());
         let standing = |config: &Config| {
             (
-                self.on_nodes.contains(&config.name),
-                self.of_pools.contains(&config.name),
+                on_nodes.contains(&config.name),
+                self.of_pools
+                    .values()
+                    .flatten()
+                    .any(|name| *name == config.name),
                 config.precedence,
             )
         };
         let is_outranked = |config: &Config| {
-            let mut rivals = self
-                .configs
-                .iter()
-                .filter(|rival| rival.pool == config.pool);
+            let mut rivals = configs.clone().filter(|rival| rival.pool == config.pool);
             rivals.any(|rival| (standing(rival), &rival.name) > (standing(config), &config.name))
         };
-        self.configs
-            .iter()
-            .filter(|config| self.on_nodes.contains(&config.name) || !is_outranked(config))
+        configs
+            .clone()
+            .filter(|config| on_nodes.contains(&config.name) || !is_outranked(config))
             .collect()
     }
 
@@ -243,7 +256,7 @@ impl Configs {
         let mut finding = Finding::new(&SERVICE_DISABLED);
         let mut pools = Vec::new();
         for config in in_force.iter().filter(|config| !config.is_enabled) {
-            remember(&mut pools, Some(&config.pool));
+            add_name(&mut pools, config.pool.clone());
             finding = finding.evidence(&config.proof);
         }
         if !pools.is_empty() {

@@ -95,6 +95,35 @@ fn only_the_config_in_force_counts() {
 }
 
 #[test]
+fn the_newer_of_two_dumps_counts_in_either_order() {
+    let old = |input: Input| input.field("superseded", "true");
+    let moved = Input::resource(
+        r#"{"kind":"Node","metadata":{"name":"cp-1","annotations":{"machineconfiguration.openshift.io/currentConfig":"rendered-master-0b"}}}"#,
+    );
+    let platform = infrastructure("oVirt", VIP);
+    let disabled = config("rendered-master-aa", "2022", "false");
+    for mut inputs in [
+        vec![
+            old(disabled.clone()),
+            config("rendered-master-aa", "2022", "true"),
+            platform.clone(),
+        ],
+        vec![
+            old(node("cp-1", 0, &[])),
+            moved,
+            disabled.clone(),
+            config("rendered-master-0b", "2023", "true"),
+            platform.clone(),
+        ],
+        vec![old(platform), infrastructure("AWS", ""), disabled],
+    ] {
+        assert!(run(inputs.clone()).alarm(&SERVICE_DISABLED).is_none());
+        inputs.reverse();
+        assert!(run(inputs).alarm(&SERVICE_DISABLED).is_none());
+    }
+}
+
+#[test]
 fn a_loose_enabled_line_belongs_to_its_own_entry() {
     let is_reported = |lines: &[&str]| {
         run(lines.iter().map(|line| Input::log(*line)))

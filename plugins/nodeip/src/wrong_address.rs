@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
@@ -144,18 +145,23 @@ pub(crate) fn conclude(addresses: &Addresses, platform: &Platform, out: &mut Con
         .filter_map(|(node, history)| reports_vip(node, history, platform))
         .collect();
     let named = addresses.histories().filter(|(node, _)| !node.is_empty());
-    let mut latest: Vec<_> = named
-        .filter_map(|(node, history)| Some((node, history.reports.last()?)))
-        .collect();
-    let any = latest.first().map(|(_, report)| &report.proof);
-    latest.retain(|(_, report)| platform.vip(report.address).is_none());
-    while let Some(&(_, first)) = latest.first() {
-        let is_holder = |(_, report): &mut (&str, &Report)| {
-            report.address == first.address && are_concurrent(first, report)
-        };
-        let holders: Vec<_> = latest.extract_if(.., is_holder).collect();
-        if holders.len() > 1 {
-            findings.push(shared(&holders));
+    let (mut by_address, mut any) = (BTreeMap::<_, Vec<_>>::new(), None);
+    for (node, report) in named.filter_map(|(node, history)| Some((node, history.reports.last()?)))
+    {
+        any = any.or(Some(&report.proof));
+        if platform.vip(report.address).is_none() {
+            by_address
+                .entry(report.address)
+                .or_default()
+                .push((node, report));
+        }
+    }
+    for mut alike in by_address.into_values() {
+        while let Some(&(_, first)) = alike.first() {
+            let holders = Vec::from_iter(alike.extract_if(.., |(_, it)| are_concurrent(first, it)));
+            if holders.len() > 1 {
+                findings.push(shared(&holders));
+            }
         }
     }
     report_per_node(&WRONG_ADDRESS, findings, out);

@@ -8,6 +8,8 @@ mod sysusers_aborted;
 mod tests;
 mod unit_account_missing;
 
+use std::collections::BTreeMap;
+
 use whydown_sdk::prelude::*;
 
 use okd_image_mismatch::{Build, OKD_IMAGE_MISMATCH};
@@ -59,6 +61,8 @@ impl Node {
 struct SysusersOvs {
     unit: Unit,
     nodes: Vec<Node>,
+    /// The places of those that have a name.
+    places: BTreeMap<String, usize>,
     build: Build,
 }
 
@@ -73,23 +77,24 @@ impl SysusersOvs {
         );
         let is_neighbour =
             |node: &Node| node.source == source && (name.is_none() || node.name.is_none());
-        let by_name = |name| {
+        let nameless = || {
             self.nodes
                 .iter()
-                .position(|node| node.name.as_deref() == name)
+                .position(|node| name.is_none() && node.name.is_none())
         };
-        let known = host.and_then(|name| by_name(Some(name)));
-        let at = known
+        let at = host
+            .and_then(|host| self.places.get(host).copied())
             .or_else(|| self.nodes.iter().rposition(is_neighbour))
-            .or_else(|| by_name(name));
+            .or_else(nameless);
         let at = at.unwrap_or_else(|| {
             self.nodes.push(Node::default());
             self.nodes.len() - 1
         });
         let node = &mut self.nodes[at];
         node.source = source;
-        if node.name.is_none() {
-            node.name = name.map(String::from);
+        if let Some(name) = name.filter(|_| node.name.is_none()) {
+            node.name = Some(name.into());
+            self.places.insert(name.into(), at);
         }
         node
     }
@@ -107,6 +112,7 @@ impl Plugin for SysusersOvs {
         Ok(Self {
             unit,
             nodes: Vec::new(),
+            places: BTreeMap::new(),
             build: Build::default(),
         })
     }

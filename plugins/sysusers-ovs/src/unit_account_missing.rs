@@ -1,5 +1,5 @@
 use whydown_sdk::prelude::*;
-use whydown_text::report_per_node;
+use whydown_text::{report_per_node, shell};
 
 use crate::Node;
 
@@ -80,8 +80,7 @@ pub(crate) struct Line<'a> {
 
 /// Names from a log end up in commands.
 fn is_plain(name: &&str) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.@:".contains(&byte);
-    (1..256).contains(&name.len()) && !name.starts_with('-') && name.bytes().all(is_allowed)
+    name.len() < 256 && shell(name) == *name
 }
 
 impl<'a> Line<'a> {
