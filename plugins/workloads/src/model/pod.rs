@@ -117,9 +117,8 @@ impl<'a> Pod<'a> {
             for item in specs.or(statuses).items() {
                 let name = item.text_at("name");
                 // A row shows the status of its only container, and not the name.
-                let status = statuses
-                    .item_with("name", name)
-                    .or(statuses.item_with("name", ""));
+                let is_its_own = |it: &Field<'_>| [name, ""].contains(&it.get("name").text());
+                let status = statuses.items().find(is_its_own).unwrap_or_default();
                 let spec = if specs.is_set() {
                     item
                 } else {
@@ -194,10 +193,10 @@ impl<'a> Pod<'a> {
 
     /// The ports that its containers declare.
     pub(crate) fn ports(&self) -> Vec<Field<'a>> {
-        self.containers()
-            .iter()
-            .flat_map(|it| it.spec.get("ports").items())
-            .collect()
+        let containers = ["initContainers", "containers"]
+            .into_iter()
+            .flat_map(|key| self.spec(key).items());
+        containers.flat_map(|it| it.get("ports").items()).collect()
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) struct Members<'a> {
 
 /// The place of the first `"` or `\` at or after `at`, or else the end. Most of an object is strings, so this looks
 /// at eight bytes at a time.
+#[inline(always)]
 fn next_quote_or_escape(json: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::from_ne_bytes([1; 8]);
     let zeros = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7);
@@ -70,8 +71,10 @@ fn first_value(json: &str) -> (&str, &str) {
 }
 
 fn unquoted(json: &str) -> &str {
-    let inner = json.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
-    inner.unwrap_or(json)
+    match json.as_bytes() {
+        [b'"', .., b'"'] => &json[1..json.len() - 1],
+        _ => json,
+    }
 }
 
 impl<'a> Iterator for Members<'a> {
@@ -100,9 +103,14 @@ impl<'a> Field<'a> {
     }
 
     pub(crate) fn members(self) -> Members<'a> {
+        let first = self.json.bytes().next();
         Members {
-            rest: self.json.strip_prefix(['{', '[']).unwrap_or_default(),
-            is_mapping: self.json.starts_with('{'),
+            rest: if matches!(first, Some(b'{' | b'[')) {
+                &self.json[1..]
+            } else {
+                ""
+            },
+            is_mapping: first == Some(b'{'),
             form: self.form,
         }
     }
@@ -143,7 +151,10 @@ impl<'a> Field<'a> {
     }
 
     pub(crate) fn is_set(self) -> bool {
-        !matches!(self.json, "" | "null" | "\"\"" | "[]" | "{}")
+        !matches!(
+            self.json.as_bytes(),
+            b"" | b"null" | b"\"\"" | b"[]" | b"{}"
+        )
     }
 
     pub(crate) fn is_true(self) -> bool {

@@ -182,6 +182,9 @@ impl Object {
 
     pub(crate) fn condition(&self, kind: &str) -> Field<'_> {
         let newest = self.state("status/conditions").item_with("type", kind);
+        if self.older.is_none() {
+            return newest;
+        }
         let fullest = self
             .fullest()
             .map(|form| form.at("status/conditions").item_with("type", kind));

@@ -312,6 +312,9 @@ impl<'c, 'a> Inspected<'c, 'a> {
                     })
                 })
         };
+        if service.ports().items().all(is_sound) {
+            return None;
+        }
         let failure_at = |port: Field<'_>| {
             let names_it = |sign: &&Sign| {
                 sign.addresses
