@@ -15,6 +15,13 @@ pub enum Error {
         /// What the system said.
         source: std::io::Error,
     },
+    /// A path leaves its [`Confinement`](crate::Confinement).
+    #[error("{} leads out of the folder that may be read", .path.display())]
+    #[non_exhaustive]
+    Outside {
+        /// As it was given.
+        path: PathBuf,
+    },
     /// The input holds no text to analyze. The message says what it holds instead.
     #[error("nothing to analyze: {0}")]
     NothingReadable(String),

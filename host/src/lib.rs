@@ -71,7 +71,7 @@ pub use chain::Accept;
 pub use control::{Cancel, Progress, Stage};
 pub use error::Error;
 pub use event::{Event, EventKind, Level};
-pub use input::Input;
+pub use input::{Confinement, Input};
 pub use limits::Limits;
 pub use mask::{redact, sanitize};
 pub use output::{OutputFile, Replace};

@@ -67,6 +67,11 @@ impl Follow {
         let (sender, pieces) = crossbeam_channel::bounded(WAITING_CHUNKS);
         let mut roots = Vec::new();
         for Input(given) in inputs {
+            if let Given::Confined(..) = given {
+                return Err(Error::Configuration(
+                    "confined input cannot be followed".into(),
+                ));
+            }
             if let Given::Path(path) = &given {
                 let metadata = path.metadata().map_err(|source| Error::Path {
                     path: path.clone(),
@@ -160,7 +165,7 @@ impl Drop for Follow {
 fn pump(given: Given, sender: &Sender<Piece>) {
     let (name, mut reader): (String, Box<dyn Read + Send>) = match given {
         Given::Stream(name, reader) => (name, reader),
-        Given::Path(path) => match std::fs::File::open(&path) {
+        Given::Path(path) | Given::Confined(_, path) => match std::fs::File::open(&path) {
             Ok(pipe) => (path.display().to_string(), Box::new(pipe)),
             Err(error) => {
                 return drop(sender.send(Piece::Failed(path.display().to_string(), error)));

@@ -10,6 +10,7 @@
 mod binary;
 mod budget;
 mod compressed;
+mod confinement;
 mod download;
 mod journal;
 mod links;
@@ -32,6 +33,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::report::Problem;
+pub use confinement::Confinement;
 pub(crate) use own_report::is_own_report;
 pub(crate) use refusal::failure;
 pub(crate) use replay::Replay;
@@ -45,6 +47,8 @@ pub struct Input(pub(crate) Given);
 
 pub(crate) enum Given {
     Path(PathBuf),
+    /// A path that the confinement has resolved.
+    Confined(Confinement, PathBuf),
     Stream(String, Box<dyn Read + Send>),
 }
 
@@ -56,10 +60,12 @@ impl Input {
 
     /// As a report shows it.
     pub(crate) fn given_path(&self) -> Option<String> {
-        match &self.0 {
-            Given::Path(path) => Some(crate::sanitize(&path.to_string_lossy())),
-            Given::Stream(..) => None,
-        }
+        let path: &Path = match &self.0 {
+            Given::Path(path) => path,
+            Given::Confined(confinement, real) => confinement.cite(real),
+            Given::Stream(..) => return None,
+        };
+        Some(crate::sanitize(&path.to_string_lossy()))
     }
 
     /// A file or an archive that is read as a stream. The report cites it by `name`.
@@ -82,7 +88,9 @@ impl<P: AsRef<Path>> From<P> for Input {
 impl std::fmt::Debug for Input {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.0 {
-            Given::Path(path) => formatter.debug_tuple("Path").field(path).finish(),
+            Given::Path(path) | Given::Confined(_, path) => {
+                formatter.debug_tuple("Path").field(path).finish()
+            }
             Given::Stream(name, _) => formatter.debug_tuple("Stream").field(name).finish(),
         }
     }

@@ -15,6 +15,7 @@ const LONGEST_COPY: usize = 2 << 30;
 #[derive(Default)]
 pub(crate) struct Replay {
     paths: Vec<PathBuf>,
+    confined: Vec<Input>,
     /// By name. One that was given up holds the cause.
     copies: Vec<(String, SharedCopy)>,
 }
@@ -60,6 +61,11 @@ impl Replay {
     fn note(&mut self, Input(given): Input) -> Input {
         let (name, stream): (String, Box<dyn Read + Send>) = match given {
             Given::Stream(name, stream) => (name, stream),
+            Given::Confined(confinement, real) => {
+                let again = Given::Confined(confinement.clone(), real.clone());
+                self.confined.push(Input(again));
+                return Input(Given::Confined(confinement, real));
+            }
             Given::Path(path) if path.is_dir() || path.is_file() => {
                 self.paths.push(path.clone());
                 return Input::path(path);
@@ -83,7 +89,7 @@ impl Replay {
     /// What can be read again. `on_loss` hears the name of each stream that cannot, and the cause.
     pub(crate) fn inputs(self, mut on_loss: impl FnMut(&str, &io::Error)) -> Vec<Input> {
         let still_there = self.paths.into_iter().filter(|path| path.exists());
-        let mut inputs: Vec<Input> = still_there.map(Input::path).collect();
+        let mut inputs: Vec<Input> = still_there.map(Input::path).chain(self.confined).collect();
         for (name, copy) in self.copies {
             let rewound = |mut file: &File| file.rewind().and_then(|()| file.try_clone());
             let copy = copy.lock().unwrap_or_else(PoisonError::into_inner);

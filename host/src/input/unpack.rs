@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::Path;
 
 use super::budget::{Budget, Packed};
 use super::download;
@@ -62,7 +61,13 @@ impl Unpacker<'_> {
             return;
         }
         let outcome = match entry.origin {
-            Origin::File(path) => unpacker.file(name, &path, &on_read),
+            Origin::File(path) => {
+                let open = || match &entry.confinement {
+                    Some(confinement) => confinement.open(&path),
+                    None => File::open(&path),
+                };
+                unpacker.file(name, &open, &on_read)
+            }
             Origin::Stream(stream) => {
                 let mut stream = Sticky::new(Counted::new(stream, None, on_read));
                 unpacker.stream(name, &mut stream, 0).map(drop)
@@ -158,15 +163,15 @@ impl Unpacker<'_> {
     fn file(
         &mut self,
         name: &str,
-        path: &Path,
+        open: &dyn Fn() -> io::Result<File>,
         on_read: &dyn Fn(u64) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut file = Sticky::new(Counted::new(File::open(path)?, None, on_read));
+        let mut file = Sticky::new(Counted::new(open()?, None, on_read));
         let head = Head::read(&mut file)?;
         match packing::sniff(&head.bytes) {
             Some(Packing::Indexed(format)) if head.zeros == 0 => {
                 let unread = streams::length_of(&mut file)?.saturating_sub(head.bytes.len() as u64);
-                let mut file = Counted::new(File::open(path)?, Some(unread), on_read);
+                let mut file = Counted::new(open()?, Some(unread), on_read);
                 self.indexed(name, format, &mut file, 0)
             }
             _ => self.content(name, &head, &mut file, 0).map(drop),

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::budget::FileCount;
+use super::confinement::{Confinement, Stray};
 use super::links::{Absence, Link};
 use super::place::Place;
 use super::{Given, Input, Omission, Visitor};
@@ -23,6 +24,8 @@ pub(crate) struct Entry {
     pub(crate) given: usize,
     /// The members of all the input's archives.
     pub(super) members: FileCount,
+    /// What has to open it, if it is a confined file.
+    pub(super) confinement: Option<Confinement>,
 }
 
 pub(crate) enum Origin {
@@ -53,6 +56,11 @@ pub(crate) fn each(
     for Input(given) in inputs {
         match given {
             Given::Stream(name, reader) => streams.push((name, reader)),
+            Given::Confined(confinement, real) => roots.push(Root {
+                path: real.clone(),
+                real,
+                confinement: Some(confinement),
+            }),
             Given::Path(path) => {
                 let missing = |source| Error::Path {
                     path: path.clone(),
@@ -62,7 +70,11 @@ pub(crate) fn each(
                 if kind.is_dir() || kind.is_file() {
                     // `/dev/stdin` may be a file that no longer has a name.
                     let real = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
-                    roots.push(Root { real, path });
+                    roots.push(Root {
+                        real,
+                        path,
+                        confinement: None,
+                    });
                 } else {
                     // Named by the user, so it is meant: `<(oc logs ...)` is a pipe.
                     let pipe = fs::File::open(&path).map_err(missing)?;
@@ -82,13 +94,13 @@ pub(crate) fn each(
         on_entry,
     };
     for (name, reader) in streams {
-        walker.found(name.len(), name, Origin::Stream(reader));
+        walker.found(name.len(), name, Origin::Stream(reader), None);
     }
     let mut walked = HashSet::new();
-    for Root { real, path } in &roots {
-        if !real.ancestors().any(|above| walked.contains(above)) {
-            walked.insert(real.as_path());
-            walker.walk(path);
+    for root in &roots {
+        if !root.real.ancestors().any(|above| walked.contains(above)) {
+            walked.insert(root.real.as_path());
+            walker.walk(root);
         }
     }
     Ok(())
@@ -100,6 +112,30 @@ struct Root {
     /// Absolute, and without links.
     real: PathBuf,
     path: PathBuf,
+    confinement: Option<Confinement>,
+}
+
+impl Root {
+    /// What the report calls a path at or below this.
+    fn name_of(&self, path: &Path) -> String {
+        name(self.confinement.as_ref().map_or(path, |it| it.cite(path)))
+    }
+
+    /// Where a link leads.
+    fn follow(&self, link: &Path) -> Result<PathBuf, Stray> {
+        match &self.confinement {
+            Some(confinement) => confinement.follow(link),
+            None => Ok(fs::canonicalize(link)?),
+        }
+    }
+
+    fn holds(&self, within: &str) -> bool {
+        let path = self.path.join(within);
+        match &self.confinement {
+            Some(confinement) => confinement.holds(&path),
+            None => path.symlink_metadata().is_ok(),
+        }
+    }
 }
 
 struct Walker<'a> {
@@ -113,18 +149,27 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    fn found(&mut self, given: usize, name: String, origin: Origin) {
+    fn found(
+        &mut self,
+        given: usize,
+        name: String,
+        origin: Origin,
+        confinement: Option<Confinement>,
+    ) {
         let members = self.members.clone();
         (self.on_entry)(Entry {
             name,
             origin,
             given,
             members,
+            confinement,
         });
     }
 
-    fn walk(&mut self, root: &Path) {
-        for found in walkdir::WalkDir::new(root) {
+    fn walk(&mut self, root: &Root) {
+        // A confined path has no links, unless one has just taken its place.
+        let walk = walkdir::WalkDir::new(&root.path).follow_root_links(root.confinement.is_none());
+        for found in walk {
             let found = match found {
                 Ok(found) => found,
                 Err(error) => {
@@ -134,19 +179,34 @@ impl Walker<'_> {
             };
             let (kind, path) = (found.file_type(), found.path());
             if found.depth() == 0 && path.is_file() {
-                let name = name(path);
-                self.found(name.len(), name, Origin::File(path.to_owned()));
+                let name = root.name_of(path);
+                self.found(
+                    name.len(),
+                    name,
+                    Origin::File(path.to_owned()),
+                    root.confinement.clone(),
+                );
             }
             if found.depth() == 0 || kind.is_dir() {
                 continue;
             }
-            let (full, within) = (name(path), name(path.strip_prefix(root).unwrap_or(path)));
+            let (full, within) = (
+                root.name_of(path),
+                name(path.strip_prefix(&root.path).unwrap_or(path)),
+            );
             if let Err(refusal) = self.files.add_file(&full, self.limits.files) {
-                return self.visitor.problem(refusal.problem(&name(root)));
+                return self
+                    .visitor
+                    .problem(refusal.problem(&root.name_of(&root.path)));
             }
             let given = full.len().saturating_sub(within.len());
             if kind.is_file() {
-                self.found(given, full, Origin::File(path.to_owned()));
+                self.found(
+                    given,
+                    full,
+                    Origin::File(path.to_owned()),
+                    root.confinement.clone(),
+                );
             } else if !kind.is_symlink() {
                 self.visitor.unread(full, SPECIAL_FILE.into());
             } else {
@@ -164,24 +224,24 @@ impl Walker<'_> {
     }
 
     /// `None` if the walk reaches the target under its own name.
-    fn judge(&self, link: &Link<'_>, path: &Path, root: &Path) -> Option<Omission> {
+    fn judge(&self, link: &Link<'_>, path: &Path, root: &Root) -> Option<Omission> {
         let is_inside =
             |target: &Path| self.roots.iter().any(|root| target.starts_with(&root.real));
-        let absence = match fs::canonicalize(path) {
+        let absence = match root.follow(path) {
             Ok(target) if is_inside(&target) => return None,
-            Ok(_) => Absence::Outside,
-            Err(_) => Absence::Missing,
+            Ok(_) | Err(Stray::Outside) => Absence::Outside,
+            Err(Stray::Unreachable(_)) => Absence::Missing,
         };
-        let holds = |within: &str| root.join(within).symlink_metadata().is_ok();
+        let holds = |within: &str| root.holds(within);
         (!link.has_copied_target(&holds)).then(|| link.judge(absence, &holds))
     }
 }
 
-fn unlisted(root: &Path, error: &walkdir::Error) -> Problem {
+fn unlisted(root: &Root, error: &walkdir::Error) -> Problem {
     let cause = error
         .io_error()
         .map_or_else(|| error.to_string(), ToString::to_string);
-    let folder = name(error.path().unwrap_or(root));
+    let folder = root.name_of(error.path().unwrap_or(&root.path));
     Problem::new(
         ProblemKind::System,
         &folder,

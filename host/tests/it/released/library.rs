@@ -205,3 +205,7 @@ fn coverage(source: Source, unread: Unread, gap: NotChecked, plugin: PluginRun, 
         ProblemKind::Plugin,
     ];
 }
+
+fn confining(analyzer: &Analyzer) -> Result<Report, Error> {
+    analyzer.analyze([whydown::Confinement::new("cases")?.input("must-gather.tar.gz")?])
+}
