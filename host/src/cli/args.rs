@@ -81,6 +81,10 @@ pub(crate) enum Command {
         after_help = "Examples:\n  whydown explain etcd-health/slow-disk\n  whydown explain 'mvcc: database space exceeded'\n  whydown explain etcd-health"
     )]
     Explain(Explain),
+    /// Serve an assistant over the Model Context Protocol, on standard input and output
+    #[cfg(feature = "mcp")]
+    #[command(after_help = "Example:\n  whydown mcp --root ~/cases")]
+    Mcp(Box<crate::mcp::Mcp>),
     /// Write, check, test and list plugins
     #[command(subcommand)]
     Plugin(crate::plugin::Command),

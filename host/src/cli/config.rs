@@ -1,6 +1,6 @@
 //! Turns the flags into a builder.
 
-use whydown::{Analyzer, Builder, Limits};
+use whydown::{Analyzer, Builder, Limits, LoadFailure};
 
 use crate::args::{PluginLimits, Plugins, Reading};
 use crate::progress::Bar;
@@ -59,14 +59,15 @@ pub(crate) fn build(builder: Builder) -> Outcome<Analyzer> {
 /// For commands that write no report in which the failures would stand. True if there were any.
 pub(crate) fn warn_of_load_failures(analyzer: &Analyzer) -> bool {
     for failure in analyzer.load_failures() {
-        let origin = failure
-            .path
-            .as_ref()
-            .map_or_else(|| failure.name.clone(), |path| path.display().to_string());
-        output::diagnostic(&format!(
-            "warning: plugin {origin} was not loaded: {}",
-            failure.cause
-        ));
+        output::diagnostic(&load_warning(failure));
     }
     !analyzer.load_failures().is_empty()
+}
+
+pub(crate) fn load_warning(failure: &LoadFailure) -> String {
+    let origin = failure
+        .path
+        .as_ref()
+        .map_or_else(|| failure.name.clone(), |path| path.display().to_string());
+    format!("warning: plugin {origin} was not loaded: {}", failure.cause)
 }

@@ -10,6 +10,8 @@ mod diff;
 mod explain;
 mod follow;
 mod man;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod output;
 mod plugin;
 mod progress;
@@ -76,6 +78,8 @@ fn run(command: Command) -> Outcome {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Rules(arguments) => explain::rules(&arguments),
         Command::Explain(arguments) => explain::explain(&arguments),
+        #[cfg(feature = "mcp")]
+        Command::Mcp(arguments) => mcp::run(&arguments),
         Command::Plugin(command) => plugin::run(&command),
         Command::Completions { shell } => {
             let mut script = Vec::new();

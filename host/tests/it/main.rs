@@ -20,6 +20,8 @@ mod layouts;
 mod library;
 #[cfg(all(unix, feature = "cluster"))]
 mod live_cluster;
+#[cfg(all(unix, feature = "mcp"))]
+mod mcp;
 mod mixed_faults;
 mod overwriting;
 mod packs;

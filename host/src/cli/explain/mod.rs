@@ -9,7 +9,7 @@ use std::io::{self, Read};
 
 use textwrap::core::Word;
 use whydown::report::Reach;
-use whydown::{Analyzer, PluginInfo, RuleInfo};
+use whydown::{Analyzer, Builder, PluginInfo, RuleInfo};
 
 use crate::args::{Explain, Reading, Rules, RulesFormat};
 use crate::{Exit, Failure, Outcome, config, output};
@@ -50,27 +50,32 @@ pub(crate) fn explain(arguments: &Explain) -> Outcome {
         dash if dash == "-" => pasted()?,
         words => words,
     };
+    let text = about(&asked, &analyzer, builder)?;
+    output::print(text.as_bytes()).map(|()| Exit::Clear)
+}
+
+/// The page of a rule or a plugin, or the rules for a message. `builder` is the one that built `analyzer`.
+pub(crate) fn about(asked: &str, analyzer: &Analyzer, builder: Builder) -> Outcome<String> {
     let id = asked.trim();
     let rules = analyzer.plugins().flat_map(|plugin| &plugin.rules);
     let named: Vec<&RuleInfo> = rules
         .filter(|rule| rule.id == id || rule.id.split_once('/').is_some_and(|(_, name)| name == id))
         .collect();
-    let text = if let Some(plugin) = analyzer.plugins().find(|plugin| plugin.name == id) {
-        plugin_page(plugin)
+    if let Some(plugin) = analyzer.plugins().find(|plugin| plugin.name == id) {
+        Ok(plugin_page(plugin))
     } else if !named.is_empty() {
-        rule_pages(&named, &analyzer)
-    } else if let Some(text) = about_message(id, &analyzer) {
-        text
+        Ok(rule_pages(&named, analyzer))
+    } else if let Some(text) = about_message(id, analyzer) {
+        Ok(text)
     } else if id.split('/').all(PluginInfo::is_name) {
         // The library words the refusal of an unknown id, with its suggestion.
         builder.skip(id).build()?;
-        return Err(Failure(format!(
+        Err(Failure(format!(
             "`{id}` is not among the plugins and rules that are loaded"
-        )));
+        )))
     } else {
-        return Err(Failure("no rule knows this message; `whydown analyze` on the whole log may still find its cause".into()));
-    };
-    output::print(text.as_bytes()).map(|()| Exit::Clear)
+        Err(Failure("no rule knows this message; `whydown analyze` on the whole log may still find its cause".into()))
+    }
 }
 
 fn pasted() -> Outcome<String> {
