@@ -11,14 +11,18 @@ use super::pattern;
 const NAME: &str = r"(?<name>[A-Za-z0-9][A-Za-z0-9._-]*)";
 const ID: &str = r"(?<name>[0-9a-f]{8,}(?:-[0-9a-f]{4,})*)";
 const IS: &str = r#"\\*["']?\s*[:=]\s*\\*["']?"#;
+/// The same for a key that also ends a clause, as in `cannot get node: Post`, where a bare word after it is prose.
+const EQUALS: &str = r#"(?:\\*["']?=|\\*["']?\s*:\s*\\*["']|:)\\*["']?"#;
 /// Before a name in quotes, which may be escaped.
 const QUOTE: &str = r#"\\*["']"#;
 
-const HOSTS: [&str; 15] = [
+const HOSTS: &[&str] = &[
     // The header of a journal or syslog line.
     r"[A-Z][a-z]{2} +[0-9]+ [0-9:.]{8,} NAME [^ :]+: ",
     r"[0-9]T[0-9:.]{8,}(?:Z|[+-][0-9:]+) NAME (?:kernel|[^ :\[]+\[[0-9]+\]): ",
-    r"(?i:(?:\b|_)(?:host|node|machine|server|member|instance)(?:[ _-]?name)?)ISNAME",
+    r"(?i:(?:\b|_)(?:host|node|machine|server|member|instance)[ _-]?name)ISNAME",
+    r"(?i:(?:\b|_)(?:host|node|machine|server|member|instance))EQUALSNAME",
+    r"(?i:\b(?:host|node|machine|server|member)): +NAME(?:$|[/,]|:[0-9])",
     r"(?i:\b(?:host|node|machine|member)(?:name)?s?(?:\.[a-z0-9.]+)?) QUOTENAME",
     r"(?:system:node:|\b(?:[Nn]odes?|[Mm]achines?)/)NAME",
     r"(?:Successfully assigned \S+ to|Registered Node|\bkubelet,|Set hostname to|Hostname set to) <?NAME",
@@ -33,11 +37,12 @@ const HOSTS: [&str; 15] = [
     // A shell's prompt.
     r"\w@NAME(?::[~/]| [^ \]]+\][#$])",
 ];
-const USERS: [&str; 9] = [
+const USERS: &[&str] = &[
     r"(?:/home/|/Users/)(?<name>[\w.@-]+)",
     r#"[Uu]sers\\+(?<name>[\w.-]+(?: [\w.-]+)*)\\"#,
     r"[Uu]sers\\+(?<name>[\w.-]+)",
-    r"(?i:\b(?:[rs]?user(?:[ _-]?name)?|logname|sudo_user|acct|requester))ISNAME(?:[^:\w]|$)",
+    r"(?i:\b(?:[rs]?user(?:[ _-]?name)?|logname|sudo_user|acct|requester))EQUALSNAME(?:[^:\w]|$)",
+    r"(?i:\buser(?:[ _-]?name)?): +NAME(?:$|,)",
     r"\b[Uu]ser QUOTENAME(?:[^:\w]|$)",
     r"(?:\b(?:Accepted|Failed) (?:password|publickey) for(?: invalid user)?|session \w+ for user|of [Uu]ser|\bsudo(?:\[[0-9]+\])?:) +NAME",
     // An e-mail address, a login or a prompt. A digest, a version and a unit's instance follow an `@` too.
@@ -46,37 +51,43 @@ const USERS: [&str; 9] = [
     r"[|│] (?:\S+\\)?NAME +[|│] v[0-9]+\.[0-9]+\.[0-9]+ +[|│]",
     r"\bssh .*-l NAME",
 ];
-const CLUSTERS: [&str; 3] = [
+const CLUSTERS: &[&str] = &[
     r"(?i:cluster[ _-]?name)ISNAME",
     r"(?:--cluster-name|minikube.* (?:-p|--profile))[ =]NAME",
     r"\.minikube/(?:profiles|machines)/NAME",
 ];
-const INFRA_IDS: [&str; 2] = [
+const INFRA_IDS: &[&str] = &[
     r"(?i:infra[ _-]?id|infrastructure[ _-]?name|cluster-api-cluster)ISNAME",
     r"kubernetes\.io/cluster/NAME",
 ];
-const IDS: [&str; 5] = [
+const IDS: &[&str] = &[
     r#"(?i:(?:cluster|machine|system|subscription|tenant)[ _-]?(?:uu)?id)\\*["']?[ :=]+\\*["']?ID"#,
     r"(?:/subscriptions/|/var/log/journal/|\b(?:to|from|of) cluster )ID",
     r"\b(?<name>i-[0-9a-f]{17})\b",
     r"\barn:aws[a-z-]*:[a-z0-9-]*:[a-z0-9-]*:ID",
     r"\bID\.dkr\.ecr\.",
 ];
-const DOMAINS: [&str; 1] = [r"(?i:base[ _-]?domain|cluster[ _-]?domain|domain[ _-]?name)ISNAME"];
+const DOMAINS: &[&str] = &[r"(?i:base[ _-]?domain|cluster[ _-]?domain|domain[ _-]?name)ISNAME"];
 
 static CLUES: LazyLock<Vec<(Kind, Regex)>> = LazyLock::new(|| {
     let kinds: [(Kind, &[&str]); 6] = [
-        (Kind::Id, &IDS),
-        (Kind::InfraId, &INFRA_IDS),
-        (Kind::Cluster, &CLUSTERS),
-        (Kind::User, &USERS),
-        (Kind::Host, &HOSTS),
-        (Kind::Domain, &DOMAINS),
+        (Kind::Id, IDS),
+        (Kind::InfraId, INFRA_IDS),
+        (Kind::Cluster, CLUSTERS),
+        (Kind::User, USERS),
+        (Kind::Host, HOSTS),
+        (Kind::Domain, DOMAINS),
     ];
     let mut clues = Vec::new();
     for (kind, patterns) in kinds {
         for short in patterns {
-            let parts = [("IS", IS), ("QUOTE", QUOTE), ("NAME", NAME), ("ID", ID)];
+            let parts = [
+                ("IS", IS),
+                ("EQUALS", EQUALS),
+                ("QUOTE", QUOTE),
+                ("NAME", NAME),
+                ("ID", ID),
+            ];
             let expand = |text: String, (word, part): (&str, &str)| text.replace(word, part);
             let whole = parts.into_iter().fold((*short).to_owned(), expand);
             clues.push((kind, pattern(&whole)));
@@ -141,7 +152,7 @@ impl<'a> Clue<'a> {
 fn is_a_host(name: &str) -> bool {
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"^(?:sha[0-9]+|v[0-9]+(?:\..*)?|[0-9]+(?:\.[0-9]+){0,2}|(?:if|eth|en[ops])[0-9].*|NONE|.*\.(?:service|socket|timer|slice|mount|journal))\.?$",
+            r"^(?:sha[0-9]+|v[0-9]+(?:\..*)?|[0-9]+(?:\.[0-9]+){0,2}|(?:if|eth|en[ops])[0-9].*|NONE|0x.*|.*\.(?:service|socket|timer|slice|mount|journal))\.?$",
         )
     });
     !OTHER.is_match(name)

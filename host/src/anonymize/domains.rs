@@ -52,7 +52,8 @@ fn domain_in(dotted: &str) -> Option<String> {
             if vocabulary::is_public(&name) || vocabulary::shared_suffix(&name).is_some() {
                 true
             } else if is_in(SURE_ENDINGS, ending) {
-                is_last || is_telling || at > 1
+                // Not the kernel's `proc.sys.net.ipv4`.
+                is_last || is_telling || (at > 1 && ending != "net")
             } else if is_camel_case(at)
                 || !ending.bytes().all(|it| it.is_ascii_lowercase())
                 || is_extension(ending)

@@ -35,6 +35,7 @@ use self::addresses::Addresses;
 use self::dictionary::{Dictionary, Kind, fold};
 use self::names::Learner;
 use crate::analyzer::Update;
+use crate::names::short_host;
 use crate::render::{Role, make_paths_relative, visit_strings};
 use crate::report::Report;
 
@@ -89,6 +90,9 @@ impl Anonymizer {
             dictionary: &mut self.dictionary,
             addresses: &self.addresses,
             objects: objects.map(|(_, name)| fold(name)).collect(),
+            nodes: (report.cluster.nodes.iter())
+                .map(|node| fold(short_host(node)))
+                .collect(),
         };
         for (kind, name) in stated_names(report) {
             learner.name(kind, name);

@@ -34,6 +34,8 @@ pub(super) struct Learner<'a> {
     pub(super) addresses: &'a Addresses,
     /// Namespaces, workloads and Services. In a URL they look like hosts.
     pub(super) objects: HashSet<String>,
+    /// The short names of the cluster's nodes.
+    pub(super) nodes: HashSet<String>,
 }
 
 impl Learner<'_> {
@@ -79,7 +81,7 @@ impl Learner<'_> {
             Kind::Host
                 if labels.len() == 2
                     || labels.last().is_some_and(|it| domains::is_extension(it)) => {}
-            Kind::Host if self.objects.contains(&name) => {}
+            Kind::Host if self.objects.contains(&name) || name.starts_with("0x") => {}
             // Such as `nodes/proxy` and `http://metrics-server`.
             Kind::Host if name.split('-').all(is_word) => {}
             // Somebody is called by an ordinary word, which goes only where it stands for them.
@@ -264,7 +266,9 @@ impl Learner<'_> {
             let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
             (stem.len() < name.len() && stem.len() > 1).then(|| stem.to_owned())
         };
-        let hosts = self.dictionary.names(Kind::Host);
+        // A container's host name, such as `nginx2`, must not take all of its workload's kin with it.
+        let is_telling = |host: &&str| self.nodes.contains(*host) || !is_plain(host);
+        let hosts = self.dictionary.names(Kind::Host).filter(is_telling);
         let stems = HashSet::<String>::from_iter(hosts.filter_map(without_number));
         let runs = folded
             .iter()

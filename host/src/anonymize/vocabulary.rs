@@ -18,7 +18,7 @@ const STOCK_ACCOUNTS: &str = "root core admin administrator user default public 
     daemon ubuntu debian centos fedora ec2-user cloud-user azureuser vagrant docker runner jenkins git nonroot app node \
     kube kubeadmin kubernetes kubernetes-admin kube-apiserver kube-apiserver-kubelet-client kubelet minikube \
     minikube-user etcd openvswitch hugetlbfs containers chrony clevis dbus dnsmasq polkitd sshd sssd tss unbound \
-    postgres mysql redis nginx www-data linuxbrew";
+    postgres mysql redis nginx www-data linuxbrew service-account";
 
 /// The roles that a host's name may tell, the most telling first.
 const ROLES: [&str; 12] = [
@@ -48,7 +48,9 @@ pub(super) fn is_word(word: &str) -> bool {
         let words = [WORDS, STOCK_NAMES].map(str::split_whitespace);
         words.into_iter().flatten().chain(labels).collect()
     });
-    ALL.contains(word) || word.strip_suffix('s').is_some_and(|one| ALL.contains(one))
+    // A short word with an `s` is as likely a name.
+    let singular = word.strip_suffix('s').filter(|one| one.len() > 3);
+    ALL.contains(word) || singular.is_some_and(|one| ALL.contains(one))
 }
 
 /// Whether it is made only of ordinary words and numbers, as `api-int` and `us-east-2` are.

@@ -198,32 +198,38 @@ fn would_count(claim: &Claim) -> bool {
     claim.state == State::Ongoing && claim.severity > Severity::Info && !is_harmless
 }
 
-/// A fallback that is linked to one workload's accepted fault, and is about that workload, tells the same fault in the
-/// workload's own words. Accepting a crash loop would be of no use if the crash still counted.
+/// A fallback about a workload whose fault is accepted tells that fault in the workload's own words, if it is linked to
+/// it or is only a lead. Accepting a crash loop would be of no use if the crash still counted.
 pub(super) fn extend_to_fallbacks(claims: &mut [Claim], links: &Links, aliases: &Aliases) {
-    let is_the_same_fault = |fallback: &Claim, known: &Claim| {
-        let shares = |kind: &&str| {
-            let name = fallback.subjects.get(*kind);
-            name.is_some() && name == known.subjects.get(*kind)
+    let is_known = |at: &usize| claims[*at].accepted.is_some() && !claims[*at].is_fallback;
+    let known = Vec::from_iter((0..claims.len()).filter(is_known));
+    for at in 0..claims.len() {
+        let fallback = &claims[at];
+        if !fallback.is_fallback || fallback.accepted.is_some() || !would_count(fallback) {
+            continue;
+        }
+        let is_its_fault = |other: &&usize| {
+            let known = &claims[**other];
+            let shares = |kind: &str| {
+                let name = fallback.subjects.get(kind);
+                name.is_some() && name == known.subjects.get(kind)
+            };
+            let is_linked =
+                links.nearest(at).contains(other) || links.nearest(**other).contains(&at);
+            let is_tied = match is_linked {
+                true => shares("workload") || shares("namespace"),
+                false => shares("workload") && !fallback.is_claimed(),
+            };
+            is_tied
+                && [fallback.reach(), known.reach()] == [Reach::Workload; 2]
+                && fallback
+                    .other_subjects
+                    .iter()
+                    .all(|(kind, _)| kind == "node")
+                && !aliases.conflict(&fallback.subjects, &known.subjects)
         };
-        fallback.is_fallback
-            && !known.is_fallback
-            && [fallback.reach(), known.reach()] == [Reach::Workload; 2]
-            && ["workload", "pod", "namespace"].iter().any(shares)
-            && !aliases.conflict(&fallback.subjects, &known.subjects)
-    };
-    for effect in 0..claims.len() {
-        for &cause in links.nearest(effect) {
-            for (fallback, known) in [(cause, effect), (effect, cause)] {
-                if claims[known].accepted.is_some()
-                    && claims[fallback].accepted.is_none()
-                    && would_count(&claims[fallback])
-                    && is_the_same_fault(&claims[fallback], &claims[known])
-                {
-                    claims[fallback].accepted = claims[known].accepted.clone();
-                    claims[fallback].expired = None;
-                }
-            }
+        if let Some(&other) = known.iter().find(is_its_fault) {
+            (claims[at].accepted, claims[at].expired) = (claims[other].accepted.clone(), None);
         }
     }
 }

@@ -14,10 +14,11 @@ const MOST_LINES: usize = 20;
 /// It is pasted into a mail or a ticket, so the terminal's width does not matter.
 const COLUMNS: usize = 100;
 const GUTTER: usize = 8;
-/// With these, the parts that are always shown fit: 3 lines for the frame, 2 for the headline, 3 for the proof, 3 each
+/// With these, the parts that are always shown fit: 3 lines for the frame, 2 for the headline, 4 for the proof, 3 each
 /// for a step and a request, and 2 each for a further fault or a lead, and for a problem.
 const PROSE_LINES: usize = 2;
 const INSTRUCTION_LINES: usize = 3;
+const QUOTE_LINES: usize = 3;
 /// The cluster, an empty line, and the last line.
 const FRAME_LINES: usize = 3;
 
@@ -37,7 +38,7 @@ pub(super) fn text(report: &Report) -> String {
             lines.push(format!("{:GUTTER$}{line}", std::mem::take(&mut label)));
         }
     }
-    lines.push(footer(report));
+    lines.push(footer(report, &reply));
     lines.join("\n") + "\n"
 }
 
@@ -62,7 +63,7 @@ pub(super) fn markdown(report: &Report) -> String {
         };
         lines.push(format!("- **{}:** {text}", part.label));
     }
-    lines.extend([String::new(), markdown::inline(&footer(report))]);
+    lines.extend([String::new(), markdown::inline(&footer(report, &reply))]);
     lines.join("\n") + "\n"
 }
 
@@ -75,9 +76,18 @@ fn headline(reply: &Reply) -> Vec<String> {
     cut(wrap(&reply.headline, COLUMNS), PROSE_LINES)
 }
 
-fn footer(report: &Report) -> String {
-    let (version, amount) = (&report.version, words::amount_read(report));
-    format!("whydown {version} read {amount}. This is a summary.")
+fn footer(report: &Report, reply: &Reply) -> String {
+    let is_a_step = |part: &&Part| part.label == reply::ACTION;
+    let shown = fitting(reply).into_iter().filter(is_a_step).count();
+    let left_out = match reply.parts.iter().filter(is_a_step).count() - shown {
+        0 => "This is a summary".into(),
+        more => format!("The full report has {}", words::count(more, "more step")),
+    };
+    format!(
+        "whydown {} read {}. {left_out}.",
+        report.version,
+        words::amount_read(report)
+    )
 }
 
 /// The parts for which there is room, in reading order.
@@ -116,14 +126,19 @@ fn lines_of(part: &Part) -> Vec<String> {
         }
         Kind::Quote => {
             let (place, quote) = part.text.split_once('\n').unwrap_or_default();
-            let options = textwrap::Options::new(room - 4)
-                .word_splitter(textwrap::WordSplitter::NoHyphenation);
-            let wrapped =
-                Vec::from_iter(textwrap::wrap(quote, options).into_iter().map(String::from));
-            let quoted = cut(wrapped, PROSE_LINES)
-                .into_iter()
-                .map(|line| format!("> {line}"));
-            std::iter::once(place.to_owned()).chain(quoted).collect()
+            let options = textwrap::Options::new(room - ">  …".chars().count());
+            let wrapped = textwrap::wrap(
+                quote,
+                options.word_splitter(textwrap::WordSplitter::NoHyphenation),
+            );
+            let mut lines = Vec::from_iter(wrapped.iter().map(|line| format!("> {line}")));
+            // An error's reason stands at its end.
+            if lines.len() > QUOTE_LINES {
+                lines.drain(1..=lines.len() - QUOTE_LINES);
+                lines[0] += " …";
+            }
+            lines.insert(0, place.to_owned());
+            lines
         }
     }
 }

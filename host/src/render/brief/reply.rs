@@ -3,15 +3,14 @@
 use crate::render::outline::{self, Chain, Outline};
 use crate::render::paths::Paths;
 use crate::render::words;
-use crate::report::{Confidence, Finding, Report, Standing, Verdict};
+use crate::report::{Confidence, Finding, Report, Rival, Standing, Verdict};
 
 const QUOTES: usize = 2;
-const SUSPECTS: usize = 3;
 /// For a file's path, beside its label.
 const PATH_COLUMNS: usize = 80;
 
 const PROOF: &str = "Proof";
-const ACTION: &str = "Action";
+pub(super) const ACTION: &str = "Action";
 const SEND: &str = "Send";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,17 +84,16 @@ impl Reply {
         let effect = worst.map(|it| and_more(&it.title, lasting.len() - 1));
         self.add("Effect", Kind::Prose, Need::Low, effect.unwrap_or_default());
         self.proof(report, root);
-        if root.symptom_only {
-            let titles = Vec::from_iter(suspects(root).map(|it| it.title.as_str()));
-            self.add("Maybe", Kind::Prose, Need::Low, titles.join("; "));
-        }
+        let titles = Vec::from_iter(suspects(root).map(|it| it.title.as_str()));
+        self.add("Maybe", Kind::Prose, Need::High, titles.join("; "));
         self.steps(root);
         self.request(report, root);
-        if let [next, rest @ ..] = others {
-            let also = format!(
-                "A separate fault: {}",
-                and_more(&next.root.title, rest.len())
-            );
+        let mut others = others
+            .iter()
+            .map(|it| &it.root.title)
+            .filter(|it| **it != root.title);
+        if let Some(next) = others.next() {
+            let also = format!("Another fault: {}", and_more(next, others.count()));
             self.add("Also", Kind::Prose, Need::Always, also);
         }
     }
@@ -123,7 +121,7 @@ impl Reply {
         self.add("Ended", Kind::Prose, Need::High, ended.unwrap_or_default());
         self.add(ACTION, Kind::Instruction, Need::Always, "None is needed.");
         let request = format!(
-            "If you still see a problem: what fails and since when, and {}.",
+            "If you still see a problem, say what fails and since when. Then {}.",
             collection(report)
         );
         self.add(SEND, Kind::Instruction, Need::Always, request);
@@ -138,7 +136,10 @@ impl Reply {
             Need::Always,
             "Collect the evidence again.",
         );
-        let request = format!("What fails and since when, and {}.", collection(report));
+        let request = format!(
+            "Say what fails and since when. Then {}.",
+            collection(report)
+        );
         self.add(SEND, Kind::Instruction, Need::Always, request);
     }
 
@@ -176,8 +177,16 @@ impl Reply {
                 .filter(|it| is_for_the_customer(it)),
         );
         for (at, step) in steps.iter().enumerate() {
-            let need = if at == 0 { Need::Always } else { Need::High };
-            self.add(ACTION, Kind::Instruction, need, *step);
+            let need = match at {
+                0 => Need::Always,
+                1 | 2 => Need::High,
+                _ => Need::Low,
+            };
+            let step = match steps.len() {
+                1 => (*step).clone(),
+                _ => format!("({}) {step}", at + 1),
+            };
+            self.add(ACTION, Kind::Instruction, need, step);
         }
         if steps.is_empty() {
             self.add(
@@ -192,12 +201,11 @@ impl Reply {
     fn request(&mut self, report: &Report, finding: &Finding) {
         let is_settled = finding.confidence == Confidence::Confirmed && !finding.symptom_only;
         let request = match is_settled {
-            true => format!("If that does not end it, {}.", collection(report)),
-            false => format!("What those steps show, and {}.", collection(report)),
+            true => format!("If that does not help, {}.", collection(report)),
+            false => format!("Say what the steps show. Then {}.", collection(report)),
         };
         self.add(SEND, Kind::Instruction, Need::Always, request);
-        let supported = suspects(finding).filter(|it| it.standing == Standing::Lead);
-        let deciding = supported
+        let deciding = suspects(finding)
             .map(|it| &it.collect)
             .find(|it| is_for_the_customer(it));
         self.add(
@@ -239,12 +247,12 @@ impl Reply {
     }
 }
 
-fn suspects(finding: &Finding) -> impl Iterator<Item = &crate::report::Rival> {
-    let open = finding
+/// Only those that something speaks for. The others would send a customer down every road at once.
+fn suspects(finding: &Finding) -> impl Iterator<Item = &Rival> {
+    finding
         .rivals
         .iter()
-        .filter(|it| it.standing <= Standing::Open);
-    open.take(SUSPECTS)
+        .filter(|it| it.standing == Standing::Lead)
 }
 
 fn and_more(first: &str, more: usize) -> String {
@@ -275,7 +283,7 @@ fn collection(report: &Report) -> String {
         Some("microk8s") => "microk8s inspect",
         Some("kind") => "kind export logs",
         // The API may be down, and a node's journal is there even then.
-        _ => return "the output of `kubectl cluster-info dump -A` and, from each affected node, of `journalctl -b`".into(),
+        _ => return "send the output of `kubectl cluster-info dump -A` and, from each affected node, of `journalctl -b`".into(),
     };
-    format!("what a new run of `{command}` writes")
+    format!("run `{command}` and send what it writes")
 }

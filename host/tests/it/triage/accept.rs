@@ -149,12 +149,12 @@ fn an_accepted_crash_loop_covers_its_own_last_words_and_no_others() {
         let workspace = workspace();
         let mut pods =
             "NAMESPACE   NAME       READY   STATUS             RESTARTS     AGE\n".to_owned();
-        for namespace in namespaces {
+        for (second, namespace) in namespaces.iter().enumerate() {
             pods +=
                 &format!("{namespace:12}ledger-0   0/1     CrashLoopBackOff   9 (2m ago)   27m\n");
             workspace.write(
                 &format!("in/var/log/pods/{namespace}_ledger-0_3de70c84-fb03-4c47-83f9-4b0d71597d69/ledger/9.log"),
-                "2024-03-04T08:15:00Z stderr F panic: opening books: the shard is sealed\n",
+                format!("2024-03-04T08:15:0{second}Z stderr F panic: opening books: the shard is sealed\n"),
             );
         }
         workspace.write(CONFIG, &config).write("in/pods.txt", pods);

@@ -44,6 +44,10 @@ fn no_spelling_of_a_name_is_left() {
             "etcd-zeus7 installer-5-zeus7 ZEUS7 NODE_zeus7_IP nodeName%3Dzeus7 a\\nzeus7",
             &["zeus"],
         ),
+        (
+            r#"node=thor "host":"freya" Hostname:baldr Node:  tyr/10.7.8.9 user=pkaur"#,
+            &["thor", "freya", "baldr", "tyr", "pkaur"],
+        ),
         ("zeus8 is its peer", &["zeus"]),
         (
             r"east\x2dx7k2p\x2dmaster\x2d0.scope east_x7k2p_master_0_east_globex_com",
@@ -72,7 +76,7 @@ fn no_spelling_of_a_name_is_left() {
         ),
         ("Mar 04 08:15:02 hermes kubelet[1]: up", &["hermes"]),
         (
-            r#"node \"apollo\" not found; lookup athena on; system:node:ares"#,
+            r#"node \"apollo\" not found; lookup athena on 10.96.0.10:53; system:node:ares"#,
             &["apollo", "athena", "ares"],
         ),
         (
@@ -132,6 +136,8 @@ fn what_identifies_nobody_stays() {
         "node.kubernetes.io/not-ready leases.coordination.k8s.io machineconfiguration.openshift.io/v1",
         "web.shop.svc.cluster.local kubernetes.default.svc:443 http://web.shop:80 localhost.localdomain",
         "kubelet.go:2412 kubelet.service bootkube.sh ca.crt resolv.conf spec.containers *v1.Node net.ipv4.ip_forward",
+        r#"cannot get node: Dial "x": proc.sys.net.ipv4.ip_forward etcd-endpoints://0xc001387a40/ (etcd-metric-signer)"#,
+        "comm grafana-server: traversing block, abar m2048@0xdf316000, no such user: misspelled name",
         "io.containerd.grpc.v1.cri getty@tty1.service k8s.io/client-go@v0.29.0/rest",
         "127.0.0.1:2379 0.0.0.0/0 [::1]:53 169.254.169.254 8.8.8.8 255.255.255.0 ff:ff:ff:ff:ff:ff",
         "v1.29.3 5.15.153.1-microsoft-standard 2024-10-12-15-30-45 08:15:02.123 2024-03-04T08:15:02Z",
@@ -156,7 +162,7 @@ fn chains_still_read_true() {
             "etcd-master-host1",
             "https://api.east.domain1.example:6443",
             "ip-192-0-2-5.us-east-2.compute.internal is 192.0.2.5, beside 192.0.2.6 and not 198.51.100.5",
-            "198.18.0.4 lies in 198.18.0.0/16, and 203.0.113.4 does not",
+            "198.18.1.4 lies in 198.18.0.0/16, and 203.0.113.4 does not",
         ]
     );
 }

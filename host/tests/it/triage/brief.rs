@@ -62,7 +62,11 @@ fn no_report_is_too_long_for_it() {
     report.cluster.name = Some(long);
     report.complete = false;
     assert_is_a_reply(&report);
-    assert!(brief(&report, Format::Text).contains(&command));
+    let reply = brief(&report, Format::Text);
+    assert!(
+        reply.contains(&command) && reply.contains("29 more steps"),
+        "{reply}"
+    );
 }
 
 #[test]
@@ -73,13 +77,16 @@ fn each_verdict_has_its_own_words_and_exit_status() {
             1,
             [
                 "Root cause (confirmed): The share books",
-                "If that does not end it",
+                "If that does not help",
             ],
         ),
         (
             "w1 orders pile up",
             1,
-            ["Cause not determined: Orders pile up", "Send What"],
+            [
+                "Cause not determined: Orders pile up",
+                "Send Say what the steps show",
+            ],
         ),
         (
             "w1 pod a may leak",

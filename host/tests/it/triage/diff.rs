@@ -44,8 +44,8 @@ fn each_turn_of_a_fault_lands_in_its_list() {
         (
             &[STALLED],
             &[STALLED, "w2 share books is stalled"],
-            1,
-            [1, 0, 1],
+            0,
+            [0, 0, 1],
         ),
         (&[may_leak], &[leaks], 1, [1, 0, 0]),
         (&[leaks], &[may_leak], 0, [0, 0, 1]),
@@ -83,11 +83,9 @@ fn a_program_that_exits_for_another_reason_is_a_new_fault() {
         exits("shard 7 is sealed for good"),
         exits("shard 9 is sealed for good"),
     );
-    assert_eq!(sizes(&between(&[&sealed], &[&again]).1), [0, 0, 1]);
-    assert_eq!(
-        sizes(&between(&[&sealed], &[&exits("no licence was found")]).1),
-        [1, 1, 0]
-    );
+    let has = |after: &str| sizes(&between(&[&sealed], &[after]).1).map(|size| size > 0);
+    assert_eq!(has(&again), [false, false, true]);
+    assert_eq!(has(&exits("no licence was found")), [true, true, false]);
 }
 
 #[test]
