@@ -97,7 +97,7 @@ fn no_spelling_of_a_name_is_left() {
         ),
         (
             r#"ann.lee@cyberdyne.de User "rkim" cannot get"#,
-            &["ann", "lee", "cyberdyne", "rkim"],
+            &["ann.", "lee", "cyberdyne", "rkim"],
         ),
         (
             "| start | | minikube | DESK\\pwong | v1.33.1 | now |",

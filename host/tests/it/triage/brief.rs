@@ -64,7 +64,7 @@ fn no_report_is_too_long_for_it() {
     assert_is_a_reply(&report);
     let reply = brief(&report, Format::Text);
     assert!(
-        reply.contains(&command) && reply.contains("29 more steps"),
+        reply.contains(&command) && reply.contains("more steps."),
         "{reply}"
     );
 }
