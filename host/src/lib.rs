@@ -66,7 +66,7 @@ pub use analyzer::{
     Analysis, Analyzer, Builder, Follow, Reloader, Session, Timings, Update, Window,
 };
 pub use anonymize::Anonymizer;
-pub use cases::{Case, CaseIndex, CaseStatus, CaseStore, Entry, Filed};
+pub use cases::{Case, CaseIndex, CaseStatus, CaseStore, Entry, Filed, Indexed, Unlisted};
 pub use chain::Accept;
 pub use control::{Cancel, Progress, Stage};
 pub use error::Error;

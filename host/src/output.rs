@@ -214,6 +214,11 @@ pub(crate) fn is_temporary(path: &Path) -> bool {
     name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX)
 }
 
+/// Whether this is how an `index.json` begins.
+pub(crate) fn is_index(head: &[u8]) -> bool {
+    head.starts_with(b"{\n  \"schema\": 1,\n  \"groups\": [")
+}
+
 fn recognise(path: &Path) -> io::Result<Occupant> {
     let (mut file, mut content) = (File::open(path)?, Vec::new());
     (&mut file)
@@ -222,8 +227,7 @@ fn recognise(path: &Path) -> io::Result<Occupant> {
     if content.starts_with(b"{\"whydown\":") {
         return Ok(Occupant::Events);
     }
-    let is_index = content.starts_with(b"{\n  \"schema\": 1,\n  \"groups\": [");
-    if !is_index && !input::is_own_report(&mut content.as_slice().chain(&file))? {
+    if !is_index(&content) && !input::is_own_report(&mut content.as_slice().chain(&file))? {
         return Ok(Occupant::Foreign);
     }
     Ok(if has_additions(&fs::read(path)?) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Type-checks and lints the report's JavaScript, then tries a real report in headless Chromium.
+# Type-checks and lints the pages' JavaScript, then tries real reports and indexes in headless Chromium.
 # Needs Node.js 20 or later, and `chromium` on the path or its location in $CHROMIUM.
 set -euo pipefail
 
@@ -17,7 +17,7 @@ export WHYDOWN CHROMIUM
 cd "$(dirname "$0")"
 npm ci --ignore-scripts --no-audit --no-fund
 node_modules/.bin/tsc
-# ESLint reads only files below its working folder, and the page's script lies beside the Rust code.
+# ESLint reads only files below its working folder, and the pages' scripts lie beside the Rust code.
 (cd ../.. && tools/browser/node_modules/.bin/eslint --config tools/browser/eslint.config.js --max-warnings 0 \
   tools/browser host/src/render/html)
-node --test --test-reporter=spec report.test.js
+node --test --test-reporter=spec --test-concurrency=1 ./*.test.js

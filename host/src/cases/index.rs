@@ -1,33 +1,28 @@
-//! An index of many reports, grouped by what went wrong.
+//! An index of many reports: a work queue for people, and the same as JSON.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use crate::mask::sanitize;
+use super::{Case, CaseStatus};
 use crate::render;
-use crate::report::{Confidence, Period, Report, SCHEMA, Verdict};
-
-/// All but what RFC 3986 leaves unreserved, so that a name cannot become a scheme, a folder or a query.
-const ENCODED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'~');
-
-const UNRECOGNISED: &str = "none of this is a known log, object or metric";
+use crate::report::{Report, SCHEMA};
 
 /// Lists cases, and groups them by their first ongoing root cause: "14 hit this, 3 hit that".
 ///
-/// It keeps a few lines of each report, and links to `<name>.html` and `<name>.json` beside itself.
+/// It does no I/O, so a program can keep the files of `whydown watch` in storage of its own.
 ///
 /// ```
-/// use whydown::{Analyzer, CaseIndex, CaseStatus, Input};
+/// use whydown::{Analyzer, Case, CaseIndex, CaseStatus, Format, Input};
 ///
 /// let report = Analyzer::new()?.analyze([Input::text("ci.log", "etcdserver: request timed out")])?;
-/// let mut index = CaseIndex::default();
-/// assert_eq!(index.insert("run 7", &report).status, CaseStatus::Undetermined);
+/// let case = Case::new("run 7", &report);
+/// assert_eq!(case.status, CaseStatus::Undetermined);
+/// let page = report.render(Format::Html, &case.render_options());
+/// assert!(page.contains("index.html"));
+///
+/// let index = CaseIndex::from_iter([case]);
 /// assert!(index.to_html().contains("run%207.html"));
 /// # Ok::<(), whydown::Error>(())
 /// ```
@@ -35,106 +30,35 @@ const UNRECOGNISED: &str = "none of this is a known log, object or metric";
 #[non_exhaustive]
 pub struct CaseIndex {
     cases: BTreeMap<String, Case>,
+    /// The names of saved reports that could not be read, so that a reader knows of the gap.
+    pub(super) damaged: Vec<String>,
 }
 
-/// What the index keeps of one report. Its text is safe to print.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Case {
-    /// As it was given.
-    pub name: String,
-    /// How it came out.
-    pub status: CaseStatus,
-    /// The first ongoing root cause's rule.
-    pub rule: Option<String>,
-    /// That cause's title, or why the case is incomplete or unreadable, or an inconclusive case's first lead.
-    pub title: String,
-    /// That cause's confidence.
-    pub confidence: Option<Confidence>,
-    /// How many alarms the report has.
-    pub alarms: usize,
-    /// Whether all the evidence was analyzed.
-    pub complete: bool,
-    /// How many rules the user turned off.
-    pub skipped: usize,
-    /// The time that the evidence covers.
-    pub period: Option<Period>,
-    /// The link to its page.
-    pub html: String,
-    /// The link to its JSON.
-    pub json: String,
-}
-
-/// How a [`Case`] came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum CaseStatus {
-    /// It has an ongoing root cause.
-    Diagnosed,
-    /// It has only symptoms.
-    Undetermined,
-    /// It has no alarm, but not all of it was analyzed.
-    Incomplete,
-    /// None of it could be read.
-    Unreadable,
-    /// It has no alarm and was read whole, but a lead stands, or nothing in it was recognised.
-    Inconclusive,
-    /// Its verdict is [`Verdict::Clear`].
-    Healthy,
-}
-
-#[derive(Serialize)]
-struct Group<'a, Member> {
+/// The cases of one status and rule.
+struct Group<'a> {
     status: CaseStatus,
     rule: Option<&'a str>,
-    count: usize,
-    cases: Vec<Member>,
+    cases: Vec<&'a Case>,
+}
+
+/// A later case replaces an earlier one of the same name.
+impl FromIterator<Case> for CaseIndex {
+    fn from_iter<Cases: IntoIterator<Item = Case>>(cases: Cases) -> Self {
+        let named = cases.into_iter().map(|case| (case.name.clone(), case));
+        Self {
+            cases: named.collect(),
+            damaged: Vec::new(),
+        }
+    }
 }
 
 impl CaseIndex {
     /// Adds a case, or replaces the one of that name.
     pub fn insert(&mut self, name: &str, report: &Report) -> &Case {
-        let mut causes = report.roots().chain(&report.findings);
-        let root = causes.find(|finding| finding.is_alarm());
-        let complete = !report.is_incomplete();
-        let problem = report
-            .problems
-            .first()
-            .map_or("", |problem| &problem.message);
-        let (status, title) = match root {
-            Some(root) if root.symptom_only => (CaseStatus::Undetermined, root.title.as_str()),
-            Some(root) => (CaseStatus::Diagnosed, root.title.as_str()),
-            None if report.verdict() == Verdict::Clear => (CaseStatus::Healthy, ""),
-            None if complete => {
-                let lead = report.findings.iter().find(|it| it.is_open_lead());
-                (
-                    CaseStatus::Inconclusive,
-                    lead.map_or(UNRECOGNISED, |lead| &lead.title),
-                )
-            }
-            None if report.sources.is_empty() => (CaseStatus::Unreadable, problem),
-            None => (CaseStatus::Incomplete, problem),
-        };
-        let link = |extension| {
-            format!(
-                "{}.{extension}",
-                utf8_percent_encode(name, ENCODED_IN_LINKS)
-            )
-        };
-        let case = Case {
-            name: sanitize(name),
-            status,
-            title: sanitize(title),
-            rule: root.map(|root| sanitize(&root.rule)),
-            confidence: root.map(|root| root.confidence),
-            alarms: report.alarms().count(),
-            complete,
-            skipped: report.skipped.len(),
-            period: report.period,
-            html: link("html"),
-            json: link("json"),
-        };
+        self.put(name, Case::new(name, report))
+    }
+
+    pub(super) fn put(&mut self, name: &str, case: Case) -> &Case {
         self.cases.insert(name.to_owned(), case);
         &self.cases[name]
     }
@@ -156,39 +80,94 @@ impl CaseIndex {
     #[must_use]
     pub fn to_json(&self) -> String {
         #[derive(Serialize)]
+        struct Names<'a> {
+            status: CaseStatus,
+            rule: Option<&'a str>,
+            count: usize,
+            cases: Vec<&'a str>,
+        }
+        #[derive(Serialize)]
         struct Document<'a> {
             schema: u32,
-            groups: Vec<Group<'a, &'a str>>,
+            groups: Vec<Names<'a>>,
             cases: Vec<&'a Case>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            damaged: &'a Vec<String>,
         }
-        let groups = self.groups(|case| case.name.as_str());
+        let groups = self.groups().into_iter().map(|group| Names {
+            status: group.status,
+            rule: group.rule,
+            count: group.cases.len(),
+            cases: group.cases.iter().map(|it| it.name.as_str()).collect(),
+        });
         render::json_document(&Document {
             schema: SCHEMA,
-            groups,
+            groups: groups.collect(),
             cases: self.cases.values().collect(),
+            damaged: &self.damaged,
         })
     }
 
-    /// One self-contained page, in the look of the HTML report.
+    /// One self-contained page, in the look of the HTML report: the newest case first, with search, sorting and
+    /// filters.
     #[must_use]
     pub fn to_html(&self) -> String {
-        render::index_page(self.groups(|case| case), self.cases.len())
+        #[derive(Serialize)]
+        struct Queue<'a> {
+            cases: Vec<&'a Case>,
+            causes: Vec<Cause<'a>>,
+            damaged: &'a [String],
+        }
+        let mut cases = Vec::from_iter(self.cases.values());
+        cases.sort_by_key(|case| Reverse(case.date));
+        let mut causes = Vec::from_iter(self.groups().iter().filter_map(Cause::of));
+        causes.sort_by_key(|cause| Reverse(cause.count));
+        render::index_page(Queue {
+            cases,
+            causes,
+            damaged: &self.damaged,
+        })
     }
 
     /// Faults first, and the commonest of them first.
-    fn groups<'a, Member>(&'a self, member: fn(&'a Case) -> Member) -> Vec<Group<'a, Member>> {
-        let mut members = BTreeMap::<_, Vec<Member>>::new();
+    fn groups(&self) -> Vec<Group<'_>> {
+        let mut members = BTreeMap::<_, Vec<&Case>>::new();
         for case in self.cases.values() {
             let key = (case.status, case.rule.as_deref());
-            members.entry(key).or_default().push(member(case));
+            members.entry(key).or_default().push(case);
         }
-        let mut groups = Vec::from_iter(members.into_iter().map(|((status, rule), cases)| Group {
+        let groups = members.into_iter().map(|((status, rule), cases)| Group {
             status,
             rule,
-            count: cases.len(),
             cases,
-        }));
-        groups.sort_by_key(|group| (group.status, std::cmp::Reverse(group.count)));
+        });
+        let mut groups = Vec::from_iter(groups);
+        groups.sort_by_key(|group| (group.status, Reverse(group.cases.len())));
         groups
+    }
+}
+
+/// The cases of one rule. A report has no title of the rule's own, so one of them stands for all.
+#[derive(Serialize)]
+struct Cause<'a> {
+    /// The worst of those that have the commonest title.
+    example: &'a Case,
+    count: usize,
+    titles_differ: bool,
+}
+
+impl<'a> Cause<'a> {
+    fn of(group: &Group<'a>) -> Option<Self> {
+        group.rule?;
+        let mut uses = BTreeMap::<&str, usize>::new();
+        for case in &group.cases {
+            *uses.entry(&case.title).or_default() += 1;
+        }
+        let cases = group.cases.iter().copied();
+        Some(Self {
+            example: cases.max_by_key(|it| (uses[it.title.as_str()], it.severity, it.date))?,
+            count: group.cases.len(),
+            titles_differ: uses.len() > 1,
+        })
     }
 }

@@ -6,15 +6,19 @@
 //! - No file name, link or receipt holds a secret from an entry's name.
 
 mod arrival;
+mod case;
 mod contents;
 mod entry;
 mod filing;
 mod index;
 mod names;
 mod receipt;
+mod saved;
 mod store;
 
+pub use case::{Case, CaseStatus};
 pub use entry::Entry;
 pub use filing::Filed;
-pub use index::{Case, CaseIndex, CaseStatus};
+pub use index::CaseIndex;
+pub use saved::{Indexed, Unlisted};
 pub use store::CaseStore;

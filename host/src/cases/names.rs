@@ -7,6 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::mask;
 
+/// The name of the index's two files.
+pub(super) const INDEX: &str = "index";
 /// File systems allow 255, and `.html` takes five.
 const NAME_BYTES: usize = 250;
 
@@ -16,7 +18,7 @@ pub(super) fn of_entry(entry: &OsStr, salt: &str) -> String {
     let bytes = entry.as_encoded_bytes();
     let name = match (without_secrets(bytes, salt), entry.to_str()) {
         (Some(masked), _) => masked,
-        (None, Some(name)) if name.trim_end_matches('_').eq_ignore_ascii_case("index") => {
+        (None, Some(name)) if name.trim_end_matches('_').eq_ignore_ascii_case(INDEX) => {
             format!("{name}_")
         }
         (None, Some(name)) => name.into(),
@@ -38,7 +40,6 @@ pub(super) fn without_secrets(name: &[u8], salt: &str) -> Option<String> {
     let digest = Sha256::new().chain_update(salt).chain_update(name);
     let digest = &format!("{:x}", digest.finalize())[..12];
     // Without its `=` or `:`, no later masking takes the rest of the name for a secret.
-    let is_odd = |letter: char| !letter.is_alphanumeric() && !"-_.".contains(letter);
     let plain = masked.replace(mask::REDACTED, "redacted");
     let plain = with_suffix(&plain.replace(is_odd, "_"), &format!("-{digest}"));
     Some(if mask::text(&plain) == plain {
@@ -46,6 +47,20 @@ pub(super) fn without_secrets(name: &[u8], salt: &str) -> Option<String> {
     } else {
         format!("redacted-{digest}")
     })
+}
+
+/// A name that any file system takes, and that no other name gives.
+pub(super) fn as_file_name(name: &str) -> String {
+    if name.contains(is_odd) {
+        let hash = xxh3_64(name.as_bytes());
+        with_suffix(&name.replace(is_odd, "_"), &format!("-{hash:016x}"))
+    } else {
+        with_suffix(name, "")
+    }
+}
+
+fn is_odd(letter: char) -> bool {
+    !letter.is_alphanumeric() && !"-_.".contains(letter)
 }
 
 /// Cuts `name` and gives it a hash, if it would be too long with `suffix`.

@@ -65,6 +65,11 @@ pub(super) struct Receipts {
 }
 
 impl Receipts {
+    /// Whether the folder is a store.
+    pub(super) fn exist_in(store: &Path) -> bool {
+        store.join(FOLDER).is_dir()
+    }
+
     pub(super) fn open(store: &Path) -> io::Result<Self> {
         let folder = store.join(FOLDER);
         fs::create_dir_all(&folder)?;

@@ -6,13 +6,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::names::{self, INDEX};
 use super::receipt::{Receipt, Receipts};
-use super::{Case, CaseIndex, names};
+use super::{Case, CaseIndex};
 use crate::output::{self, OutputFile, Replace};
 use crate::report::Report;
-use crate::{Error, Format, RenderOptions};
+use crate::{Error, Format};
 
-const INDEX: &str = "index";
 /// The JSON comes last, because that is what other programs wait for.
 const FORMATS: [(&str, Format); 2] = [("html", Format::Html), ("json", Format::Json)];
 
@@ -152,7 +152,8 @@ impl CaseStore {
 
     fn list(&mut self, name: &str, report: &Report) -> Case {
         self.is_index_stale = true;
-        self.index.insert(name, report).clone()
+        let case = Case::new(name, report).or_dated_by(&self.json_path(name));
+        self.index.put(name, case).clone()
     }
 
     /// Fails if the reports of this name could not be written. The folder itself is made again if it was lost.
@@ -165,8 +166,9 @@ impl CaseStore {
     }
 
     pub(super) fn write(&mut self, name: &str, report: &Report) -> Result<Case, Error> {
+        let options = Case::new(name, report).render_options();
         for (file, (_, format)) in self.claim(name)?.iter().zip(FORMATS) {
-            file.write(&report.render(format, &RenderOptions::default()))?;
+            file.write(&report.render(format, &options))?;
         }
         Ok(self.list(name, report))
     }
@@ -201,15 +203,21 @@ fn path(folder: &Path, name: &str, extension: &str) -> PathBuf {
 }
 
 /// In the order of [`FORMATS`].
-fn outputs(folder: &Path, name: &str, replace: Replace) -> Result<[OutputFile; 2], Error> {
-    let [html, json] = FORMATS.map(|(extension, _)| {
-        let path = path(folder, name, extension);
-        // Nobody reads a pipe in here, so opening it would block for ever.
-        if fs::metadata(&path).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
-            let source = io::Error::other("it is a pipe or device");
-            return Err(Error::Output { path, source });
-        }
-        OutputFile::new(path, replace)
-    });
+pub(super) fn outputs(
+    folder: &Path,
+    name: &str,
+    replace: Replace,
+) -> Result<[OutputFile; 2], Error> {
+    let [html, json] =
+        FORMATS.map(|(extension, _)| regular_output(path(folder, name, extension), replace));
     Ok([html?, json?])
+}
+
+/// Nobody reads a pipe in a folder of reports, so opening it would block for ever.
+pub(super) fn regular_output(path: PathBuf, replace: Replace) -> Result<OutputFile, Error> {
+    if fs::metadata(&path).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+        let source = io::Error::other("it is a pipe or device");
+        return Err(Error::Output { path, source });
+    }
+    OutputFile::new(path, replace)
 }

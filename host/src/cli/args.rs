@@ -74,6 +74,8 @@ pub(crate) enum Command {
     /// Say what is new, gone and still there between two collections or saved reports
     #[command(after_help = crate::diff::EXAMPLES)]
     Diff(Box<crate::diff::Arguments>),
+    /// Build one index, with search, sorting and filters, over saved JSON reports
+    Index(crate::index::Index),
     /// List the faults that can be diagnosed
     Rules(Rules),
     /// Say what a rule means and what to do, find the rule for a message, or list a plugin's settings

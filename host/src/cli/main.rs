@@ -9,6 +9,7 @@ mod config;
 mod diff;
 mod explain;
 mod follow;
+mod index;
 mod man;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -76,6 +77,7 @@ fn run(command: Command) -> Outcome {
         Command::Events(arguments) => analyze::events(&arguments),
         Command::Report(arguments) => analyze::report(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Index(arguments) => index::run(&arguments),
         Command::Rules(arguments) => explain::rules(&arguments),
         Command::Explain(arguments) => explain::explain(&arguments),
         #[cfg(feature = "mcp")]

@@ -25,7 +25,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 pub(crate) use hand_on::make_paths_relative;
-pub(crate) use html::index as index_page;
+pub(crate) use html::{digest as page_digest, index as index_page};
 pub(crate) use json::document as json_document;
 pub(crate) use strings::{Role, visit as visit_strings};
 
@@ -132,6 +132,10 @@ pub struct RenderOptions {
     pub verbose: bool,
     /// Write text and Markdown as a reply to a customer, in at most 20 lines. The other options then do not apply to them.
     pub brief: bool,
+    /// What [`Format::Html`] calls the case. By default that is the name of the input.
+    pub name: Option<String>,
+    /// The link from [`Format::Html`] back to the index that lists the case.
+    pub index: Option<String>,
 }
 
 impl Report {
@@ -157,7 +161,7 @@ impl Report {
             Format::Markdown if options.brief => brief::markdown(&strings::for_others(self)),
             Format::Text => text::render(&strings::for_people(self), options),
             Format::Markdown => markdown::render(&strings::for_others(self), options),
-            Format::Html => html::render(strings::for_others(self), options),
+            Format::Html => html::render(self, options),
             Format::Junit => junit::render(&strings::for_people(self), options),
         }
     }

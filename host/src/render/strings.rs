@@ -139,6 +139,7 @@ fn of_quote(quote: &mut Evidence) -> impl Iterator<Item = &mut String> {
         &mut quote.source,
         &mut quote.text,
         &mut quote.gist,
+        &mut quote.focus,
         &mut quote.note,
     ];
     own.into_iter()

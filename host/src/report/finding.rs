@@ -228,6 +228,9 @@ pub struct Evidence {
     /// What a reader needs of `text` when there is little room: the message without its headers.
     #[serde(default)]
     pub gist: String,
+    /// The words of `text` that decide. Empty if no words stand out.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub focus: String,
     /// Why it matters. May be empty.
     #[serde(default)]
     pub note: String,

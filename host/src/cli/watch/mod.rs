@@ -141,8 +141,10 @@ impl<'a> Watcher<'a> {
                 if !once {
                     self.reload_plugins();
                 }
+                // Rewriting a huge index must leave most of the time to the entries.
+                let began = Instant::now();
                 self.write_index();
-                chores_at = Instant::now() + CHORES;
+                chores_at = Instant::now() + CHORES.max(began.elapsed() * 4);
             }
             if *once && !self.entries.has_untried() {
                 let is_left = self.entries.has_unfinished() || self.listing.0;

@@ -171,10 +171,9 @@ fn link_bytes(results: &Conclusions, rules: &[RuleInfo]) -> usize {
         );
     }
     let rival = |words: &str, quotes: &[Evidence]| {
-        let quoted = quotes
-            .iter()
-            .take(2)
-            .map(|quote| quote.text.len() + quote.gist.len() + quote.note.len());
+        let quoted = quotes.iter().take(2).map(|quote| {
+            quote.text.len() + quote.gist.len() + quote.focus.len() + quote.note.len()
+        });
         LINK_OVERHEAD + words.len() + quoted.sum::<usize>()
     };
     let findings = || results.claims.iter();

@@ -162,12 +162,33 @@ impl Kept {
             } else {
                 gist
             },
+            // An object's focus is only the name of a field.
+            focus: match record.kind() {
+                Kind::Log => whole_words(&text, sought.trim()).to_owned(),
+                Kind::Resource | Kind::Sample => String::new(),
+            },
             text,
             note: mask::printable(&masker.text(&cited.note)).into_owned(),
             time: shown(self.time),
             ..Evidence::default()
         }
     }
+}
+
+/// `part` as it stands in `text`, with the rest of the names at its ends. Empty if it is not there.
+fn whole_words<'a>(text: &'a str, part: &str) -> &'a str {
+    let Some(at) = text.find(part).filter(|_| !part.is_empty()) else {
+        return "";
+    };
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
+    let (mut before, mut after) = (&text[..at], &text[at + part.len()..]);
+    if part.starts_with(is_in_name) {
+        before = before.trim_end_matches(is_in_name);
+    }
+    if part.ends_with(is_in_name) {
+        after = after.trim_start_matches(is_in_name);
+    }
+    &text[before.len()..text.len() - after.len()]
 }
 
 /// The journal adds dozens of fields to each entry, all named in capitals, that only say where it came from.

@@ -35,6 +35,8 @@ struct Line<'a> {
     label: &'a str,
     peak: String,
     points: String,
+    /// Each point's time and value, in the same order.
+    readings: Vec<String>,
     dots: Vec<(f64, f64)>,
 }
 
@@ -82,15 +84,20 @@ fn chart(mut lines: Vec<&Series>, limit: usize) -> Option<Chart<'_>> {
 
     let lines = Capped::new(lines.iter().copied(), limit, |line| {
         let place = |(time, value)| (time_axis.place(time), value_axis.place(value));
-        let placed = Vec::from_iter(
-            thinned(finite_points(line).collect())
-                .into_iter()
-                .map(place),
-        );
+        let reading = |&(time, value): &(Time, f64)| {
+            format!(
+                "{} at {}",
+                words::quantity(value, unit),
+                words::period(time, time)
+            )
+        };
+        let points = thinned(finite_points(line).collect());
+        let placed = Vec::from_iter(points.iter().copied().map(place));
         Line {
             label: &line.label,
             peak: words::quantity(peak(line), unit),
             points: Vec::from_iter(placed.iter().map(|(x, y)| format!("{x},{y}"))).join(" "),
+            readings: points.iter().map(reading).collect(),
             dots: if placed.len() <= MOST_DOTS {
                 placed
             } else {

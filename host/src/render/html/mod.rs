@@ -1,108 +1,132 @@
-//! The HTML report: one file that needs no network and no script.
-//!
-//! Templates escape everything but the page's own style and script. Its content security policy names those two by
-//! hash and allows nothing else, so pictures are placed by SVG attributes and never by `style`.
+//! The HTML report and the index: each one file, that needs no network and no script.
 
 mod axis;
 mod chart;
+mod commands;
+mod nodes;
+mod quote;
+mod templates;
 mod timeline;
 mod view;
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::path::Path;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
-use minijinja::{Environment, Value, context};
 use serde::Serialize;
-use sha2::{Digest, Sha256};
+use xxhash_rust::xxh3::xxh3_128;
 
-use super::{RenderOptions, prose, strings, words};
+use super::{RenderOptions, strings, words};
+use crate::mask::sanitize;
 use crate::report::Report;
 
 /// Small enough to mail, and to attach to any ticket.
 const MOST_BYTES: usize = 2_000_000;
-/// The length at which lists are cut, unless the page would still be too large.
-const LONGEST_LIST: usize = 256;
 const LONGEST_STRING: usize = 2_000;
+/// With one item in each list, no text of this length can make a page too large.
+const LONGEST_STRING_AT_LAST: usize = 200;
 
-const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
-const TEMPLATES: [(&str, &str); 6] = [
-    ("page.html", include_str!("page.html")),
-    ("parts.html", include_str!("parts.html")),
-    ("finding.html", include_str!("finding.html")),
-    ("coverage.html", include_str!("coverage.html")),
-    ("report.html", include_str!("report.html")),
-    ("index.html", include_str!("index.html")),
-];
+/// How much of a report its page holds.
+#[derive(Clone, Copy)]
+struct Room {
+    /// The length at which lists are cut.
+    list: usize,
+    /// How many of the first findings have their quotes' surrounding lines.
+    surrounded: usize,
+}
 
-static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut environment = Environment::new();
-    let syntax = SyntaxConfig::builder()
-        .trim_blocks(true)
-        .lstrip_blocks(true)
-        .keep_trailing_newline(true)
-        .build();
-    environment.set_syntax(syntax.expect("the delimiters are the default ones"));
-    for (name, source) in TEMPLATES {
-        environment
-            .add_template(name, source)
-            .expect("the built-in templates parse");
-    }
-    for (name, source) in [("style", STYLE), ("script", SCRIPT)] {
-        // A browser hashes the text after it has normalized line ends, which a checkout may have changed.
-        let source = source.replace("\r\n", "\n");
-        let hash = Value::from_safe_string(STANDARD.encode(Sha256::digest(&source)));
-        environment.add_global(
-            name,
-            context! { hash, source => Value::from_safe_string(source) },
-        );
-    }
-    environment.add_filter("spans", |text: &str| Value::from(Serde(prose::spans(text))));
-    environment.add_filter("spans_with_commands", |text: &str| {
-        Value::from(Serde(prose::spans_with_commands(text)))
-    });
-    environment.add_filter("counted", |number: u64, noun: &str| {
-        words::count(number, noun)
-    });
-    environment.add_filter("thousands", words::thousands);
-    environment
-});
+impl Room {
+    const MOST: Self = Self {
+        list: 256,
+        surrounded: 256,
+    };
+    const LEAST: Self = Self {
+        list: 1,
+        surrounded: 0,
+    };
 
-pub(super) fn render(mut report: Report, options: &RenderOptions) -> String {
-    strings::rewrite(&mut report, bounded);
-    let mut limit = LONGEST_LIST;
-    loop {
-        let page = fill(
-            "report.html",
-            Serde(view::Page::new(&report, options.verbose, limit)),
-        );
-        if page.len() < MOST_BYTES || limit == 1 {
-            return page;
+    /// Surrounding lines go before any finding does, but the first finding's stay.
+    fn less(self) -> Option<Self> {
+        let Self { list, surrounded } = self;
+        if surrounded > 1 {
+            let surrounded = surrounded / 4;
+            return Some(Self { list, surrounded });
         }
-        limit /= 2;
+        (list > 1).then_some(Self {
+            list: list / 2,
+            surrounded,
+        })
     }
 }
 
-pub(crate) fn index(groups: impl Serialize, total: usize) -> String {
-    fill("index.html", context! { groups => Serde(groups), total })
+/// What a page says of itself, beside what the report holds.
+#[derive(Serialize)]
+struct About {
+    name: Option<String>,
+    index: Option<String>,
+    digest: String,
 }
 
-fn bounded(text: &str) -> Cow<'_, str> {
-    if text.len() <= LONGEST_STRING {
+pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
+    let shown = |text: &str| bounded::<LONGEST_STRING>(&sanitize(text)).into_owned();
+    let name = options.name.clone().or_else(|| name_of_input(report));
+    let about = About {
+        name: name.as_deref().map(shown),
+        index: options.index.as_deref().map(shown),
+        digest: digest(report, options),
+    };
+    let page = |report: &Report, room| {
+        let view = view::Page::new(report, &about, options.verbose, room);
+        templates::fill("report.html", view)
+    };
+    let mut report = strings::for_others(report);
+    strings::rewrite(&mut report, bounded::<LONGEST_STRING>);
+    let mut pages =
+        std::iter::successors(Some(Room::MOST), |room| room.less()).map(|room| page(&report, room));
+    pages
+        .find(|page| page.len() < MOST_BYTES)
+        .unwrap_or_else(|| {
+            strings::rewrite(&mut report, bounded::<LONGEST_STRING_AT_LAST>);
+            page(&report, Room::LEAST)
+        })
+}
+
+pub(crate) fn index(queue: impl Serialize) -> String {
+    templates::fill("index.html", queue)
+}
+
+/// Stands in a page's head, and tells whether that page is still the one of this report, name and index.
+pub(crate) fn digest(report: &Report, options: &RenderOptions) -> String {
+    let subject = serde_json::to_vec(&(report, &options.name, &options.index));
+    format!("{:032x}", xxh3_128(&subject.unwrap_or_default()))
+}
+
+/// The inputs' own names, without the folders above them.
+fn name_of_input(report: &Report) -> Option<String> {
+    let mut paths = Vec::from_iter(report.inputs.iter().map(String::as_str));
+    if paths.is_empty() {
+        // A report of release 1.0 names no inputs, but may have read a single file or archive.
+        paths.extend(
+            report
+                .sources
+                .iter()
+                .map(|file| commands::on_disk(&file.path)),
+        );
+        paths.dedup();
+        if paths.len() > 1 {
+            return None;
+        }
+    }
+    let names = paths
+        .into_iter()
+        .filter_map(|path| Path::new(path).file_name()?.to_str());
+    Some(words::first_of(names, 2)).filter(|names| !names.is_empty())
+}
+
+fn bounded<const BYTES: usize>(text: &str) -> Cow<'_, str> {
+    if text.len() <= BYTES {
         return text.into();
     }
-    format!("{}…", &text[..text.floor_char_boundary(LONGEST_STRING)]).into()
-}
-
-fn fill(template: &str, context: impl Into<Value>) -> String {
-    let page = ENVIRONMENT
-        .get_template(template)
-        .and_then(|template| template.render(context));
-    page.expect("the built-in templates render any report")
+    format!("{}…", &text[..text.floor_char_boundary(BYTES)]).into()
 }
 
 /// The start of a list, and how many items follow it.

@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::axis::{Tick, TimeAxis};
-use super::view::{self, Reference};
+use super::nodes::Nodes;
+use super::view::Reference;
 use crate::render::words;
-use crate::report::{Finding, Period, Report, State};
+use crate::report::{Finding, Period, Report, State, Time};
 
 /// The narrowest bar, in percent. Closer periods are drawn as one.
 const THINNEST: f64 = 0.6;
+/// A finding of more nodes is drawn once, or it would crowd out all others.
+const MOST_LANES_OF_A_FINDING: usize = 8;
 
 #[derive(Serialize)]
 pub(super) struct Timeline<'a> {
@@ -22,8 +25,17 @@ pub(super) struct Timeline<'a> {
 
 #[derive(Serialize)]
 struct Lane<'a> {
-    name: &'a str,
+    owner: Owner<'a>,
     rows: Vec<Row<'a>>,
+}
+
+/// Whose a lane is, in the order of the lanes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(tag = "kind", content = "name", rename_all = "lowercase")]
+enum Owner<'a> {
+    Node(&'a str),
+    Many,
+    Cluster,
 }
 
 #[derive(Serialize)]
@@ -33,6 +45,8 @@ struct Row<'a> {
     bars: Vec<Bar>,
     /// From an ongoing fault's last sign to the end of the evidence.
     tail: Option<Bar>,
+    /// Of a finding with several lanes, when it showed on this one's node. Empty if that is not known.
+    own: Vec<Bar>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -51,7 +65,11 @@ impl Bar {
 }
 
 /// Rows keep the order of `findings`, as causes are often logged after their effects. `None` if none is dated.
-pub(super) fn timeline<'a>(report: &Report, findings: &[&'a Finding]) -> Option<Timeline<'a>> {
+pub(super) fn timeline<'a>(
+    report: &Report,
+    findings: &[&'a Finding],
+    nodes: &Nodes<'a>,
+) -> Option<Timeline<'a>> {
     let mut dated = Vec::from_iter(findings.iter().map(|&finding| (finding, periods(finding))));
     dated.retain(|(_, periods)| !periods.is_empty());
     let began = dated.iter().map(|(_, periods)| periods[0].first).min()?;
@@ -75,35 +93,64 @@ pub(super) fn timeline<'a>(report: &Report, findings: &[&'a Finding]) -> Option<
 
     let mut lanes = BTreeMap::<_, Vec<Row<'_>>>::new();
     for (finding, periods) in &dated {
-        let bars = bars(&axis, periods);
-        let silent_from = bars
+        let whole = bars(&axis, periods);
+        let silent_from = whole
             .last()
             .map(|bar| bar.from + bar.width)
             .filter(|&from| from < axis.place(last));
         let tail = silent_from
             .filter(|_| finding.state == State::Ongoing)
             .map(|from| Bar::new(from, axis.place(last)));
-        let row = Row {
-            finding: Reference::new(finding),
-            when: words::occurrence(finding),
-            bars,
-            tail,
-        };
-        let lane = view::lane(finding);
-        lanes
-            .entry((lane == view::CLUSTER, lane))
-            .or_default()
-            .push(row);
+        let owners = owners(finding, nodes);
+        for &owner in &owners {
+            let own = match owner {
+                Owner::Node(node) if owners.len() > 1 => own_periods(finding, node, nodes, periods),
+                _ => Vec::new(),
+            };
+            lanes.entry(owner).or_default().push(Row {
+                finding: Reference::new(finding),
+                when: words::occurrence(finding),
+                bars: whole.clone(),
+                tail,
+                own: bars(&axis, &own),
+            });
+        }
     }
     Some(Timeline {
         period: words::period(first, last),
         ticks: axis.ticks(),
         lanes: lanes
             .into_iter()
-            .map(|((_, name), rows)| Lane { name, rows })
+            .map(|(owner, rows)| Lane { owner, rows })
             .collect(),
         undated: findings.len() - dated.len(),
     })
+}
+
+fn owners<'a>(finding: &'a Finding, nodes: &Nodes<'a>) -> Vec<Owner<'a>> {
+    let nodes = nodes.of(finding);
+    match nodes.len() {
+        0 => vec![Owner::Cluster],
+        1..=MOST_LANES_OF_A_FINDING => nodes.into_iter().map(Owner::Node).collect(),
+        _ => vec![Owner::Many],
+    }
+}
+
+/// A quote from outside the finding's `periods` shows something else, such as its recovery.
+fn own_periods(
+    finding: &Finding,
+    node: &str,
+    nodes: &Nodes<'_>,
+    periods: &[Period],
+) -> Vec<Period> {
+    let is_within = |time: &Time| periods.iter().any(|it| (it.first..=it.last).contains(time));
+    let moments = nodes.moments(finding, node).into_iter().filter(is_within);
+    moments
+        .map(|at| Period {
+            first: at,
+            last: at,
+        })
+        .collect()
 }
 
 /// In order of time.

@@ -5,9 +5,11 @@ use std::convert::identity;
 
 use serde::Serialize;
 
-use super::Capped;
 use super::chart::{self, Chart};
+use super::nodes::Nodes;
+use super::quote::Quote;
 use super::timeline::{self, Timeline};
+use super::{About, Capped, Room};
 use crate::render::outline::{self, Outline};
 use crate::render::paths::Paths;
 use crate::render::words;
@@ -16,19 +18,24 @@ use crate::report::{
     Standing, State, Verdict,
 };
 
-/// The lane of findings that name no node and no member.
-pub(super) const CLUSTER: &str = "Cluster";
 const DEEPEST_BRANCH: usize = 6;
 const FEATURED_FINDINGS: usize = 4;
 
 #[derive(Serialize)]
 pub(super) struct Page<'a> {
+    about: &'a About,
     version: &'a str,
     folder: Option<&'a str>,
     amount: String,
     period: Option<String>,
-    opening: Vec<(&'static str, String)>,
+    cluster: String,
+    health: Capped<&'a String>,
     verdict: Verdict,
+    /// That of the worst alarm.
+    severity: Option<Severity>,
+    /// Of the first root cause, or else of the first lead.
+    proof: Option<Quote<'a>>,
+    first_step: Option<&'a String>,
     verdict_without_alarm: String,
     chains: Capped<Chain<'a>>,
     leads: Capped<Reference<'a>>,
@@ -38,7 +45,8 @@ pub(super) struct Page<'a> {
     /// The charts of the first alarms, which their cards then leave out.
     charts: Vec<(Reference<'a>, Capped<Chart<'a>>)>,
     cards: Capped<Card<'a>>,
-    lanes: BTreeSet<&'a str>,
+    /// Those of the cards.
+    nodes: BTreeSet<&'a str>,
     problems: Capped<String>,
     coverage: Coverage<'a>,
 }
@@ -66,7 +74,7 @@ pub(super) struct Reference<'a> {
     severity: Severity,
     confidence: Confidence,
     symptom_only: bool,
-    lane: &'a str,
+    has_ended: bool,
 }
 
 #[derive(Serialize)]
@@ -75,6 +83,10 @@ struct Card<'a> {
     root: bool,
     detail: &'a str,
     occurrence: String,
+    /// For how long it had been over when the evidence ended.
+    quiet_for: Option<String>,
+    well: &'a str,
+    nodes: Capped<&'a str>,
     subjects: Capped<(&'a String, &'a String)>,
     causes: Capped<Reference<'a>>,
     measurements: Capped<Measured<'a>>,
@@ -90,15 +102,6 @@ struct Measured<'a> {
     name: &'a str,
     value: String,
     threshold: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Quote<'a> {
-    location: String,
-    note: &'a str,
-    time: Option<String>,
-    /// The line before the part that matters, that part, and the rest.
-    parts: [&'a str; 3],
 }
 
 #[derive(Serialize)]
@@ -128,13 +131,16 @@ struct Coverage<'a> {
 
 /// What every part of the page is built with.
 struct Builder<'a> {
+    report: &'a Report,
     paths: Paths<'a>,
+    nodes: Nodes<'a>,
     by_id: HashMap<&'a str, &'a Finding>,
     limit: usize,
 }
 
 impl<'a> Page<'a> {
-    pub(super) fn new(report: &'a Report, verbose: bool, limit: usize) -> Self {
+    pub(super) fn new(report: &'a Report, about: &'a About, verbose: bool, room: Room) -> Self {
+        let limit = room.list;
         let outline = Outline::new(report);
         let by_id = report
             .findings
@@ -142,7 +148,9 @@ impl<'a> Page<'a> {
             .map(|finding| (finding.id.as_str(), finding))
             .collect();
         let builder = Builder {
+            report,
             paths: Paths::new(report),
+            nodes: Nodes::new(report),
             by_id,
             limit,
         };
@@ -159,17 +167,30 @@ impl<'a> Page<'a> {
             } else {
                 &finding.series
             };
-            builder.card(finding, rank < outline.chains.len(), series)
+            Card {
+                root: rank < outline.chains.len(),
+                ..builder.card(finding, series, rank < room.surrounded)
+            }
         };
+        let cards = Capped::new(outline.findings(verbose).enumerate(), limit, card);
+        let roots = outline.chains.iter().map(|chain| chain.root);
+        let headline = roots.chain(outline.leads.iter().copied()).next();
         Self {
+            about,
             version: &report.version,
             folder: builder.paths.folder(),
             amount: words::amount_read(report),
             period: report
                 .period
                 .map(|period| words::period(period.first, period.last)),
-            opening: outline::opening(report),
+            cluster: words::cluster(&report.cluster),
+            health: builder.capped(&report.cluster.health),
             verdict: report.verdict(),
+            severity: report.alarms().map(|alarm| alarm.severity).max(),
+            proof: headline
+                .and_then(|finding| finding.evidence.first())
+                .map(|quote| Quote::new(quote, &builder.paths, room.surrounded > 0)),
+            first_step: headline.and_then(first_step),
             verdict_without_alarm: outline::verdict_without_alarm(report),
             chains: Capped::new(outline.chains.iter().enumerate(), limit, |(rank, chain)| {
                 builder.chain(chain, rank)
@@ -177,24 +198,35 @@ impl<'a> Page<'a> {
             leads: Capped::new(outline.leads.iter().copied(), limit.min(3), Reference::new),
             recovered: outline.recovered.len(),
             hidden_notes: if verbose { 0 } else { outline.notes.len() },
-            timeline: timeline::timeline(report, &shown),
+            timeline: timeline::timeline(report, &shown, &builder.nodes),
             charts: featured
                 .iter()
                 .map(|found| (Reference::new(found), chart::charts(&found.series, limit)))
                 .collect(),
-            cards: Capped::new(outline.findings(verbose).enumerate(), limit, card),
-            lanes: shown.iter().map(|finding| lane(finding)).collect(),
+            nodes: cards
+                .shown
+                .iter()
+                .flat_map(|card| &card.nodes.shown)
+                .copied()
+                .collect(),
+            cards,
             problems: Capped::new(&report.problems, limit.min(20), words::problem),
             coverage: builder.coverage(report),
         }
     }
 }
 
-pub(super) fn lane(finding: &Finding) -> &str {
-    let subject = |kind| finding.subjects.get(kind);
-    // Beside a member's id, `name` is that member's. Elsewhere it could be any object's.
-    let member = subject("member").map(|id| subject("name").unwrap_or(id));
-    subject("node").or(member).map_or(CLUSTER, String::as_str)
+/// Where a finding has no step of its own, the next thing to do is to decide its likeliest suspect.
+fn first_step(finding: &Finding) -> Option<&String> {
+    let suspects = finding
+        .rivals
+        .iter()
+        .filter(|it| it.standing != Standing::RuledOut);
+    let mut steps = finding
+        .next_steps
+        .iter()
+        .chain(suspects.map(|it| &it.collect));
+    steps.find(|step| !step.is_empty())
 }
 
 impl<'a> Reference<'a> {
@@ -203,7 +235,8 @@ impl<'a> Reference<'a> {
             (Severity::Info, _) => "note",
             (_, State::Recovered) => "recovered",
             _ if finding.is_claimed() => "ongoing",
-            _ => "lead",
+            _ if finding.is_open_lead() => "lead",
+            _ => "note",
         };
         Self {
             anchor: format!(
@@ -218,7 +251,7 @@ impl<'a> Reference<'a> {
             severity: finding.severity,
             confidence: finding.confidence,
             symptom_only: finding.symptom_only,
-            lane: lane(finding),
+            has_ended: finding.state == State::Recovered,
         }
     }
 }
@@ -246,16 +279,20 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn card(&self, finding: &'a Finding, root: bool, series: &'a [Series]) -> Card<'a> {
+    fn card(&self, finding: &'a Finding, series: &'a [Series], is_surrounded: bool) -> Card<'a> {
         let causes = finding
             .caused_by
             .iter()
             .filter_map(|id| self.by_id.get(id.as_str()).copied());
         Card {
             finding: Reference::new(finding),
-            root,
+            root: false,
             detail: &finding.detail,
             occurrence: words::occurrence(finding),
+            quiet_for: words::quiet_for(finding, self.report),
+            well: &finding.well,
+            // The filter needs them all, so a large cluster's are the last to be cut.
+            nodes: Capped::new(self.nodes.of(finding), self.limit * self.limit, identity),
             subjects: self.capped(&finding.subjects),
             causes: Capped::new(causes, self.limit, Reference::new),
             measurements: Capped::new(&finding.measurements, self.limit, |measured| Measured {
@@ -266,28 +303,22 @@ impl<'a> Builder<'a> {
                     .map(|limit| words::quantity(limit, &measured.unit)),
             }),
             charts: chart::charts(series, self.limit),
-            evidence: self.quotes(&finding.evidence),
+            evidence: self.quotes(&finding.evidence, is_surrounded),
             unproven: &finding.unproven,
-            rivals: Capped::new(&finding.rivals, self.limit, |rival| self.suspect(rival)),
+            rivals: Capped::new(&finding.rivals, self.limit, |rival| {
+                self.suspect(rival, is_surrounded)
+            }),
             steps: self.capped(&finding.next_steps),
         }
     }
 
-    fn quotes(&self, evidence: &'a [Evidence]) -> Capped<Quote<'a>> {
+    fn quotes(&self, evidence: &'a [Evidence], is_surrounded: bool) -> Capped<Quote<'a>> {
         Capped::new(evidence, self.limit, |quote| {
-            let (text, gist) = (quote.text.trim(), words::gist(quote));
-            Quote {
-                location: self.paths.location(quote, usize::MAX),
-                note: &quote.note,
-                time: quote.time.map(|time| words::period(time, time)),
-                parts: text
-                    .split_once(gist)
-                    .map_or(["", text, ""], |(before, after)| [before, gist, after]),
-            }
+            Quote::new(quote, &self.paths, is_surrounded)
         })
     }
 
-    fn suspect(&self, rival: &'a Rival) -> Suspect<'a> {
+    fn suspect(&self, rival: &'a Rival, is_surrounded: bool) -> Suspect<'a> {
         Suspect {
             rule: &rival.rule,
             title: &rival.title,
@@ -295,7 +326,7 @@ impl<'a> Builder<'a> {
             label: words::standing(rival.standing),
             supported_by: self.capped(&rival.supported_by),
             opposed_by: self.capped(&rival.opposed_by),
-            evidence: self.quotes(&rival.evidence),
+            evidence: self.quotes(&rival.evidence, is_surrounded),
             collect: if rival.standing == Standing::RuledOut {
                 ""
             } else {

@@ -91,7 +91,7 @@ fn hostile_text_adds_no_html() {
         markup(&page),
         markup(&render_verbose(&harmless, Format::Html))
     );
-    assert_eq!(page.matches("</script>").count(), 1);
+    assert_eq!(page.matches("</script>").count(), 2);
     assert!(page.contains("&lt;img src=x") && page.contains("{{ 7*7 }}"));
 }
 

@@ -1,7 +1,7 @@
 //! What a reader sees.
 
 use super::*;
-use crate::report::{Evidence, NotChecked, Source, Unread};
+use crate::report::{Evidence, NotChecked, Unread};
 
 #[test]
 fn the_terminal_report_of_a_known_cause() {
@@ -242,38 +242,4 @@ fn a_suspect_points_to_the_step_that_has_its_command() {
     let text = render(&report, Format::Text);
     assert_eq!(text.matches("To decide: step").count(), 1, "{text}");
     assert!(text.contains("To decide: step 2 below."), "{text}");
-}
-
-#[test]
-fn the_page_has_a_lane_for_each_node_and_draws_the_threshold() {
-    let page = render(&slow_disk(), Format::Html);
-    let lanes = page
-        .split("<div class=\"lane\">\n<h3>")
-        .skip(1)
-        .map(|rest| rest.split('<').next().unwrap());
-    assert_eq!(Vec::from_iter(lanes), ["cp-1", "cp-2", "Cluster"]);
-    // 10 ms on an axis from 1 ms to 10 s.
-    assert!(page.contains(r#"<line class="threshold" x1="0" x2="100%" y1="75.0%""#));
-    assert_eq!(page.matches("<polyline").count(), 1);
-}
-
-#[test]
-fn the_page_of_a_huge_analysis_stays_under_2_mb_and_says_what_it_left_out() {
-    let mut report = slow_disk();
-    let source = |index| Source {
-        path: format!("{index}/{}", "d/".repeat(50)),
-        ..Source::default()
-    };
-    report.sources.extend((0..20_000).map(source));
-    let mut wordy = copy_of("disk", "wordy", &[]);
-    wordy.evidence[0].text = "<".repeat(3_000);
-    wordy.evidence = vec![wordy.evidence[0].clone(); 2];
-    report.findings.extend((0..300).map(|index| Finding {
-        id: index.to_string(),
-        ..wordy.clone()
-    }));
-    let page = render(&report, Format::Html);
-    assert!(page.len() < 2_000_000, "{} bytes", page.len());
-    assert!(page.contains("20,003 files") && page.contains("more files left out"));
-    assert!(page.contains("more findings left out"));
 }

@@ -106,6 +106,9 @@ fn rendering(report: &Report, index: &mut CaseIndex) {
         let _: String = report.render(format, &RenderOptions::default());
     }
     let _: &Case = index.insert("case", report);
+    let case = Case::new(&Case::name_for("case".as_ref(), "salt"), report);
+    let _: RenderOptions = case.render_options();
+    let _ = CaseIndex::from_iter([case]);
     let _: [String; 2] = [CaseIndex::default().to_json(), index.to_html()];
 }
 

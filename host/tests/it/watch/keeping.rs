@@ -151,11 +151,22 @@ fn a_folder_of_the_first_release_opens_whole() {
     for key in ["name", "html", "json"] {
         after["cases"][2][key] = before["cases"][2][key].clone();
     }
-    for case in after["cases"].as_array_mut().unwrap() {
-        let added_since = case.as_object_mut().unwrap().remove("skipped");
-        assert_eq!(added_since, Some(0.into()));
+    let [now, then] = [&after, &before].map(|index| index["cases"].as_array().unwrap());
+    assert_eq!(now.len(), then.len());
+    for (now, then) in now.iter().zip(then) {
+        for (key, value) in then.as_object().unwrap() {
+            assert_eq!(now.get(key), Some(value), "{key}");
+        }
+        assert!(now["date"].is_string(), "{now}");
     }
-    assert_eq!(after["cases"], before["cases"]);
+    assert_eq!(
+        Vec::from_iter(now.iter().map(|case| &case["verdict"])),
+        ["clear", "fault", "fault", "inconclusive"]
+    );
+    assert_eq!(
+        now[1]["severity"],
+        diagnosis.findings[0].severity.to_string()
+    );
     assert_eq!(workspace.read("out/full.log.html"), page);
     assert!(!all_output(&workspace).contains(SECRET));
 

@@ -112,13 +112,20 @@ fn json_lines_and_the_index_group_cases_by_root_cause() {
     let expected = json!({
         "name": "nfs a",
         "status": "diagnosed",
+        "verdict": "fault",
+        "severity": "warning",
         "rule": "storage/nfs-timeout",
         "title": "The NFS server a does not answer",
         "confidence": "confirmed",
         "alarms": 1,
         "complete": true,
         "skipped": 0,
+        "date": lines[2]["date"],
         "period": lines[2]["period"],
+        "cluster": null,
+        "cluster_id": null,
+        "distribution": null,
+        "version": null,
         "html": "nfs%20a.html",
         "json": "nfs%20a.json",
         "report": "out/nfs a.json",
@@ -174,7 +181,7 @@ fn only_a_clear_verdict_is_healthy_and_no_page_shows_the_users_folders() {
     assert_eq!(
         workspace
             .read("out/index.html")
-            .matches("tally healthy")
+            .matches(r#"<tr class="healthy""#)
             .count(),
         1
     );

@@ -1,0 +1,139 @@
+//! A quoted line, with its decisive words marked and the lines around it.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::commands;
+use crate::render::paths::Paths;
+use crate::render::words;
+use crate::report::Evidence;
+
+/// On each side of a quote.
+const MOST_LINES: usize = 20;
+/// On the first screen, a longer line gives way to its gist.
+const LONGEST_AT_A_GLANCE: usize = 140;
+
+#[derive(Serialize)]
+pub(super) struct Quote<'a> {
+    location: String,
+    note: &'a str,
+    time: Option<String>,
+    line: u64,
+    whole: Vec<Piece<'a>>,
+    at_a_glance: Vec<Piece<'a>>,
+    /// Each with its number.
+    before: Vec<(u64, &'a str)>,
+    after: Vec<(u64, &'a str)>,
+    /// Whether the report has surrounding lines that the page has no room for.
+    is_abridged: bool,
+    command: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
+enum Piece<'a> {
+    /// Around the message.
+    Header(&'a str),
+    Message(&'a str),
+    Decisive(&'a str),
+}
+
+impl<'a> Quote<'a> {
+    pub(super) fn new(quote: &'a Evidence, paths: &Paths<'_>, is_surrounded: bool) -> Self {
+        let lines = if is_surrounded { MOST_LINES } else { 0 };
+        let before = (1..quote.line).rev().zip(quote.before.iter().rev());
+        let mut before = Vec::from_iter(before.take(lines).map(|(at, it)| (at, it.as_str())));
+        before.reverse();
+        let after = (quote.line..=u64::MAX).skip(1).zip(&quote.after);
+        let after = Vec::from_iter(after.take(lines).map(|(at, it)| (at, it.as_str())));
+        let (text, gist) = (quote.text.trim(), words::gist(quote));
+        let short = if text.len() > LONGEST_AT_A_GLANCE {
+            gist
+        } else {
+            text
+        };
+        Self {
+            location: paths.location(quote, usize::MAX),
+            note: &quote.note,
+            time: quote.time.map(|time| words::period(time, time)),
+            line: quote.line,
+            whole: pieces(text, gist, &quote.focus),
+            at_a_glance: pieces(short, gist, &quote.focus),
+            is_abridged: before.len() + after.len() < quote.before.len() + quote.after.len(),
+            before,
+            after,
+            command: commands::show(quote),
+        }
+    }
+}
+
+/// Where no words are named as decisive, as in an object or an older report, the gist is.
+fn pieces<'a>(line: &'a str, gist: &str, focus: &str) -> Vec<Piece<'a>> {
+    let gist = gist.trim_matches('…');
+    let message = find(line, gist).unwrap_or(0..line.len());
+    let decisive = find(line, focus)
+        .or_else(|| opening_of(gist, line).filter(|part| part.len() < line.trim_matches('…').len()))
+        .unwrap_or(message.start..message.start);
+    let (start, end) = (
+        message.start.min(decisive.start),
+        message.end.max(decisive.end),
+    );
+    let pieces = [
+        (Piece::Header as fn(&'a str) -> Piece<'a>, 0..start),
+        (Piece::Message, start..decisive.start),
+        (Piece::Decisive, decisive.clone()),
+        (Piece::Message, decisive.end..end),
+        (Piece::Header, end..line.len()),
+    ];
+    let filled = pieces.into_iter().filter(|(_, part)| !part.is_empty());
+    filled.map(|(kind, part)| kind(&line[part])).collect()
+}
+
+fn find(line: &str, part: &str) -> Option<Range<usize>> {
+    let at = line.find(part).filter(|_| !part.is_empty())?;
+    Some(at..at + part.len())
+}
+
+/// The most first words of `gist` that stand in `line`. That of a JSON line is its message, and then its fields.
+fn opening_of(gist: &str, line: &str) -> Option<Range<usize>> {
+    let ends = gist.match_indices([' ', ':']).map(|(at, _)| at);
+    let openings = ends.chain([gist.len()]).filter(|&end| end > 0);
+    openings.map_while(|end| find(line, &gist[..end])).last()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Piece::{Decisive, Header, Message};
+    use super::*;
+
+    #[test]
+    fn the_focus_is_marked_inside_the_message() {
+        assert_eq!(
+            pieces(
+                "E1225 dial: i/o timeout n=1",
+                "dial: i/o timeout…",
+                "i/o timeout"
+            ),
+            [
+                Header("E1225 "),
+                Message("dial: "),
+                Decisive("i/o timeout"),
+                Header(" n=1")
+            ]
+        );
+    }
+
+    #[test]
+    fn without_a_focus_the_message_is_marked_unless_it_is_all() {
+        assert_eq!(
+            pieces(r#"{"msg":"slow sync","took":3}"#, "slow sync took=3", ""),
+            [
+                Message(r#"{"msg":""#),
+                Decisive("slow sync"),
+                Message(r#"","took":3}"#)
+            ]
+        );
+        assert_eq!(pieces("no leader", "no leader", ""), [Message("no leader")]);
+    }
+}
