@@ -160,6 +160,17 @@ test("a note that has ended says so", () =>
     assert.equal(await page.locator("#finding-restart h3").innerText(), "Ended cp-0 restarted as planned");
   }));
 
+test("an accepted finding says so while it is folded, with its reason and expiry", () => {
+  const edited = structuredClone(report);
+  edited.findings[1].accepted = { reason: "a mirror is on order", until: "2999-06-30" };
+  return visit(`${renderSaved("accepted", edited)}#state=accepted`, {}, async (page) => {
+    assert.deepEqual(await visibleFindings(page), ["pull"]);
+    for (const part of [".verdict", "#finding-pull > summary"]) {
+      assert.match(await page.locator(part).innerText(), /Accepted until 2999-06-30: a mirror is on order/);
+    }
+  });
+});
+
 test("it reads with scripts off", () =>
   visit(saved, { javaScriptEnabled: false }, async (page) => {
     await page.locator("#proof summary").click();

@@ -37,7 +37,7 @@ use self::names::Learner;
 use crate::analyzer::Update;
 use crate::names::short_host;
 use crate::render::{Role, make_paths_relative, visit_strings};
-use crate::report::Report;
+use crate::report::{Finding, Report};
 
 /// The subjects that name something in the cluster, which stays.
 const OBJECTS: [&str; 4] = ["namespace", "workload", "service", "dependency"];
@@ -49,6 +49,16 @@ fn pattern(regex: &str) -> Regex {
 struct Replacement {
     span: Range<usize>,
     text: String,
+}
+
+/// A quote's decisive words may hold a name that only the rest of their line shows to be one.
+fn drop_stray_focus(finding: &mut Finding) {
+    let of_rivals = finding.rivals.iter_mut().flat_map(|it| &mut it.evidence);
+    for quote in finding.evidence.iter_mut().chain(of_rivals) {
+        if !quote.text.contains(&quote.focus) {
+            quote.focus.clear();
+        }
+    }
 }
 
 impl Report {
@@ -119,6 +129,7 @@ impl Anonymizer {
             Role::Id => *text = self.ids.get(text.as_str()).cloned().unwrap_or_default(),
             Role::Text => *text = self.text(text),
         });
+        report.findings.iter_mut().for_each(drop_stray_focus);
         report
     }
 

@@ -44,6 +44,8 @@ pub struct Case {
     pub complete: bool,
     /// How many rules the user turned off.
     pub skipped: usize,
+    /// How many findings the user has accepted.
+    pub accepted: usize,
     /// When the evidence ends. If it is undated, a folder of reports gives the time at which the report was saved.
     pub date: Option<Time>,
     /// The time that the evidence covers.
@@ -86,7 +88,13 @@ impl Case {
     #[must_use]
     pub fn new(name: &str, report: &Report) -> Self {
         let mut causes = report.roots().chain(&report.findings);
-        let root = causes.find(|finding| finding.is_alarm());
+        // As in the report, an accepted finding is the cause of the alarms that it explains.
+        let is_cause = |it: &&Finding| {
+            it.is_alarm() || (it.accepted.is_some() && report.root_causes.contains(&it.id))
+        };
+        let root = causes
+            .find(is_cause)
+            .filter(|_| report.verdict() == Verdict::Fault);
         let (status, title) = outcome(report, root);
         let cluster = &report.cluster;
         Self {
@@ -100,6 +108,11 @@ impl Case {
             alarms: report.alarms().count(),
             complete: !report.is_incomplete(),
             skipped: report.skipped.len(),
+            accepted: report
+                .findings
+                .iter()
+                .filter(|it| it.accepted.is_some())
+                .count(),
             date: report.period.map(|period| period.last),
             period: report.period,
             cluster: cluster.name.as_deref().map(sanitize),

@@ -225,13 +225,12 @@ impl Acceptor<'_> {
                 .record()
                 .hits()
                 .filter(|pattern| self.loaded.routes.has(*pattern));
-            let literal = own
-                .map(|pattern| self.catalog.selection.pattern(pattern))
-                .max_by_key(|literal| (literal.len(), *literal));
+            let literals =
+                Vec::from_iter(own.map(|pattern| self.catalog.selection.pattern(pattern)));
             let quote = event.quote(
                 cited,
                 &self.masked[&cited.event],
-                literal.unwrap_or_default(),
+                &literals,
                 self.sources,
                 &self.masker,
             );

@@ -95,17 +95,19 @@ impl Kept {
     }
 
     /// `masked` is its raw text after masking, which comes before cutting, or a cut could hide what marks a
-    /// secret. `literal` is one that it matched, to cut around if the plugin names no better part.
+    /// secret. `literals` are those that it matched, which stand in if the plugin names no better part.
     pub(crate) fn quote(
         &self,
         cited: &abi::Evidence,
         masked: &str,
-        literal: &str,
+        literals: &[&str],
         sources: &[Source],
         masker: &Masker,
     ) -> Evidence {
         let record = self.record();
         let raw = record.text(Part::Raw);
+        let longest = literals.iter().max_by_key(|it| (it.len(), **it));
+        let literal = longest.copied().unwrap_or_default();
         let chosen = cited
             .focus
             .and_then(|span| raw.get(span.start as usize..span.end as usize))
@@ -164,7 +166,10 @@ impl Kept {
             },
             // An object's focus is only the name of a field.
             focus: match record.kind() {
-                Kind::Log => whole_words(&text, sought.trim()).to_owned(),
+                Kind::Log => {
+                    let matched = last_of(literals, &text).filter(|_| chosen.is_none());
+                    whole_words(&text, matched.unwrap_or(sought).trim()).to_owned()
+                }
                 Kind::Resource | Kind::Sample => String::new(),
             },
             text,
@@ -173,6 +178,13 @@ impl Kept {
             ..Evidence::default()
         }
     }
+}
+
+/// The one that ends last in `text`: a chain of errors ends in its reason.
+fn last_of<'a>(literals: &[&'a str], text: &str) -> Option<&'a str> {
+    let end_and_length = |literal: &str| Some((text.find(literal)? + literal.len(), literal.len()));
+    let present = literals.iter().copied().filter(|it| text.contains(it));
+    present.max_by_key(|literal| end_and_length(literal))
 }
 
 /// `part` as it stands in `text`, with the rest of the names at its ends. Empty if it is not there.

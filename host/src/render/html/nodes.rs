@@ -48,6 +48,11 @@ impl<'a> Nodes<'a> {
             .collect()
     }
 
+    /// The one that it is about, where the others only saw it.
+    pub(super) fn subject(&self, finding: &Finding) -> Option<&'a str> {
+        self.named(subject(finding)?)
+    }
+
     /// When the finding showed on this node, as far as its quotes and charts tell.
     pub(super) fn moments(&self, finding: &Finding, node: &str) -> Vec<Time> {
         let quotes = finding.evidence.iter();
@@ -80,13 +85,21 @@ impl<'a> Nodes<'a> {
     }
 }
 
-/// What the finding itself calls a node or an etcd member.
-fn stated(finding: &Finding) -> impl Iterator<Item = &str> {
+/// The node or etcd member that the finding is about.
+fn subject(finding: &Finding) -> Option<&str> {
     let subject = |kind| finding.subjects.get(kind);
     // Beside a member's id, `name` is that member's. Elsewhere it could be any object's.
     let member = subject("member").map(|id| subject("name").unwrap_or(id));
-    let own = subject("node").or(member);
-    finding.nodes.iter().chain(own).map(String::as_str)
+    subject("node").or(member).map(String::as_str)
+}
+
+/// What the finding itself calls a node or a member.
+fn stated(finding: &Finding) -> impl Iterator<Item = &str> {
+    finding
+        .nodes
+        .iter()
+        .map(String::as_str)
+        .chain(subject(finding))
 }
 
 /// The words of its title and detail that could be a host's name. One that is a plain word, such as `master` or

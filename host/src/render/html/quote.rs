@@ -48,24 +48,39 @@ impl<'a> Quote<'a> {
         let after = (quote.line..=u64::MAX).skip(1).zip(&quote.after);
         let after = Vec::from_iter(after.take(lines).map(|(at, it)| (at, it.as_str())));
         let (text, gist) = (quote.text.trim(), words::gist(quote));
-        let short = if text.len() > LONGEST_AT_A_GLANCE {
-            gist
-        } else {
-            text
-        };
         Self {
             location: paths.location(quote, usize::MAX),
             note: &quote.note,
             time: quote.time.map(|time| words::period(time, time)),
             line: quote.line,
             whole: pieces(text, gist, &quote.focus),
-            at_a_glance: pieces(short, gist, &quote.focus),
+            at_a_glance: at_a_glance(text, gist, &quote.focus),
             is_abridged: before.len() + after.len() < quote.before.len() + quote.after.len(),
             before,
             after,
             command: commands::show(quote),
         }
     }
+}
+
+/// A short line whole, or else its gist. If that ends before the decisive words, they follow it.
+fn at_a_glance<'a>(line: &'a str, gist: &'a str, focus: &str) -> Vec<Piece<'a>> {
+    if line.len() <= LONGEST_AT_A_GLANCE {
+        return pieces(line, gist, focus);
+    }
+    let Some(decisive) = find(line, focus).filter(|_| !gist.contains(focus)) else {
+        return pieces(gist, gist, focus);
+    };
+    let opening = &gist[..gist.floor_char_boundary(LONGEST_AT_A_GLANCE / 2)];
+    let from = line.ceil_char_boundary(decisive.start.saturating_sub(LONGEST_AT_A_GLANCE / 2));
+    let mut pieces = vec![
+        Piece::Message(opening),
+        Piece::Header(" … "),
+        Piece::Message(&line[from..decisive.start]),
+        Piece::Decisive(&line[decisive.clone()]),
+    ];
+    pieces.extend((decisive.end < line.len()).then_some(Piece::Header("…")));
+    pieces
 }
 
 /// Where no words are named as decisive, as in an object or an older report, the gist is.
@@ -122,6 +137,14 @@ mod tests {
                 Header(" n=1")
             ]
         );
+    }
+
+    #[test]
+    fn a_glance_has_decisive_words_that_the_gist_lacks() {
+        let line = format!("pull failed: {}: no such host", "é".repeat(200));
+        let glance = at_a_glance(&line, "pull failed: é…", "no such host");
+        assert_eq!(glance[0], Message("pull failed: é…"));
+        assert_eq!(glance.last(), Some(&Decisive("no such host")));
     }
 
     #[test]

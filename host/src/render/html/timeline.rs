@@ -45,7 +45,9 @@ struct Row<'a> {
     bars: Vec<Bar>,
     /// From an ongoing fault's last sign to the end of the evidence.
     tail: Option<Bar>,
-    /// Of a finding with several lanes, when it showed on this one's node. Empty if that is not known.
+    /// Whether its bars are those of several nodes together.
+    is_shared: bool,
+    /// When a shared one is known to have shown on this lane's node.
     own: Vec<Bar>,
 }
 
@@ -103,16 +105,20 @@ pub(super) fn timeline<'a>(
             .map(|from| Bar::new(from, axis.place(last)));
         let owners = owners(finding, nodes);
         for &owner in &owners {
-            let own = match owner {
-                Owner::Node(node) if owners.len() > 1 => own_periods(finding, node, nodes, periods),
-                _ => Vec::new(),
+            let sharer = match owner {
+                Owner::Node(node) if owners.len() > 1 && nodes.subject(finding) != Some(node) => {
+                    Some(node)
+                }
+                _ => None,
             };
+            let own = sharer.map(|node| own_periods(finding, node, nodes, periods));
             lanes.entry(owner).or_default().push(Row {
                 finding: Reference::new(finding),
                 when: words::occurrence(finding),
                 bars: whole.clone(),
                 tail,
-                own: bars(&axis, &own),
+                is_shared: sharer.is_some(),
+                own: bars(&axis, &own.unwrap_or_default()),
             });
         }
     }

@@ -19,6 +19,8 @@ use crate::report::{
 };
 
 const DEEPEST_BRANCH: usize = 6;
+/// How many leads, and how many accepted findings, the verdict names.
+const FIRST_REMARKS: usize = 3;
 const FEATURED_FINDINGS: usize = 4;
 
 #[derive(Serialize)]
@@ -39,6 +41,8 @@ pub(super) struct Page<'a> {
     verdict_without_alarm: String,
     chains: Capped<Chain<'a>>,
     leads: Capped<Reference<'a>>,
+    /// Those that are accepted, or were until that expired.
+    acceptances: Capped<Reference<'a>>,
     recovered: usize,
     hidden_notes: usize,
     timeline: Option<Timeline<'a>>,
@@ -69,12 +73,14 @@ pub(super) struct Reference<'a> {
     anchor: String,
     title: &'a str,
     rule: &'a str,
-    /// `ongoing`, `lead`, `recovered` or `note`.
+    /// `ongoing`, `lead`, `accepted`, `recovered` or `note`.
     kind: &'static str,
     severity: Severity,
     confidence: Confidence,
     symptom_only: bool,
     has_ended: bool,
+    /// Its reason and expiry. Empty if it never was accepted.
+    acceptance: String,
 }
 
 #[derive(Serialize)]
@@ -195,7 +201,16 @@ impl<'a> Page<'a> {
             chains: Capped::new(outline.chains.iter().enumerate(), limit, |(rank, chain)| {
                 builder.chain(chain, rank)
             }),
-            leads: Capped::new(outline.leads.iter().copied(), limit.min(3), Reference::new),
+            leads: Capped::new(
+                outline.leads.iter().copied(),
+                limit.min(FIRST_REMARKS),
+                Reference::new,
+            ),
+            acceptances: Capped::new(
+                outline::expired(report).chain(outline::accepted(report)),
+                limit.min(FIRST_REMARKS),
+                Reference::new,
+            ),
             recovered: outline.recovered.len(),
             hidden_notes: if verbose { 0 } else { outline.notes.len() },
             timeline: timeline::timeline(report, &shown, &builder.nodes),
@@ -232,6 +247,7 @@ fn first_step(finding: &Finding) -> Option<&String> {
 impl<'a> Reference<'a> {
     pub(super) fn new(finding: &'a Finding) -> Self {
         let kind = match (finding.severity, finding.state) {
+            _ if finding.accepted.is_some() => "accepted",
             (Severity::Info, _) => "note",
             (_, State::Recovered) => "recovered",
             _ if finding.is_claimed() => "ongoing",
@@ -251,6 +267,7 @@ impl<'a> Reference<'a> {
             severity: finding.severity,
             confidence: finding.confidence,
             symptom_only: finding.symptom_only,
+            acceptance: words::acceptance(finding),
             has_ended: finding.state == State::Recovered,
         }
     }

@@ -120,6 +120,7 @@ fn json_lines_and_the_index_group_cases_by_root_cause() {
         "alarms": 1,
         "complete": true,
         "skipped": 0,
+        "accepted": 0,
         "date": lines[2]["date"],
         "period": lines[2]["period"],
         "cluster": null,

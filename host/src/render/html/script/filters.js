@@ -1,4 +1,4 @@
-// Keeps a page's filters in its link, as in `#finding-1a2b&node=worker-1`. The link is the only state: the controls
+// Keeps a page's filters in its link, as in `#finding-ID&node=NAME`. The link is the only state: the controls
 // and the list are both set from it, so they agree after Back and after a reload.
 
 const bar = document.querySelector(".filters");
