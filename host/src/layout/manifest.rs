@@ -50,19 +50,21 @@ impl Manifest {
     }
 
     /// The gaps that keep a verdict from being clear.
-    pub(crate) fn problems(&self, path: &str) -> impl Iterator<Item = Problem> {
-        self.gaps.iter().filter(|gap| gap.needed).map(move |gap| {
-            let message = match &gap.detail {
+    pub(crate) fn problems(&self) -> impl Iterator<Item = Problem> {
+        let needed = self.gaps.iter().filter(|gap| gap.needed);
+        needed.map(|gap| Problem {
+            source: None,
+            message: match &gap.detail {
                 Some(detail) => format!("{} ({detail})", gap.summary),
                 None => gap.summary.clone(),
-            };
-            Problem::new(ProblemKind::Other, path, message)
+            },
+            kind: ProblemKind::Other,
         })
     }
 
     pub(crate) fn not_checked(&self) -> impl Iterator<Item = NotChecked> {
         self.gaps.iter().map(|gap| NotChecked {
-            rule: crate::sanitize(&format!("collect/{}", gap.id)),
+            rule: crate::sanitize(&format!("{}{}", NotChecked::UNCOLLECTED, gap.id)),
             reason: crate::sanitize(&gap.summary),
             collect: crate::sanitize(&gap.remedy),
         })

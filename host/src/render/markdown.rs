@@ -171,7 +171,7 @@ impl Document<'_> {
             .assumptions
             .iter()
             .map(|assumption| format!("- Assumed: {}", inline(assumption)));
-        let gaps = outline::grouped(&report.not_checked, |gap| &gap.reason)
+        let gaps = outline::not_checked(report)
             .into_iter()
             .map(|(reason, gaps)| {
                 let rules = Vec::from_iter(gaps.iter().map(|gap| code(&gap.rule)));

@@ -6,7 +6,7 @@ use super::words;
 use crate::report::marks::{
     CLUSTER, HEALTH, INCOMPLETE, INCONCLUSIVE, NO_FAULT, ROOT_CAUSE, UNDETERMINED,
 };
-use crate::report::{Confidence, Doubt, Finding, Report, Severity, State};
+use crate::report::{Confidence, Doubt, Finding, NotChecked, Report, Severity, State};
 
 pub(super) struct Outline<'a> {
     /// One for each ongoing root cause, most important first.
@@ -336,6 +336,13 @@ pub(super) fn tags(finding: &Finding) -> String {
     let untold = finding.count > 1 && !finding.title.contains(" times");
     tags.extend(untold.then(|| words::count(finding.count, "time")));
     tags.join(", ")
+}
+
+/// What was not checked, by its reason. What a live cluster did not give comes first, since it limits the verdict.
+pub(super) fn not_checked(report: &Report) -> Vec<(&str, Vec<&NotChecked>)> {
+    let mut groups = grouped(&report.not_checked, |gap| gap.reason.as_str());
+    groups.sort_by_key(|(_, gaps)| !gaps[0].is_uncollected());
+    groups
 }
 
 /// Items by a key: the largest group first, and ties in the key's order.

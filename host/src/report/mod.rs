@@ -196,6 +196,15 @@ pub struct NotChecked {
     pub collect: String,
 }
 
+impl NotChecked {
+    pub(crate) const UNCOLLECTED: &'static str = "collect/";
+
+    /// Whether it is a part of a live cluster that was not read, and no rule.
+    pub(crate) fn is_uncollected(&self) -> bool {
+        self.rule.starts_with(Self::UNCOLLECTED)
+    }
+}
+
 /// One plugin's part in an analysis.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

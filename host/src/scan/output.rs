@@ -141,7 +141,7 @@ impl Output {
         match Manifest::read(path, content) {
             None => return false,
             Some(Ok(manifest)) => {
-                self.harvest.problems.extend(manifest.problems(path));
+                self.harvest.problems.extend(manifest.problems());
                 self.harvest.manifests.insert(path.into(), manifest);
             }
             Some(Err(cause)) => {

@@ -22,10 +22,25 @@ match:
       - { text: 'Run `talosctl support`, and analyze its archive.', distributions: [talos] }
       - { text: 'Run `minikube status`, and analyze the output of `minikube logs`.', distributions: [minikube] }
       - { text: 'The control plane is your provider''s. Check its status, and the networks that may reach the endpoint.', distributions: [managed] }
+  # Go accepts some that rustls does not, such as a CA's own certificate.
+  - text: got no list from the API server at
+    regex: 'server at (?<server>\S+): invalid peer certificate: Other'
+    title: whydown does not accept the certificate of the API server at {server}
+    detail: The server is up.
+    confidence: possible
+    unproven: that other clients refuse it too. `kubectl get --raw /readyz` shows it.
+    next_steps: If kubectl works, run whydown with `--insecure-skip-tls-verify`, or through `kubectl proxy`.
+  - text: got no list from the API server at
+    regex: 'server at (?<server>\S+): invalid peer certificate: '
+    title: No trusted connection to the API server at {server} can be made
+    detail: The server is up, but its certificate is not accepted.
+    severity: critical
+    fatal: true
+    next_steps: See the certificate with `openssl s_client -connect {server} </dev/null | openssl x509 -noout -issuer -dates`.
   - text: got no list from the API server at
     regex: 'server at (?<server>\S+): '
     title: The API server at {server} does not answer
-    detail: No request for a list got a reply, so only a node can tell why.
+    detail: Nothing could be listed, so only a node can tell why.
     severity: critical
     fatal: true
     next_steps: *collect-from-a-node
@@ -199,6 +214,9 @@ examples:
     - 'E0304 08:15:02.114210 812 kubelet_node_status.go:92] "Unable to register node with API server" err="Post \"https://10.8.0.2:6444/api/v1/nodes\": dial tcp 10.8.0.2:6444: connect: connection refused"'
     - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: 503 Service Unavailable: no healthy upstream'
     - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at localhost:8080: tcp connect error: Connection refused (os error 111)'
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: invalid peer certificate: UnknownIssuer'
+  lead:
+    - '2025-03-04T08:15:02.114210Z whydown got no list from the API server at 10.8.0.2:6443: invalid peer certificate: Other(OtherError(CaUsedAsEndEntity))'
   quiet:
     - 'error execution phase check-etcd: etcd cluster is not healthy: dial tcp 10.8.0.3:2379: connect: connection refused'
     - 'curl: (7) Failed to connect to shop.lab.test port 443: Connection refused'

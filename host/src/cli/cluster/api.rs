@@ -14,8 +14,9 @@ use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 
 use super::connect::BadCredentials;
 
-/// The most that is read of any reply.
+/// The most that is read of a reply that is kept whole, and of one whose end is kept.
 const REPLY_BYTES: usize = 64 << 20;
+const STREAM_BYTES: usize = 1 << 30;
 const ERROR_BYTES: usize = 64 << 10;
 const MESSAGE_BYTES: usize = 600;
 /// How often a request is repeated after a broken connection or a 5xx, and after a 429.
@@ -182,6 +183,10 @@ impl Api {
     }
 
     async fn read(&self, mut stream: Body, headers: &HeaderMap, keep: Keep) -> Result<Reply, Miss> {
+        let most = match keep {
+            Keep::All => REPLY_BYTES,
+            Keep::End(_) => STREAM_BYTES,
+        };
         let (mut body, mut total) = (Vec::new(), 0);
         while let Some(frame) = self
             .wait(async { stream.frame().await.transpose() })
@@ -191,8 +196,8 @@ impl Api {
                 continue;
             };
             total += data.len();
-            if total > REPLY_BYTES {
-                return Err(Miss::TooLarge(REPLY_BYTES));
+            if total > most {
+                return Err(Miss::TooLarge(most));
             }
             body.extend_from_slice(&data);
             if let Keep::End(bytes) = keep
@@ -235,9 +240,12 @@ impl Api {
         if matches!(error, kube::Error::Auth(_)) {
             return Miss::Credentials(BadCredentials::of(error, &self.user));
         }
+        let causes = || std::iter::successors(std::error::Error::source(&error), |it| it.source());
+        if let Some(refusal) = causes().find_map(BadCredentials::in_handshake) {
+            return Miss::Credentials(refusal);
+        }
         // The outer layers only name the libraries that it passed through.
-        let causes = std::iter::successors(std::error::Error::source(&error), |it| it.source());
-        let mut clauses = Vec::from_iter(causes.map(ToString::to_string));
+        let mut clauses = Vec::from_iter(causes().map(ToString::to_string));
         clauses.retain(|clause| !clause.starts_with("client error ("));
         clauses.dedup();
         Miss::Connection(match clauses.is_empty() {

@@ -1,7 +1,6 @@
 //! The steps of one collection, and what they share.
 
 use std::cell::{RefCell, RefMut};
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
 use std::time::Duration;
@@ -22,11 +21,11 @@ use super::kubeconfig::{self, Chosen, Unusable};
 use super::lists::{Listed, Lister, Unlisted};
 use super::logs;
 use super::probe::{self, Probe};
+use super::scope::{self, Scope};
 use super::targets::Targets;
 
 /// How many requests are open at once.
 pub(super) const CONCURRENCY: usize = 8;
-const SYSTEM_NAMESPACE: &str = "kube-system";
 const TICK: Duration = Duration::from_millis(200);
 
 /// Why there is no bundle.
@@ -50,9 +49,6 @@ pub(super) struct Collected {
     pub(super) file: File,
     pub(super) gaps: Vec<Gap>,
 }
-
-/// The namespaces that are read. `None` is all.
-type Scope = Option<BTreeSet<String>>;
 
 pub(super) struct Collector {
     pub(super) api: Api,
@@ -91,9 +87,7 @@ pub(super) async fn run(access: &Access) -> Result<Collected, Halt> {
             .add(Topic::Everything, Cause::Failed, "cluster", None);
         probe.readiness()
     } else {
-        let scope = collector
-            .scope(&probe, &access.namespace, own_namespace)
-            .await?;
+        let scope = scope::choose(&collector, &probe, &access.namespace, own_namespace).await?;
         collector.read_cluster(&scope, &access.namespace).await?;
         let second = collector.look_again(&scope).await;
         second.and_then(|it| it.readiness()).or(probe.readiness())
@@ -193,45 +187,6 @@ impl Collector {
             self.note_outage(&probe);
         }
         Some(probe)
-    }
-
-    async fn scope(&self, probe: &Probe, asked: &[String], own: String) -> Result<Scope, Halt> {
-        let is_forbidden = matches!(&probe.pods, Err(miss) if miss.is(StatusCode::FORBIDDEN));
-        let (namespaces, cause) = match asked {
-            [] if !is_forbidden => return Ok(None),
-            [] => {
-                let mut known = probe::known_namespaces(&self.api).await;
-                known.extend([own.clone(), SYSTEM_NAMESPACE.to_owned()]);
-                let mut readable = probe::readable(&self.api, known).await;
-                // Even without its pods, other kinds may be allowed there.
-                if readable.is_empty() {
-                    readable.insert(own);
-                }
-                (readable, Cause::Forbidden)
-            }
-            _ => (self.with_system_namespace(asked).await?, Cause::NotAsked),
-        };
-        for name in &namespaces {
-            self.gaps().add(Topic::Namespaces, cause, name, None);
-        }
-        Ok(Some(namespaces))
-    }
-
-    /// An application's fault may lie in DNS or the network.
-    async fn with_system_namespace(&self, asked: &[String]) -> Result<BTreeSet<String>, Halt> {
-        for name in asked {
-            if probe::is_missing(&self.api, name).await {
-                return Err(Halt::NoSuchNamespace(name.clone()));
-            }
-        }
-        let mut namespaces = probe::readable(&self.api, [SYSTEM_NAMESPACE.to_owned()].into()).await;
-        if namespaces.is_empty() {
-            let name = format!("pods in {SYSTEM_NAMESPACE}");
-            self.gaps()
-                .add(Topic::Objects, Cause::Forbidden, &name, None);
-        }
-        namespaces.extend(asked.iter().cloned());
-        Ok(namespaces)
     }
 
     async fn read_cluster(&self, scope: &Scope, asked: &[String]) -> io::Result<()> {

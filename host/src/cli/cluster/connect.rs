@@ -7,6 +7,9 @@ use http::HeaderValue;
 use kube::client::AuthError;
 use kube::config::{AuthInfo, ExecInteractiveMode};
 use kube::{Client, Config};
+use rustls::AlertDescription;
+
+use super::old_certificates;
 
 /// Of what a failed plugin wrote to standard error. Its standard output is where a token would be.
 const QUOTED_LINES: usize = 3;
@@ -35,11 +38,32 @@ pub(super) enum BadCredentials {
         "the kubeconfig's certificate authority, client certificate or key cannot be used: {0}"
     )]
     Tls(String),
+    #[error("the server refuses the client certificate, or the lack of one ({0:?})")]
+    Refused(AlertDescription),
     #[error("the kubeconfig's credentials cannot be used: {0}")]
     Other(String),
 }
 
 impl BadCredentials {
+    /// Where a server ends the handshake over who calls. A proxy in front of the API does that in place of a 401.
+    pub(super) fn in_handshake(mut cause: &(dyn std::error::Error + 'static)) -> Option<Self> {
+        use AlertDescription as Alert;
+        while let Some(inner) = cause.downcast_ref().and_then(io::Error::get_ref) {
+            cause = inner;
+        }
+        match cause.downcast_ref()? {
+            rustls::Error::AlertReceived(
+                alert @ (Alert::BadCertificate
+                | Alert::CertificateExpired
+                | Alert::CertificateRequired
+                | Alert::CertificateRevoked
+                | Alert::DecryptError
+                | Alert::UnknownCA),
+            ) => Some(Self::Refused(*alert)),
+            _ => None,
+        }
+    }
+
     pub(super) fn of(error: kube::Error, user: &AuthInfo) -> Self {
         use kube::client::RustlsTlsError::InvalidIdentityPem;
         match error {
@@ -104,7 +128,7 @@ pub(super) async fn client(
     if !has_sendable_token(&user) {
         return Err(BadCredentials::Token);
     }
-    let building = tokio::task::spawn_blocking(|| Client::try_from(config));
+    let building = tokio::task::spawn_blocking(|| old_certificates::client(config));
     match tokio::time::timeout(patience, building).await {
         Ok(Ok(built)) => built.map_err(|error| BadCredentials::of(error, &user)),
         Ok(Err(_panic)) => Err(BadCredentials::Token),

@@ -29,6 +29,8 @@ pub(super) enum Cause {
     Limit,
     /// Only its end was kept.
     Cut,
+    /// The pod or the container's run has gone since it was listed.
+    Gone,
     NotOffered,
     NotAsked,
 }
@@ -111,10 +113,14 @@ fn word(topic: Topic, cause: Cause, group: &Group) -> Gap {
         Cause::OutOfTime => ("out-of-time", "ran out of time to read"),
         Cause::Limit => ("limit", "had no room for"),
         Cause::Cut => ("cut", "kept only the end of"),
+        Cause::Gone => ("gone", "the kubelet no longer has all"),
         Cause::NotOffered => ("not-offered", "the API does not offer"),
         Cause::NotAsked => ("not-asked", "not asked to read"),
     };
-    let is_routine = matches!(cause, Cause::Limit | Cause::Cut | Cause::NotAsked);
+    let is_routine = matches!(
+        cause,
+        Cause::Limit | Cause::Cut | Cause::Gone | Cause::NotAsked
+    );
     Gap {
         id: format!("{topic_id}-{cause_id}"),
         summary: format!("{lead} {what}"),

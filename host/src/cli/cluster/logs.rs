@@ -143,7 +143,9 @@ impl<'a> Reader<'a> {
         let begins_with = |start: &&str| text.trim_start().starts_with(start);
         if log.topic == Topic::Journals && NO_JOURNAL.iter().any(begins_with) {
             self.gap(log, Cause::NotOffered, None);
-        } else if !text.is_empty() && !text.starts_with(LOG_IS_GONE) {
+        } else if text.starts_with(LOG_IS_GONE) {
+            self.gap(log, Cause::Gone, None);
+        } else if !text.is_empty() {
             if reply.is_cut || text.lines().count() >= LINES {
                 self.gap(log, Cause::Cut, None);
             }
@@ -160,8 +162,7 @@ impl<'a> Reader<'a> {
         );
         match log.topic {
             Topic::Journals if is_absent => self.gap(log, Cause::NotOffered, None),
-            // The pod has gone since it was listed, or the container has no such run.
-            _ if is_absent => {}
+            _ if is_absent => self.gap(log, Cause::Gone, None),
             topic => self.collector.gaps().add_miss(topic, &log.name, miss),
         }
         if log.topic == Topic::Logs && miss.is_outage() {

@@ -18,7 +18,9 @@ mod kubeconfig;
 mod kubectl;
 mod lists;
 mod logs;
+mod old_certificates;
 mod probe;
+mod scope;
 mod targets;
 mod trim;
 

@@ -1,18 +1,11 @@
-//! The first few requests: whether the API answers, what it serves, and which namespaces this user may read.
+//! The first few requests: whether the API answers, and what it serves.
 
 use std::collections::BTreeSet;
 
-use futures_util::{StreamExt, stream};
-use http::StatusCode;
 use serde_json::Value;
 
 use super::api::{Api, Keep, Miss, Reply};
-use super::collector::CONCURRENCY;
-use super::kinds::{NAMESPACE, NODE, POD, PROJECT, is_name};
-use super::lists::Page;
-
-/// How many namespaces are tried for a user who may not list the pods of all.
-const MOST_NAMESPACES: usize = 500;
+use super::kinds::{NODE, POD};
 
 pub(super) struct Probe {
     pub(super) version: Result<Reply, Miss>,
@@ -70,35 +63,4 @@ pub(super) async fn served_versions(api: &Api) -> Option<BTreeSet<String>> {
     let versions = groups.filter_map(|it| it["versions"].as_array()).flatten();
     let names = versions.filter_map(|version| version["groupVersion"].as_str());
     Some(names.map(str::to_owned).collect())
-}
-
-/// The namespaces that this user can learn of.
-pub(super) async fn known_namespaces(api: &Api) -> BTreeSet<String> {
-    for kind in [NAMESPACE, PROJECT] {
-        if let Ok(page) = Page::get(api, &kind.path(None, MOST_NAMESPACES)).await {
-            let name = |it: Value| it["metadata"]["name"].as_str().map(str::to_owned);
-            let names = page.objects().flatten().filter_map(name);
-            return names.take(MOST_NAMESPACES).collect();
-        }
-    }
-    BTreeSet::new()
-}
-
-/// Those in which listing pods is not forbidden.
-pub(super) async fn readable(api: &Api, namespaces: BTreeSet<String>) -> BTreeSet<String> {
-    let try_one = async |name: String| {
-        let reply = api.get(&POD.path(Some(&name), 1), Keep::All).await;
-        (!reply.is_err_and(|miss| miss.is(StatusCode::FORBIDDEN))).then_some(name)
-    };
-    let names = stream::iter(namespaces.into_iter().filter(|name| is_name(name)));
-    let tried = names.map(try_one).buffer_unordered(CONCURRENCY);
-    tried.filter_map(std::future::ready).collect().await
-}
-
-/// A list in a namespace that does not exist is empty, and no error.
-pub(super) async fn is_missing(api: &Api, namespace: &str) -> bool {
-    let reply = api
-        .get(&format!("/api/v1/namespaces/{namespace}"), Keep::All)
-        .await;
-    reply.is_err_and(|miss| miss.is(StatusCode::NOT_FOUND))
 }

@@ -357,7 +357,7 @@ impl<'a> Builder<'a> {
         sources.sort_by_key(|source| std::cmp::Reverse(source.lines));
         let formats = outline::grouped(&report.sources, |source| source.format.as_str());
         let unread = outline::grouped(&report.unread, |file| file.reason.as_str());
-        let not_checked = outline::grouped(&report.not_checked, |gap| gap.reason.as_str());
+        let not_checked = outline::not_checked(report);
         Coverage {
             sources: Capped::new(sources, self.limit, |source| {
                 (self.paths.relative(&source.path), source)

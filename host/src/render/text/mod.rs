@@ -210,7 +210,7 @@ fn skipped(page: &mut Page, report: &Report) {
 
 fn not_checked(page: &mut Page, report: &Report) {
     page.section("Not checked", BOLD);
-    let groups = outline::grouped(&report.not_checked, |gap| gap.reason.as_str());
+    let groups = outline::not_checked(report);
     if page.is_verbose() {
         for (reason, gaps) in &groups {
             page.prose(FLUSH, reason, BOLD);
@@ -221,6 +221,11 @@ fn not_checked(page: &mut Page, report: &Report) {
         }
     } else if !groups.is_empty() {
         page.abridge();
+        let (uncollected, groups) =
+            groups.split_at(groups.partition_point(|(_, gaps)| gaps[0].is_uncollected()));
+        for (reason, _) in uncollected {
+            page.prose(FLUSH, reason, PLAIN);
+        }
         let reasons = groups.iter().map(|(reason, gaps)| match gaps[..] {
             [only] => format!("{reason} ({})", words::short_rule(&only.rule)),
             _ => format!("{reason} ({} rules)", gaps.len()),

@@ -310,6 +310,11 @@ fn under_kubectls_name_it_diagnoses_the_current_context() {
         gap(&other.report(), "namespaces-not-asked"),
         "not asked to read any namespace but kube-system, mail"
     );
+    let text = run(&["-n", "mail"]).stdout;
+    assert!(
+        text.contains("Not checked  not asked to read any namespace but"),
+        "{text}"
+    );
     assert_eq!(run(&["collect", "-o", BUNDLE]).status, 0);
     assert!(cluster.files().contains_key("cluster/pods.json"));
 }

@@ -25,13 +25,22 @@ fn a_user_of_one_namespace_gets_its_diagnosis_but_never_clear() {
         gap(&report, "namespaces-forbidden"),
         "forbidden to read any namespace but shop"
     );
+    assert!(
+        report
+            .problems
+            .iter()
+            .any(|it| it.message.contains("User \"me\" cannot")),
+        "{:?}",
+        report.problems
+    );
     assert!(gap(&report, "objects-forbidden").contains(" nodes, "));
 }
 
 #[test]
 fn a_list_that_is_forbidden_or_cut_is_neither_absence_nor_health() {
     // The Service's pod is on the second page.
-    let answers: [(fn() -> Option<Answer>, &str); 5] = [
+    type SecondPage = fn() -> Option<Answer>;
+    let answers: [(SecondPage, &str); 5] = [
         (|| refusal(403, "no"), "objects-forbidden"),
         (|| refusal(410, "too old"), "objects-failed"),
         (|| text("{\"items\": [{"), "objects-failed"),
