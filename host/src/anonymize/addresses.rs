@@ -260,7 +260,9 @@ fn is_part_of_a_name(address: Ipv4Addr, before: &str, after: &str) -> bool {
 fn ipv6_at(text: &str, span: Range<usize>) -> Option<Found> {
     let spelled = &text[span.clone()];
     let separator = if spelled.contains(':') { ":" } else { "-" };
-    if text[..span.start].ends_with(|it: char| it.is_ascii_hexdigit()) {
+    // Such as fd00::/8.
+    let is_a_whole_range = spelled.ends_with("::") && host_bits(&text[span.end..], 128) > Some(112);
+    if is_a_whole_range || text[..span.start].ends_with(|it: char| it.is_ascii_hexdigit()) {
         return None;
     }
     let with_colons = spelled.replace('-', ":");

@@ -34,6 +34,7 @@ const HOSTS: &[&str] = &[
     r"\bdial (?:tcp|udp)[46]? NAME:",
     r"NAME=https?://[^, ]+:2380",
     r"\bsosreport-NAME-[0-9]{4}-[0-9]{2}-[0-9]{2}",
+    r"\b(?<name>aks-[a-z0-9]+-[0-9]{8}-vmss[0-9a-z]{6})\b",
     // A shell's prompt.
     r"\w@NAME(?::[~/]| [^ \]]+\][#$])",
 ];

@@ -19,6 +19,7 @@ pub(super) enum Kind {
     User,
     Cluster,
     InfraId,
+    Archive,
     /// A UUID, or another run of hexadecimal digits.
     Id,
 }
@@ -32,13 +33,14 @@ impl Kind {
             Self::User => "user",
             Self::Cluster => "cluster",
             Self::InfraId => "infra-id",
+            Self::Archive => "archive",
             Self::Id => "",
         }
     }
 }
 
 static LIKE_A_PSEUDONYM: LazyLock<Regex> =
-    LazyLock::new(|| pattern("(?:host|domain|sub|user|cluster|infra-id)[0-9]+"));
+    LazyLock::new(|| pattern("(?:host|domain|sub|user|cluster|infra-id|archive)[0-9]+"));
 
 /// A name as it is compared: variables spell it in capitals and with underscores. Each byte keeps its place.
 pub(super) fn fold(name: &str) -> String {

@@ -25,7 +25,7 @@ mod tests;
 mod vocabulary;
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use regex::Regex;
@@ -108,6 +108,14 @@ impl Anonymizer {
             learner.name(kind, name);
         }
         learner.texts(&Vec::from_iter(texts.iter().map(|it| escapes::decoded(it))));
+        let members = report
+            .sources
+            .iter()
+            .filter_map(|it| it.path.split_once("!/"));
+        let archives = members.filter_map(|(archive, _)| archive.rsplit(['/', '\\']).next());
+        BTreeSet::from_iter(archives)
+            .into_iter()
+            .for_each(|name| learner.archive(name));
 
         for finding in &report.findings {
             let digest = Sha256::digest(format!("{}\n{}", finding.rule, self.ids.len()));

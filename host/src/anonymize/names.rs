@@ -72,6 +72,27 @@ impl Learner<'_> {
         self.kin(&folded);
     }
 
+    /// An archive's name is its sender's choice, and often a customer's name. The folder inside it often has it too.
+    pub(super) fn archive(&mut self, file: &str) {
+        let file = fold(file);
+        let dots = file.match_indices('.').map(|(at, _)| at);
+        let mut ends = dots.filter(|at| file[at + 1..].split('.').all(is_plain));
+        let (stem, extension) = file.split_at(ends.next().unwrap_or(file.len()));
+        if stem.split('.').all(is_plain)
+            || self
+                .dictionary
+                .kind_of(stem)
+                .is_some_and(|it| it != Kind::Archive)
+        {
+            return;
+        }
+        let pseudonym = self.dictionary.pseudonym(Kind::Archive, stem);
+        self.dictionary
+            .spell(&file, &format!("{pseudonym}{extension}"));
+        self.dictionary
+            .spell(&format!("{stem}/"), &format!("{pseudonym}/"));
+    }
+
     fn clue(&mut self, clue: &Clue<'_>) {
         let spelled = clue.name.trim_end_matches(['.', '-']);
         let name = fold(spelled);

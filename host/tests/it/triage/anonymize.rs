@@ -48,6 +48,7 @@ fn no_spelling_of_a_name_is_left() {
             r#"node=thor "host":"freya" Hostname:baldr Node:  tyr/10.7.8.9 user=pkaur"#,
             &["thor", "freya", "baldr", "tyr", "pkaur"],
         ),
+        ("on aks-pool1-12345678-vmss00000a", &["12345678"]),
         ("zeus8 is its peer", &["zeus"]),
         (
             r"east\x2dx7k2p\x2dmaster\x2d0.scope east_x7k2p_master_0_east_globex_com",
@@ -139,7 +140,7 @@ fn what_identifies_nobody_stays() {
         r#"cannot get node: Dial "x": proc.sys.net.ipv4.ip_forward etcd-endpoints://0xc001387a40/ (etcd-metric-signer)"#,
         "comm grafana-server: traversing block, abar m2048@0xdf316000, no such user: misspelled name",
         "io.containerd.grpc.v1.cri getty@tty1.service k8s.io/client-go@v0.29.0/rest",
-        "127.0.0.1:2379 0.0.0.0/0 [::1]:53 169.254.169.254 8.8.8.8 255.255.255.0 ff:ff:ff:ff:ff:ff",
+        "127.0.0.1:2379 0.0.0.0/0 [::1]:53 fd00::/8 169.254.169.254 8.8.8.8 255.255.255.0 ff:ff:ff:ff:ff:ff",
         "v1.29.3 5.15.153.1-microsoft-standard 2024-10-12-15-30-45 08:15:02.123 2024-03-04T08:15:02Z",
         r#"/home/core/.kube User "system:anonymous" etcd-operator-6d4cf56db6-x2x7k node-role.kubernetes.io/master"#,
     ];
@@ -216,6 +217,34 @@ fn no_format_of_a_recording_has_its_names_and_the_diagnosis_is_the_same() {
         )
     };
     assert_eq!(tree(&public), tree(&real));
+}
+
+#[test]
+fn the_names_of_the_users_folders_and_archives_go() {
+    let mut archive = tar::Builder::new(Vec::new());
+    let (lines, mut header) = (
+        journal(&["w1 share books is stalled"]),
+        tar::Header::new_gnu(),
+    );
+    header.set_size(lines.len() as u64);
+    archive
+        .append_data(&mut header, "globex-0412/a.log", lines.as_bytes())
+        .unwrap();
+    let workspace = workspace();
+    workspace.write("initech/globex-0412.tar", archive.into_inner().unwrap());
+    for format in ["text", "json", "html"] {
+        let written = workspace
+            .run(&[
+                "analyze",
+                "initech/globex-0412.tar",
+                "--anonymize",
+                "--format",
+                format,
+            ])
+            .stdout;
+        assert_says(&written, "archive1.tar");
+        assert_lacks(&written, &["globex", "initech"]);
+    }
 }
 
 #[test]
