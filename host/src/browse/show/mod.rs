@@ -37,6 +37,8 @@ pub struct ShowQuery {
     pub before: u64,
     /// How many after them.
     pub after: u64,
+    /// At most so many lines in all, which has to be more than `before`. A note says where the rest begins.
+    pub limit: u64,
 }
 
 impl ShowQuery {
@@ -49,6 +51,7 @@ impl ShowQuery {
             citation: citation.into(),
             before: Self::CONTEXT,
             after: Self::CONTEXT,
+            limit: u64::MAX,
         }
     }
 }

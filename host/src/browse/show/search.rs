@@ -32,6 +32,8 @@ pub(super) struct Search<'a> {
     /// The first and the last line to read.
     first: u64,
     last: u64,
+    /// How many of them are shown.
+    limit: u64,
     is_only_input: bool,
     longest_line: usize,
     /// The best fit so far, and the first files that have it.
@@ -53,16 +55,19 @@ impl<'a> Search<'a> {
         is_only_input: bool,
         limits: &Limits,
     ) -> Self {
-        let (first, last) = citation
-            .lines
-            .map_or((1, UNCITED_LINES + 1), |(first, last)| {
+        let (first, last, limit) = match citation.lines {
+            Some((first, last)) => {
                 let first = first.saturating_sub(query.before).max(1);
-                (first, last.saturating_add(query.after))
-            });
+                (first, last.saturating_add(query.after), query.limit)
+            }
+            None => (1, u64::MAX, query.limit.min(UNCITED_LINES)),
+        };
         Self {
             citation,
             first,
-            last,
+            // One line more tells whether the file goes on.
+            last: last.min(first.saturating_add(limit)),
+            limit,
             is_only_input,
             longest_line: limits.line_bytes,
             fit: None,
@@ -204,9 +209,9 @@ impl<'a> Search<'a> {
             path, mut lines, ..
         } = self.candidates.swap_remove(at);
         let mut notes = Vec::new();
-        if self.citation.lines.is_none() && lines.len() as u64 > UNCITED_LINES {
+        if lines.len() as u64 > self.limit {
             lines.pop();
-            let (next, end) = (UNCITED_LINES + 1, 2 * UNCITED_LINES);
+            let (next, end) = (self.last, self.last + self.limit - 1);
             notes.push(format!(
                 "The file goes on; add :{next}-{end} to its name for more."
             ));

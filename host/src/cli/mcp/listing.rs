@@ -7,6 +7,11 @@ use std::path::{Path, PathBuf};
 use whydown::report::Report;
 use whydown::{Confinement, Error, sanitize};
 
+/// What stands between an archive and its member in a citation.
+pub(super) const INTO_ARCHIVE: &str = "!/";
+/// Up to so many files of an archive are listed one by one. More are folded into their folders.
+const FLAT_MEMBERS: usize = 60;
+
 /// A line for each entry of the folder at `path`, by name.
 pub(super) fn folder(root: &Confinement, path: &Path) -> Result<String, Error> {
     let listed = entries(&root.resolve(path)?)
@@ -22,34 +27,6 @@ pub(super) fn folder(root: &Confinement, path: &Path) -> Result<String, Error> {
     }
     lines.insert(0, heading);
     Ok(lines.iter().map(|line| sanitize(line) + "\n").collect())
-}
-
-/// A line for each file of the one input that was read.
-pub(super) fn archive(report: &Report) -> String {
-    let name = report.inputs.concat();
-    let member = |path: &str| {
-        let inside = path
-            .strip_prefix(&name)
-            .and_then(|it| it.strip_prefix("!/"));
-        inside.unwrap_or(path).to_owned()
-    };
-    let mut lines = Vec::new();
-    for source in &report.sources {
-        let (format, count) = (&source.format, source.lines);
-        lines.push(format!(
-            "{}  ({format}, {count} lines)\n",
-            member(&source.path)
-        ));
-    }
-    for unread in &report.unread {
-        lines.push(format!(
-            "{}  (not read: {})\n",
-            member(&unread.path),
-            unread.reason
-        ));
-    }
-    lines.sort();
-    format!("In {name}:\n{}", lines.concat())
 }
 
 fn entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
@@ -78,4 +55,48 @@ fn describe_folder(name: PathBuf, real: &Path) -> String {
         Ok(all) => format!("{}/  ({} entries)", name.display(), all.len()),
         Err(error) => format!("{}/  ({error})", name.display()),
     }
+}
+
+/// A file of an archive, by its path from the folder that is listed.
+struct Member<'a> {
+    path: &'a str,
+    about: String,
+}
+
+/// What the report's archive holds at `folder`, which is written as the start of a citation. `None` if nothing.
+pub(super) fn archive(report: &Report, folder: &str) -> Option<String> {
+    let read = report.sources.iter();
+    let read = read.map(|it| (&it.path, format!("{}, {} lines", it.format, it.lines)));
+    let unread = report.unread.iter();
+    let unread = unread.map(|it| (&it.path, format!("not read: {}", it.reason)));
+    let mut members = Vec::from_iter(read.chain(unread).filter_map(|(path, about)| {
+        let rest = path.strip_prefix(folder)?.trim_start_matches('!');
+        rest.starts_with('/').then_some(Member { path, about })
+    }));
+    members.sort_by_key(|member| member.path);
+    let shared = shared_folder(members.first()?.path, members.last()?.path);
+    for member in &mut members {
+        member.path = &member.path[shared.len()..];
+    }
+
+    let is_long = members.len() > FLAT_MEMBERS;
+    let are_folded =
+        |a: &Member<'_>, b: &Member<'_>| is_long && !shared_folder(a.path, b.path).is_empty();
+    let mut text = format!("In {shared}:\n");
+    for group in members.chunk_by(are_folded) {
+        text += &match group {
+            [first, .., last] => {
+                let folder = shared_folder(first.path, last.path);
+                format!("{folder}  ({} files)\n", group.len())
+            }
+            _ => format!("{}  ({})\n", group[0].path, group[0].about),
+        };
+    }
+    Some(text)
+}
+
+/// With its last slash. Of sorted paths, what the first and the last share is shared by all.
+fn shared_folder<'a>(first: &'a str, last: &str) -> &'a str {
+    let mut ends = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    ends.find(|folder| last.starts_with(folder)).unwrap_or("")
 }

@@ -7,6 +7,7 @@
 
 mod listing;
 mod pages;
+mod schema;
 mod server;
 mod tools;
 

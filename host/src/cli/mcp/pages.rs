@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rmcp::model::JsonObject;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::tools::{Answer, ToolError};
 
@@ -53,10 +53,10 @@ pub(super) fn describe(properties: &mut JsonObject) {
     properties.insert(ARGUMENT.into(), schema);
 }
 
-pub(super) fn take_number(arguments: &mut JsonObject) -> Result<usize, ToolError> {
-    let given = arguments.remove(ARGUMENT).unwrap_or(Value::from(1));
-    let number = given.as_u64().and_then(|it| usize::try_from(it).ok());
-    number.filter(|it| *it > 0).ok_or(ToolError::PageNumber)
+/// Of arguments that fit their schema.
+pub(super) fn take_number(arguments: &mut JsonObject) -> usize {
+    let given = arguments.remove(ARGUMENT).and_then(|it| it.as_u64());
+    given.map_or(1, |number| number as usize)
 }
 
 /// One page of `reply`. If there are several, its last line says which this is.

@@ -13,6 +13,7 @@ use tokio::sync::Semaphore;
 use whydown::Cancel;
 
 use super::pages::{self, Replies};
+use super::schema;
 use super::tools::{self, Answer, Call, Offer, ToolError};
 
 const INSTRUCTIONS: &str = "\
@@ -59,7 +60,8 @@ impl Server {
     async fn page(&self, offer: &Offer, mut arguments: JsonObject, cancel: &Cancel) -> Answer {
         // Models often fill in every argument.
         arguments.retain(|_, value| !value.is_null() && *value != "");
-        let number = pages::take_number(&mut arguments)?;
+        schema::check(&offer.tool.input_schema, &arguments)?;
+        let number = pages::take_number(&mut arguments);
         let question = (offer.tool.name.to_string(), arguments);
         if number > 1
             && let Some(reply) = self.replies.get(&question)

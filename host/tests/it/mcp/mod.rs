@@ -113,9 +113,24 @@ fn a_wrong_call_is_told_what_to_do_instead() {
             json!({"path": "cas/api.log"}),
             "In the root:\ncase/",
         ),
+        (
+            "get",
+            json!({"path": "a.tar!/pods"}),
+            "Give the archive itself",
+        ),
         ("analyze", json!({"path": "case", "since": "soon"}), "soon"),
         ("analyze", json!({"path": "case", "page": 0}), "from 1"),
         ("logs", json!({"path": "case", "pattern": "x"}), "`grep`"),
+        (
+            "logs",
+            json!({"path": "case", "tail": "2"}),
+            "`tail` has to be a whole number",
+        ),
+        (
+            "show",
+            json!({"source": "api.log:1", "context": 1001}),
+            "from 0 to 1000",
+        ),
         (
             "logs",
             json!({"path": "case", "grep": "("}),

@@ -55,6 +55,50 @@ fn show_leads_from_the_root_to_a_line_in_an_archive() {
 }
 
 #[test]
+fn a_large_archive_is_listed_folder_by_folder() {
+    let workspace = Workspace::new();
+    let names = Vec::from_iter((0..100).map(|it| format!("top/nodes/{}/logs/{it}.log", it % 2)));
+    let mut members = Vec::from_iter(names.iter().map(|name| (name.as_str(), LOG)));
+    members.push(("top/nodes.yaml", POD));
+    workspace.write("root/a.tgz", archive(&members));
+    let mut client = Client::start(&workspace);
+    let mut show = |arguments| client.call("show", arguments);
+    assert_eq!(
+        show(json!({"path": "a.tgz"})).unwrap(),
+        "In a.tgz!/top/:\nnodes.yaml  (yaml, 9 lines)\nnodes/  (100 files)\n"
+    );
+    assert_eq!(
+        show(json!({"path": "a.tgz!/top/nodes/"})).unwrap(),
+        "In a.tgz!/top/nodes/:\n0/logs/  (50 files)\n1/logs/  (50 files)\n"
+    );
+    holds(
+        &show(json!({"path": "./a.tgz!/top/nodes/1"})).unwrap(),
+        "\n99.log  (",
+    );
+    holds(
+        &show(json!({"path": "a.tgz!/top/nodes.yaml:2"})).unwrap(),
+        "> 2  kind: Pod",
+    );
+    holds(
+        &show(json!({"path": "a.tgz!/top/nodes/1/logs", "source": "99.log"})).unwrap(),
+        "timed out",
+    );
+    holds(
+        &show(json!({"path": "a.tgz!/top/node"})).unwrap_err(),
+        "has no file `top/node`",
+    );
+}
+
+#[test]
+fn a_long_range_says_where_its_rest_begins() {
+    let workspace = Workspace::new();
+    workspace.write("root/a.log", "text\n".repeat(6000));
+    let range = json!({"source": "a.log:101-99999999", "context": 0});
+    let lines = Client::start(&workspace).call("show", range).unwrap();
+    holds(&lines, "The file goes on; add :5101-10100 to its name");
+}
+
+#[test]
 fn get_looks_in_every_namespace_and_names_what_there_is() {
     let workspace = Workspace::new();
     workspace.write("root/pod.yaml", POD);

@@ -6,7 +6,7 @@ use std::path::Path;
 use whydown::{Confinement, Error, sanitize};
 
 use crate::Failure;
-use crate::mcp::listing;
+use crate::mcp::listing::{self, INTO_ARCHIVE};
 use crate::mcp::pages::first_part;
 
 /// A cause may quote an argument of any length.
@@ -17,8 +17,8 @@ const LISTING_BYTES: usize = 4000;
 pub(crate) enum ToolError {
     #[error("wrong arguments: {0}")]
     Arguments(#[from] serde_json::Error),
-    #[error("wrong arguments: `page` is a whole number, from 1")]
-    PageNumber,
+    #[error("wrong arguments: `{name}` has to be {expected}")]
+    Argument { name: String, expected: String },
     #[error("there is no such page: the last is {count}")]
     NoPage { count: usize },
     #[error(transparent)]
@@ -43,6 +43,11 @@ impl ToolError {
         let advice = match self {
             Self::Library(Error::Outside { .. }) => {
                 "Give a path relative to the root. `show` with no arguments lists it.".into()
+            }
+            Self::Library(Error::Path { path, .. })
+                if path.to_string_lossy().contains(INTO_ARCHIVE) =>
+            {
+                "Give the archive itself. Only `show` takes a path inside one.".into()
             }
             Self::Library(Error::Path { path, source, .. })
                 if source.kind() == ErrorKind::NotFound =>

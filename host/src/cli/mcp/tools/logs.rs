@@ -47,6 +47,7 @@ pub(super) struct Logs {
     /// Only so many minutes before the evidence ends
     last_minutes: Option<u32>,
     /// Only the last so many of the records that match
+    #[schemars(range(max = 100_000))]
     tail: Option<usize>,
     /// Leave out the first so many of the records that match
     #[serde(default)]

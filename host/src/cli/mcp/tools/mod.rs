@@ -9,14 +9,12 @@ mod show;
 
 use rmcp::model::{JsonObject, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
-use rmcp::schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use whydown::report::Problem;
 use whydown::{Analysis, Analyzer, Builder, Cancel, Confinement, Error, Window};
 
 pub(super) use self::error::ToolError;
-use super::pages;
+use super::schema;
 
 const NAMED_PROBLEMS: usize = 5;
 
@@ -79,33 +77,11 @@ fn offer<T: Tool>() -> Offer {
         .idempotent(true)
         .open_world(false);
     Offer {
-        tool: rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, schema::<T>())
+        tool: rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, schema::of::<T>())
             .with_title(T::TITLE)
             .with_annotations(annotations),
         answer: |arguments, call| serde_json::from_value::<T>(arguments.into())?.answer(call),
     }
-}
-
-/// Plain enough for every model: no references, and one type for each argument.
-fn schema<T: JsonSchema>() -> JsonObject {
-    let settings = SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true);
-    let mut schema = settings.into_generator().into_root_schema_for::<T>();
-    let mut schema = std::mem::take(schema.ensure_object());
-    schema.retain(|key, _| !["$schema", "title", "description"].contains(&key.as_str()));
-    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        for property in properties.values_mut().filter_map(Value::as_object_mut) {
-            // An optional argument is listed as its type or null.
-            if let Some(kind) = property.get("type").and_then(|kinds| kinds.get(0)) {
-                property.insert("type".into(), kind.clone());
-            }
-            if let Some(Value::Array(choices)) = property.get_mut("enum") {
-                choices.retain(|choice| !choice.is_null());
-            }
-            property.remove("format");
-        }
-        pages::describe(properties);
-    }
-    schema
 }
 
 fn window(since: &Option<String>, until: &Option<String>, timezone: &Option<String>) -> Window {

@@ -7,17 +7,21 @@ use serde::Deserialize;
 use whydown::browse::ShowQuery;
 use whydown::{Error, Window};
 
-use super::{Answer, Call, Tool, remarks};
-use crate::mcp::listing;
+use super::{Answer, Call, Tool, ToolError, remarks};
+use crate::mcp::listing::{self, INTO_ARCHIVE};
+
+/// An excerpt is held in memory whole.
+const MAX_LINES: u64 = 5000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Show {
-    /// The case that `source` is in, or else the folder or archive to list. Without it, the root
+    /// The case that `source` is in, or else the folder to list, such as "a.tar.gz!/nodes". Without it, the root
     path: Option<String>,
     /// FILE:LINE just as a reply cites it, FILE:FIRST-LAST, or FILE for its start. The end of a file's path is enough
     source: Option<String>,
     /// How many lines to give on either side, 10 by default
+    #[schemars(range(max = 1000))]
     context: Option<u64>,
 }
 
@@ -30,20 +34,42 @@ impl Tool for Show {
 
     fn answer(self, call: &Call) -> Answer {
         let path = self.path.as_deref().unwrap_or(".");
-        if self.source.is_none() && call.root.resolve(path)?.is_dir() {
+        let (on_disk, inside) = match path.split_once(INTO_ARCHIVE) {
+            // A real folder's name may end in `!` too.
+            Some(parts) if call.root.resolve(path).is_err() => parts,
+            _ => (path, ""),
+        };
+        let inside = inside.trim_end_matches(['/', '!']);
+        if let Some(source) = &self.source {
+            let citation = match inside {
+                "" => source.clone(),
+                folder => format!("{folder}/{source}"),
+            };
+            return self.excerpt(call, on_disk, &citation);
+        }
+        if call.root.resolve(on_disk)?.is_dir() {
             return Ok(listing::folder(&call.root, Path::new(path))?);
         }
-        // An empty citation is the input itself, which fits unless that is an archive.
-        let mut query = ShowQuery::new(self.source.as_deref().unwrap_or_default());
+        // Only reading tells a file from an archive, or a member from a folder. An empty citation is the input itself.
+        match self.excerpt(call, on_disk, inside) {
+            Err(no_file @ ToolError::Library(Error::Citation(_))) => {
+                let report = call.open(on_disk, Window::default())?.run()?;
+                let folder = [&report.inputs.concat(), inside].join(INTO_ARCHIVE);
+                let members = listing::archive(&report, folder.trim_end_matches(INTO_ARCHIVE));
+                Ok(remarks(&[], &report.problems) + &members.ok_or(no_file)?)
+            }
+            other => other,
+        }
+    }
+}
+
+impl Show {
+    fn excerpt(&self, call: &Call, path: &str, citation: &str) -> Answer {
+        let mut query = ShowQuery::new(citation);
         query.before = self.context.unwrap_or(ShowQuery::CONTEXT);
         query.after = query.before;
-        match call.open(path, Window::default())?.show(&query) {
-            Ok(excerpt) => Ok(remarks(&excerpt.notes, &excerpt.problems) + &excerpt.render(false)),
-            Err(Error::Citation(_)) if self.source.is_none() => {
-                let report = call.open(path, Window::default())?.run()?;
-                Ok(remarks(&[], &report.problems) + &listing::archive(&report))
-            }
-            Err(error) => Err(error.into()),
-        }
+        query.limit = MAX_LINES;
+        let excerpt = call.open(path, Window::default())?.show(&query)?;
+        Ok(remarks(&excerpt.notes, &excerpt.problems) + &excerpt.render(false))
     }
 }
