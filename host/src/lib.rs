@@ -75,5 +75,7 @@ pub use input::{Confinement, Input};
 pub use limits::Limits;
 pub use mask::{redact, sanitize};
 pub use output::{OutputFile, Replace};
-pub use plugin::{Example, Expectation, LoadFailure, PluginInfo, RuleInfo, SettingInfo, Trace};
+pub use plugin::{
+    Example, Expectation, LoadFailure, PluginInfo, RuleInfo, SettingInfo, Trace, serve_compiler,
+};
 pub use render::{Format, RenderOptions};

@@ -1,7 +1,7 @@
 //! Files that whydown writes. Each appears whole or not at all, and never takes the place of someone else's.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
@@ -24,6 +24,15 @@ pub enum Replace {
     Own,
     /// Any.
     Any,
+}
+
+impl Replace {
+    /// Whether a file with this content may go, for outputs that are not on a disk.
+    #[must_use]
+    pub fn allows(self, content: &[u8]) -> bool {
+        let is_own = || recognise(io::Cursor::new(content)).is_ok_and(|it| it != Occupant::Foreign);
+        self == Self::Any || content.is_empty() || is_own()
+    }
 }
 
 /// A path that may be written to. Make it before the work whose result goes there.
@@ -188,7 +197,9 @@ impl OutputFile {
             Ok(_) if self.is_bundle => {
                 Ok(recognise_bundle(&self.path).unwrap_or(Occupant::Foreign))
             }
-            Ok(_) => Ok(recognise(&self.path).unwrap_or(Occupant::Foreign)),
+            Ok(_) => Ok(File::open(&self.path)
+                .and_then(recognise)
+                .unwrap_or(Occupant::Foreign)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => match folder_of(&self.path) {
                 folder if folder.is_dir() => Ok(Occupant::Nothing),
                 folder => Err(io::Error::other(format!(
@@ -219,18 +230,21 @@ pub(crate) fn is_index(head: &[u8]) -> bool {
     head.starts_with(b"{\n  \"schema\": 1,\n  \"groups\": [")
 }
 
-fn recognise(path: &Path) -> io::Result<Occupant> {
-    let (mut file, mut content) = (File::open(path)?, Vec::new());
+fn recognise(mut file: impl Read + Seek) -> io::Result<Occupant> {
+    let mut content = Vec::new();
     (&mut file)
         .take(input::HEAD_BYTES as u64)
         .read_to_end(&mut content)?;
     if content.starts_with(b"{\"whydown\":") {
         return Ok(Occupant::Events);
     }
-    if !is_index(&content) && !input::is_own_report(&mut content.as_slice().chain(&file))? {
+    if !is_index(&content) && !input::is_own_report(&mut content.as_slice().chain(&mut file))? {
         return Ok(Occupant::Foreign);
     }
-    Ok(if has_additions(&fs::read(path)?) {
+    content.clear();
+    file.rewind()?;
+    file.read_to_end(&mut content)?;
+    Ok(if has_additions(&content) {
         Occupant::Foreign
     } else {
         Occupant::Report

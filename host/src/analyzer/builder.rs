@@ -1,5 +1,6 @@
 //! Chooses an analyzer's plugins, settings and limits.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -153,6 +154,16 @@ impl Builder {
     /// there can run native code in this process, so a folder that others can write to is not used.
     pub fn cache(mut self, folder: Option<PathBuf>) -> Self {
         self.choice.cache = folder;
+        self
+    }
+
+    /// The program and arguments that start a process which calls [`serve_compiler`](crate::serve_compiler). Only a
+    /// shared library needs this, to hold the compiler to its memory limit: an executable starts itself.
+    pub fn compiler_command(
+        mut self,
+        command: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Self {
+        self.choice.compiler_command = command.into_iter().map(Into::into).collect();
         self
     }
 

@@ -171,8 +171,9 @@ impl Analyzer {
         &self.0.catalog.failures
     }
 
-    /// Stands for all that a report depends on besides its input.
-    pub(crate) fn identity(&self) -> String {
+    /// A digest of all that a report depends on besides its input. A saved report is out of date once this differs.
+    #[must_use]
+    pub fn identity(&self) -> String {
         let Shared {
             choices,
             limits,

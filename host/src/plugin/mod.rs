@@ -23,5 +23,6 @@ pub use info::{Example, Expectation, LoadFailure, PluginInfo, RuleInfo, SettingI
 pub(crate) use load::cache::Cache;
 pub(crate) use load::catalog::Catalog;
 pub(crate) use load::choice::Choice;
+pub use load::compile::serve_compiler;
 pub(crate) use run::Run;
 pub(crate) use runtime::{THREAD_STACK_BYTES, spare_address_space};

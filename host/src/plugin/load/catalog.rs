@@ -1,6 +1,7 @@
 //! The plugins that the user chose, compiled and started before any input is read.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -64,6 +65,7 @@ pub(crate) struct Catalog {
 struct Compiler<'a> {
     runtime: &'a Runtime,
     cache: Option<&'a Cache>,
+    command: &'a [OsString],
     limits: &'a Limits,
     control: &'a Control,
     /// The SHA-256 of each component that the cache lacks.
@@ -92,7 +94,7 @@ impl Compiler<'_> {
     }
 
     fn prepare(&self, wasm: Wasm<'_>) -> Result<Prepared, LoadError> {
-        let prepared = compile::prepare(wasm, self.runtime, self.cache, self.limits);
+        let prepared = compile::prepare(wasm, self.runtime, self.cache, self.command, self.limits);
         if self.uncached.iter().any(|sha256| sha256 == wasm.sha256) {
             self.report(self.done.fetch_add(1, Ordering::Relaxed) + 1);
         }
@@ -260,6 +262,7 @@ impl Catalog {
         let compiler = Compiler {
             runtime,
             cache: cache.as_ref(),
+            command: &choice.compiler_command,
             limits,
             control,
             uncached: Vec::new(),

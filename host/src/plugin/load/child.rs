@@ -2,7 +2,9 @@
 //!
 //! The child is this same executable, be it `whydown` or a program that embeds the library. A hook that runs before
 //! `main` sees the request in the environment, compiles standard input, and exits, so `main` never runs there.
+//! A shared library's executable has no such hook, so the library names a command that calls [`serve_if_asked`].
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -28,26 +30,31 @@ const LEAST_MEMORY_BYTES: usize = 1 << 30;
 /// The compiler may use this many times a plugin's own memory limit, if that comes to more.
 const MEMORY_FACTOR: usize = 4;
 
-/// What the child writes first: the length of the code that follows, or why there is none.
-type Header = Result<usize, CompileError>;
+/// The native code, or why there is none.
+type Reply = Result<Vec<u8>, CompileError>;
 
 #[allow(unsafe_code)]
 #[used]
 // SAFETY: the section is a list of C functions, which the loader calls once the C library is ready.
 #[unsafe(link_section = ".init_array")]
-static BEFORE_MAIN: extern "C" fn() = serve_if_asked;
+static BEFORE_MAIN: extern "C" fn() = before_main;
 
-/// `None` if there can be no child.
-pub(super) fn compile(wasm: &[u8], limits: &Limits) -> Option<Result<Vec<u8>, CompileError>> {
-    if !is_hook_in_executable() {
-        tracing::debug!("compiling in this process: whydown is not part of its executable");
-        return None;
-    }
+/// `None` if there can be no child. `command` is a program and its arguments, or empty for this executable.
+pub(super) fn compile(wasm: &[u8], command: &[OsString], limits: &Limits) -> Option<Reply> {
+    let (program, arguments) = match command {
+        [program, arguments @ ..] => (Path::new(program), arguments),
+        [] if is_hook_in_executable() => (Path::new(EXECUTABLE), command),
+        [] => {
+            tracing::debug!("compiling in this process: whydown is not part of its executable");
+            return None;
+        }
+    };
     let memory = limits
         .plugin_memory_bytes
         .saturating_mul(MEMORY_FACTOR)
         .max(LEAST_MEMORY_BYTES);
-    let spawned = Command::new(EXECUTABLE)
+    let spawned = Command::new(program)
+        .args(arguments)
         .env(REQUEST, memory.to_string())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -67,34 +74,48 @@ pub(super) fn compile(wasm: &[u8], limits: &Limits) -> Option<Result<Vec<u8>, Co
                 .map_err(|_| CompileError::Time(limits.plugin_compile_time)),
             Err(error) => Err(CompileError::NoCompiler(error.to_string())),
         };
-        // This also ends the exchange. Either call fails only if the child is gone already.
+        // This also ends the exchange. It fails only if the child is gone already.
         let _ = child.kill();
-        let _ = child.wait();
         reply
     });
-    // A failed allocation aborts the child, which leaves its reply unfinished.
-    let unfinished = Err(CompileError::Memory(memory));
-    Some(reply.and_then(|reply| {
-        reply
-            .ok()
-            .and_then(|reply| decode(&reply))
-            .unwrap_or(unfinished)
-    }))
+    let unfinished = match child.wait().ok().and_then(|status| status.code()) {
+        Some(code) => {
+            CompileError::NoCompiler(format!("{} ended with status {code}", program.display()))
+        }
+        // A failed allocation aborts the child.
+        None => CompileError::Memory(memory),
+    };
+    Some(reply.and_then(|reply| reply.unwrap_or(Err(unfinished))))
 }
 
-fn exchange(wasm: &[u8], mut input: ChildStdin, mut output: ChildStdout) -> io::Result<Vec<u8>> {
-    input.write_all(wasm)?;
-    drop(input);
-    let mut reply = Vec::new();
-    output.read_to_end(&mut reply)?;
-    Ok(reply)
+fn exchange(wasm: &[u8], mut input: ChildStdin, mut output: ChildStdout) -> io::Result<Reply> {
+    send(&mut input, wasm)?;
+    let outcome: Result<(), CompileError> =
+        postcard::from_bytes(&receive(&mut output)?).map_err(invalid)?;
+    let code = receive(&mut output)?;
+    Ok(outcome.map(|()| code))
 }
 
-fn decode(reply: &[u8]) -> Option<Result<Vec<u8>, CompileError>> {
-    match postcard::take_from_bytes::<Header>(reply).ok()? {
-        (Ok(length), code) => (code.len() == length).then(|| Ok(code.to_vec())),
-        (Err(error), _) => Some(Err(error)),
+/// A message states its length, because closing a pipe does not end it while a forked process has a copy.
+fn send(pipe: &mut impl Write, message: &[u8]) -> io::Result<()> {
+    pipe.write_all(&(message.len() as u64).to_le_bytes())?;
+    pipe.write_all(message)?;
+    pipe.flush()
+}
+
+fn receive(pipe: &mut impl Read) -> io::Result<Vec<u8>> {
+    let (mut length, mut message) = ([0; size_of::<u64>()], Vec::new());
+    pipe.read_exact(&mut length)?;
+    let length = u64::from_le_bytes(length);
+    if pipe.take(length).read_to_end(&mut message)? as u64 == length {
+        Ok(message)
+    } else {
+        Err(io::ErrorKind::UnexpectedEof.into())
     }
+}
+
+fn invalid(error: postcard::Error) -> io::Error {
+    io::Error::other(error.to_string())
 }
 
 /// False in a shared library, such as an extension of Python, whose executable would run its own `main` instead.
@@ -118,7 +139,15 @@ fn is_hook_in_executable() -> bool {
     file.is_some_and(|file| Path::new(file) == executable)
 }
 
-extern "C" fn serve_if_asked() {
+/// A shared library must not serve while it is being loaded: the loader's lock would stop the compiler's threads.
+extern "C" fn before_main() {
+    if std::env::var_os(REQUEST).is_some() && is_hook_in_executable() {
+        serve_if_asked();
+    }
+}
+
+/// Does not return in the compiler's child.
+pub(super) fn serve_if_asked() {
     if let Some(memory) = std::env::var(REQUEST)
         .ok()
         .and_then(|bytes| bytes.parse().ok())
@@ -129,18 +158,13 @@ extern "C" fn serve_if_asked() {
 
 fn serve(memory_bytes: u64) -> io::Result<()> {
     confine(memory_bytes)?;
-    let mut wasm = Vec::new();
-    io::stdin().read_to_end(&mut wasm)?;
+    let wasm = receive(&mut io::stdin())?;
     let code = Runtime::shared()
         .map_err(|error| CompileError::NoCompiler(error.to_string()))
         .and_then(|runtime| compile_here(wasm, &runtime.engine, Duration::MAX));
-    let header: Header = code.as_ref().map(Vec::len).map_err(CompileError::clone);
-    let mut output = io::stdout();
-    output.write_all(
-        &postcard::to_allocvec(&header).map_err(|error| io::Error::other(error.to_string()))?,
-    )?;
-    output.write_all(&code.unwrap_or_default())?;
-    output.flush()
+    let outcome = postcard::to_allocvec(&code.as_ref().map(drop)).map_err(invalid)?;
+    send(&mut io::stdout(), &outcome)?;
+    send(&mut io::stdout(), &code.unwrap_or_default())
 }
 
 fn confine(memory_bytes: u64) -> io::Result<()> {

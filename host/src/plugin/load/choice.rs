@@ -1,6 +1,7 @@
 //! What the user said about plugins.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::builtin;
@@ -18,6 +19,8 @@ pub(crate) struct Choice {
     /// Keys and values, by plugin.
     pub(crate) settings: BTreeMap<String, Vec<(String, String)>>,
     pub(crate) cache: Option<PathBuf>,
+    /// A program and its arguments. Empty for the running executable.
+    pub(crate) compiler_command: Vec<OsString>,
     pub(crate) traced: Vec<(String, OnTrace)>,
     pub(crate) parse_every_line: bool,
 }

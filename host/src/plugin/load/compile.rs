@@ -1,5 +1,6 @@
 //! Turns a plugin's WebAssembly into something that can be instantiated.
 
+use std::ffi::OsString;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -23,6 +24,7 @@ pub(super) fn prepare(
     wasm: Wasm<'_>,
     runtime: &Runtime,
     cache: Option<&Cache>,
+    command: &[OsString],
     limits: &Limits,
 ) -> Result<Prepared, LoadError> {
     let link = |component: &Component| {
@@ -36,7 +38,7 @@ pub(super) fn prepare(
         return link(&component);
     }
     inspect(wasm.bytes)?;
-    let code = compile(wasm, &runtime.engine, limits)?;
+    let code = compile(wasm, &runtime.engine, command, limits)?;
     #[allow(unsafe_code)]
     // SAFETY: the code has just come from this program's own compiler.
     let component = unsafe { Component::deserialize(&runtime.engine, &code) };
@@ -48,11 +50,24 @@ pub(super) fn prepare(
     Ok(prepared)
 }
 
-fn compile(wasm: Wasm<'_>, engine: &Engine, limits: &Limits) -> Result<Vec<u8>, CompileError> {
+/// Call this first in the program that [`Builder::compiler_command`](crate::Builder::compiler_command) names. It
+/// compiles one plugin and ends the process. In a process that whydown did not start for that, it does nothing.
+pub fn serve_compiler() {
+    #[cfg(target_os = "linux")]
+    super::child::serve_if_asked();
+}
+
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn compile(
+    wasm: Wasm<'_>,
+    engine: &Engine,
+    command: &[OsString],
+    limits: &Limits,
+) -> Result<Vec<u8>, CompileError> {
     // What the built-in plugins cost is known.
     #[cfg(target_os = "linux")]
     if !wasm.is_built_in
-        && let Some(compiled) = super::child::compile(wasm.bytes, limits)
+        && let Some(compiled) = super::child::compile(wasm.bytes, command, limits)
     {
         return compiled;
     }

@@ -9,7 +9,7 @@ pub(super) mod catalog;
 #[cfg(target_os = "linux")]
 mod child;
 pub(super) mod choice;
-mod compile;
+pub(super) mod compile;
 mod cost;
 mod description;
 mod error;
