@@ -212,3 +212,8 @@ fn coverage(source: Source, unread: Unread, gap: NotChecked, plugin: PluginRun, 
 fn confining(analyzer: &Analyzer) -> Result<Report, Error> {
     analyzer.analyze([whydown::Confinement::new("cases")?.input("must-gather.tar.gz")?])
 }
+
+fn shared_library(builder: Builder) -> Builder {
+    whydown::serve_compiler();
+    builder.compiler_command(["python3", "-m", "compiler"])
+}
