@@ -3,6 +3,7 @@
 mod bench;
 mod builtin;
 mod healthy;
+mod score;
 mod sources;
 mod toolchain;
 mod workload;
@@ -16,6 +17,7 @@ const USAGE: &str = "\
 cargo xtask plugins [NAME...]   compile the Rust plugins into host/builtin; rule packs need no build
 cargo xtask toolchain           install the pinned wasm compiler, and print its folder
 cargo xtask healthy PATH...     list the errors that these healthy clusters print, for the plugin general
+cargo xtask score FOLDER...     say how many of the labelled cases in these folders whydown gets right
 cargo xtask bench [PATH...]     time whydown beside rg, lnav and xz, on generated input or on these paths";
 
 fn main() -> Result<()> {
@@ -27,6 +29,7 @@ fn main() -> Result<()> {
         Some(("plugins", names)) => builtin::rebuild(names)?,
         Some(("bench", paths)) => bench::run(paths)?,
         Some(("healthy", paths)) => healthy::run(paths)?,
+        Some(("score", folders)) => score::run(folders)?,
         Some(("toolchain", [])) => println!("{}", toolchain::install()?.display()),
         Some(("help" | "--help", _)) => println!("{USAGE}"),
         _ => bail!("usage:\n{USAGE}"),
