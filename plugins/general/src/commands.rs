@@ -6,7 +6,7 @@ use whydown_sdk::prelude::*;
 use whydown_text::Search;
 
 use crate::grade::Grade;
-use crate::program::Layer;
+use crate::layer::Layer;
 use crate::said::{LastWords, Said};
 use crate::streams::Streams;
 use crate::{clause, trail};
@@ -27,6 +27,12 @@ pub(crate) const COMMAND_FAILED: Rule = Rule::new("command-failed", "A command e
         Example::alarm("error execution phase certs/gizmo: opening ledger: shard 7 is sealed"),
         Example::alarm("Error: INSTALLATION FAILED: rendering widgets: the value `size` must be even"),
         Example::alarm("fatal: [m0]: FAILED! => {\"changed\": false, \"msg\": \"shard 7 is sealed\"}"),
+        Example::alarm(
+            "fatal: [m0]: FAILED! => {\"changed\": false, \"msg\": \"shard 7 is sealed\"}\n\
+             fatal: [m1]: FAILED! => {\"changed\": false, \"msg\": \"bus is asleep\"}\n\
+             m1 : ok=9    changed=2    unreachable=0    failed=0    skipped=0    rescued=1",
+        ),
+        Example::alarm("Error: UPGRADE FAILED: the value `size` must be even\nApply complete! Resources: 1 added"),
         Example::quiet("fatal: [m0]: FAILED! => {\"changed\": false, \"msg\": \"shard 7 is sealed\"}\n...ignoring"),
         Example::quiet(
             "error execution phase certs/gizmo: opening ledger: shard 7 is sealed\n\
@@ -53,6 +59,8 @@ const EVERYDAY_REFUSALS: &[&str] = &[
     " cannot get ",
 ];
 const ANSIBLE: &str = "Ansible";
+/// These set a cluster up, so their success has dealt with whatever failed on the way. Helm's has not.
+const SETTING_UP: [&str; 4] = ["minikube", "kind", "kubeadm", INSTALLER];
 const TOOLS: &[Tool] = &[
     Tool {
         name: "minikube",
@@ -136,16 +144,14 @@ struct Run {
     /// The line of its failure.
     line: u64,
     tally: Tally,
-    /// Ansible's target.
-    host: String,
     has_succeeded: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Commands {
-    /// By source and tool.
-    runs: BTreeMap<(u32, &'static str), Run>,
-    /// The last success of any tool in each source. An outer tool that succeeds has dealt with what it ran.
+    /// By source, tool and Ansible's target.
+    runs: BTreeMap<(u32, &'static str, String), Run>,
+    /// The line in each source at which a cluster was last set up.
     successes: BTreeMap<u32, u64>,
     has_overflowed: bool,
 }
@@ -195,22 +201,23 @@ impl Commands {
     }
 
     fn succeed(&mut self, tool: &Tool, log: &Log<'_>) {
-        if tool.name != ANSIBLE && self.successes.len() < MAX_RUNS {
+        if SETTING_UP.contains(&tool.name) && self.successes.len() < MAX_RUNS {
             let line = self.successes.entry(log.source().id).or_default();
             *line = log.line().max(*line);
         }
         let host = log.message().split_whitespace().next().unwrap_or_default();
-        for ((source, _), run) in self.runs.iter_mut().filter(|it| it.0.1 == tool.name) {
+        for ((source, _, target), run) in self.runs.iter_mut().filter(|it| it.0.1 == tool.name) {
             let is_later = match *source == log.source().id {
                 true => log.line() > run.line,
                 false => run.tally.last().is_some() && log.time() > run.tally.last(),
             };
-            run.has_succeeded |= is_later && (tool.name != ANSIBLE || run.host == host);
+            run.has_succeeded |= is_later && (tool.name != ANSIBLE || target == host);
         }
     }
 
     fn fail(&mut self, tool: &'static str, log: &Log<'_>, said: &Said, streams: &Streams) {
-        let key = (log.source().id, tool);
+        let target = log.host().filter(|_| tool == ANSIBLE).unwrap_or_default();
+        let key = (log.source().id, tool, target.to_owned());
         if self.runs.len() >= MAX_RUNS && !self.runs.contains_key(&key) {
             self.has_overflowed = true;
             return;
@@ -245,7 +252,6 @@ impl Commands {
             words,
             line: log.line(),
             tally,
-            host: log.host().unwrap_or_default().into(),
             has_succeeded: false,
         };
         self.runs.insert(key, run);
@@ -254,10 +260,15 @@ impl Commands {
     /// A tool may print the checks that failed, or a command's output, below its own error.
     fn add_detail(&mut self, log: &Log<'_>, said: &Said) -> bool {
         let source = log.source().id;
-        let mut runs = self.runs.range_mut((source, "")..(source + 1, ""));
+        let runs = self
+            .runs
+            .range_mut((source, "", String::new())..(source + 1, "", String::new()));
         let is_just_above =
             |run: &Run| log.line() > run.line && log.line() - run.line <= DETAIL_LINES;
-        let Some((_, run)) = runs.find(|(_, run)| is_just_above(run)) else {
+        let Some((_, run)) = runs
+            .filter(|(_, run)| is_just_above(run))
+            .max_by_key(|(_, run)| run.line)
+        else {
             return false;
         };
         let known = &run.words.reason;
@@ -279,7 +290,7 @@ impl Commands {
     }
 
     pub(crate) fn conclude(&self, out: &mut Conclusion) {
-        for ((source, tool), run) in &self.runs {
+        for ((source, tool, _), run) in &self.runs {
             let is_dealt_with = self.successes.get(source) > Some(&run.line);
             let is_over = run.has_succeeded || is_dealt_with;
             out.report(run.finding(tool, is_over));

@@ -66,6 +66,23 @@ impl Crashes {
         Some(())
     }
 
+    /// Takes back what its status said.
+    pub(crate) fn forget(&mut self, pod: &Resource<'_>) {
+        // A workload's name begins its pods' names.
+        let name = pod.name();
+        let starts = name.match_indices('-').map(|(at, _)| &name[..at]);
+        let is_its = |crash: &Crash| {
+            crash.is_state
+                && crash.pod == name
+                && Some(&*crash.program.namespace) == pod.namespace()
+        };
+        for workload in starts.chain([name]) {
+            if let Some(crashes) = self.containers.get_mut(workload) {
+                crashes.retain(|crash| !is_its(crash));
+            }
+        }
+    }
+
     pub(crate) fn pod(&mut self, pod: &Resource<'_>) {
         // Nearly all pods are well, and parsing them would take most of this plugin's time.
         if !["CrashLoopBackOff", "\"Error\"", "Init:Error", "StartError"]

@@ -198,10 +198,10 @@ const JUDGED_BYTES: usize = 600;
 struct Word([u8; WORD_BYTES], usize);
 
 impl Word {
-    fn new(text: &str) -> Self {
+    fn new(text: &[u8]) -> Self {
         let mut word = Self::default();
         if let Some(room) = word.0.get_mut(..text.len()) {
-            room.copy_from_slice(text.as_bytes());
+            room.copy_from_slice(text);
             room.make_ascii_lowercase();
             word.1 = text.len();
         }
@@ -219,13 +219,20 @@ impl Word {
 }
 
 fn words(text: &str) -> impl Iterator<Item = Word> {
-    let head = &text[..text.floor_char_boundary(JUDGED_BYTES)];
+    let head = &text.as_bytes()[..text.len().min(JUDGED_BYTES)];
     // `--fail-swap-on`, `max_errors`, `#failure=3` and `example.com/unreachable` are names.
-    let is_gap = |c: char| !c.is_ascii_alphanumeric() && !"'-_./=".contains(c);
-    let words = head
-        .split(is_gap)
-        .map(|word| word.trim_matches(['\'', '.']));
+    let is_gap = |byte: &u8| {
+        !(byte.is_ascii_alphanumeric() || matches!(byte, b'\'' | b'-' | b'_' | b'.' | b'/' | b'='))
+    };
+    let words = head.split(is_gap).map(without_marks);
     words.filter(|word| !word.is_empty()).map(Word::new)
+}
+
+fn without_marks(mut word: &[u8]) -> &[u8] {
+    while let [b'\'' | b'.', rest @ ..] | [rest @ .., b'\'' | b'.'] = word {
+        word = rest;
+    }
+    word
 }
 
 pub(crate) fn has_any_word(text: &str, wanted: &[&str]) -> bool {

@@ -3,12 +3,14 @@
 mod alerts;
 mod clause;
 mod commands;
-mod conditions;
 mod crashes;
 mod exits;
 mod grade;
+mod layer;
+mod objects;
 mod program;
 mod recurring;
+mod room;
 mod said;
 mod streams;
 mod template;
@@ -16,20 +18,19 @@ mod template;
 mod tests;
 mod trail;
 mod units;
-mod warnings;
 
 use whydown_sdk::prelude::*;
 
 use alerts::{ALERT_FIRING, Alerts};
 use commands::{COMMAND_FAILED, Commands};
-use conditions::{Conditions, OBJECT_FAILING};
 use crashes::Crashes;
 use exits::{Exits, PROGRAM_EXITS};
 use grade::Grade;
+use layer::with_all_symptoms;
+use objects::{Conditions, KINDS_WITHOUT_STATUS, OBJECT_FAILING, Warnings};
 use recurring::{RECURRING_ERROR, Recurring};
 use said::Said;
 use streams::Streams;
-use warnings::Warnings;
 
 /// A program's reason for exiting stands within this many lines of its end.
 const LAST_LINES: u8 = 12;
@@ -48,6 +49,16 @@ struct General {
 }
 
 impl General {
+    /// Takes back what an earlier state of the object said. Followed evidence brings one after the other.
+    fn forget(&mut self, object: &Resource<'_>) {
+        if object.kind() == "Pod" {
+            self.crashes.forget(object);
+            self.warnings.forget(object);
+        } else {
+            self.conditions.forget(object);
+        }
+    }
+
     /// Gives a line to the one rule that it is for.
     fn judge(&mut self, log: &Log<'_>, said: &Said) {
         if log.literals().next().is_some() && self.commands.success(log) {
@@ -80,11 +91,11 @@ impl Plugin for General {
 
     fn plan(&self) -> Plan {
         let rules = [
-            PROGRAM_EXITS,
+            with_all_symptoms(PROGRAM_EXITS),
             COMMAND_FAILED,
             OBJECT_FAILING,
             ALERT_FIRING,
-            RECURRING_ERROR,
+            with_all_symptoms(RECURRING_ERROR),
         ];
         let endings = [units::EXITS, grade::FATAL_LITERALS].concat();
         let endings = endings.into_iter().chain(commands::failure_literals());
@@ -94,9 +105,7 @@ impl Plugin for General {
             .subscribe(Subscription::logs(endings).lines_before(LAST_LINES))
             .subscribe(Subscription::logs(others))
             .subscribe(Subscription::errors())
-            .subscribe(Subscription::resources_except(
-                conditions::KINDS_WITHOUT_STATUS,
-            ))
+            .subscribe(Subscription::resources_except(KINDS_WITHOUT_STATUS))
             .subscribe(Subscription::resources_except([]).partial())
             .subscribe(Subscription::metrics([alerts::METRIC]))
     }
@@ -126,7 +135,13 @@ impl Plugin for General {
         if object.kind() == "Pod" && object.is_partial() {
             self.warnings.pod_row(object);
         }
-        if object.is_superseded() || object.is_manifest() || object.is_deleted() {
+        if object.is_superseded() || object.is_manifest() {
+            return;
+        }
+        if !object.is_partial() {
+            self.forget(object);
+        }
+        if object.is_deleted() {
             return;
         }
         match object.kind() {

@@ -7,7 +7,9 @@ use whydown_sdk::prelude::*;
 
 use crate::commands::INSTALLER;
 use crate::grade::{self, Grade};
-use crate::program::{self, Layer, Program, SYMPTOMS};
+use crate::layer::Layer;
+use crate::program::{self, Program};
+use crate::room::{Limit, Room};
 use crate::said::Said;
 use crate::template::{self, Habit};
 use crate::{clause, streams, trail};
@@ -23,7 +25,6 @@ pub(crate) const RECURRING_ERROR: Rule = Rule::new("recurring-error", "An error 
     .next_steps(&["Mend what the message names. If it also shows when all is well, give a good run's evidence with `--baseline`."])
     .collect("The state of the cluster: `kubectl get nodes,pods -A -o yaml`.")
     .fallback()
-    .explains(SYMPTOMS)
     .ended_by(&["cluster-state/cluster-well"])
     .sources(&["The levels of klog, zap, logrus and the journal"])
     .examples(&[
@@ -36,8 +37,10 @@ pub(crate) const RECURRING_ERROR: Rule = Rule::new("recurring-error", "An error 
 
 /// A healthy OpenShift cluster has some 300.
 const MAX_TEMPLATES: usize = 20_000;
-/// Those that have been silent for this long make room.
-const FORGOTTEN_AFTER: Duration = Duration::from_secs(60 * 60);
+const LIMIT: Limit = Limit {
+    entries: MAX_TEMPLATES,
+    silence: Duration::from_secs(60 * 60),
+};
 const REPEATS: u64 = 3;
 const LASTING: Duration = Duration::from_secs(20);
 /// An error that last came longer before the end does not go on to it.
@@ -65,7 +68,7 @@ struct Template {
 pub(crate) struct Recurring {
     /// By a digest of the program's name, and that of the message.
     templates: BTreeMap<(u64, u64), Template>,
-    is_full: bool,
+    room: Room,
 }
 
 impl Recurring {
@@ -90,7 +93,11 @@ impl Recurring {
             }
             return;
         }
-        if !self.make_room(said.time()) {
+        let last = |it: &Template| it.tally.last();
+        if !self
+            .room
+            .make(&mut self.templates, &LIMIT, said.time(), last)
+        {
             return;
         }
         let quiet = said
@@ -118,23 +125,10 @@ impl Recurring {
             .retain(|_, it| !(it.program.name.is_empty() && is_before(it)));
     }
 
-    fn make_room(&mut self, now: Option<Time>) -> bool {
-        if self.templates.len() >= MAX_TEMPLATES && !self.is_full {
-            let is_recent = |last: Option<Time>| {
-                now.zip(last)
-                    .is_none_or(|(now, last)| now.since(last) < FORGOTTEN_AFTER)
-            };
-            self.templates.retain(|_, it| is_recent(it.tally.last()));
-            // Looking through all of them again for each new line would take too long.
-            self.is_full = self.templates.len() > MAX_TEMPLATES * 9 / 10;
-        }
-        !self.is_full
-    }
-
     /// `onset` is when the first symptom showed.
     pub(crate) fn conclude(&self, onset: Option<Time>, out: &mut Conclusion) {
         let end = out.end();
-        for template in self.templates.values() {
+        for template in self.templates.values().filter(|_| whydown_sdk::tracing()) {
             let is_lasting = template.lasts(end) && template.span() >= SETTLING;
             let habit = if is_lasting {
                 Habit::Lasting
@@ -165,7 +159,7 @@ impl Recurring {
             let beside = ranked.iter().map(|it| it.1).filter(is_beside);
             out.report(template.finding(beside.take(QUOTED_BESIDE)));
         }
-        if self.is_full {
+        if self.room.has_overflowed {
             out.incomplete(format!(
                 "it follows {MAX_TEMPLATES} different errors at once, and left later ones out; analyze a part of the evidence at a time"
             ));

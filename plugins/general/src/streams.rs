@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
+use whydown_text::Search;
 
 use crate::LAST_LINES;
 use crate::grade::{self, Grade};
@@ -105,9 +106,10 @@ impl Stream {
 
     fn add(&mut self, mut said: Said) {
         self.last_event = said.proof.event();
-        let ends_usage =
-            said.has_level || said.grade >= Grade::Error || command_in(&said.reason).is_some();
-        self.is_in_usage = !ends_usage && (self.is_in_usage || grade::begins_usage(&said.reason));
+        self.is_in_usage = !said.has_level
+            && said.grade < Grade::Error
+            && (self.is_in_usage || grade::begins_usage(&said.reason))
+            && command_in(&said.reason).is_none();
         if self.is_in_usage {
             said.grade = Grade::Chatter;
         }
@@ -178,7 +180,8 @@ impl Stream {
 
 /// What was typed, if the line is a shell's prompt.
 pub(crate) fn command_in(line: &str) -> Option<&str> {
-    let at = line.find(['$', '#', '❯'])?;
+    let at = memchr::memchr2(b'$', b'#', line.as_bytes()).unwrap_or(line.len());
+    let at = line[..at].place_of("❯").unwrap_or(at);
     let (prompt, command) = (&line[..at], line[at..].split_once(' ')?);
     let is_prompt = prompt.is_empty() || (prompt.contains('@') && prompt.split(' ').count() <= 3);
     (is_prompt && command.0.chars().count() == 1).then_some(command.1)
@@ -216,17 +219,15 @@ fn logged_by(command: &str) -> Option<Program> {
 impl Streams {
     pub(crate) fn add(&mut self, log: &Log<'_>, said: Said) {
         let key = key(log);
-        if !self.all.contains_key(&key) {
-            if said.grade < Grade::Trouble && ends_with_its_run(log) {
-                return;
+        let stream = match self.all.get_mut(&key) {
+            Some(stream) => stream,
+            None if said.grade < Grade::Trouble && ends_with_its_run(log) => return,
+            None => {
+                self.make_room_for(key, &said);
+                let has_room = self.excerpt_lines < ALL_EXCERPT_LINES;
+                self.all.entry(key).or_insert(Stream::new(log, has_room))
             }
-            self.make_room_for(key, &said);
-        }
-        let has_room = self.excerpt_lines < ALL_EXCERPT_LINES;
-        let stream = self
-            .all
-            .entry(key)
-            .or_insert_with(|| Stream::new(log, has_room));
+        };
         self.excerpt_lines += usize::from(stream.kind == Kind::Excerpt);
         stream.add(said);
     }

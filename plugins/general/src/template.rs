@@ -20,18 +20,15 @@ pub(crate) enum Habit {
 
 /// A digest of its words, without names: whatever holds a digit, a dot, a dash or a slash, or stands alone in quotes.
 pub(crate) fn of(message: &str) -> u64 {
-    let (mut digest, mut words, mut token) = (0, 0, Token::default());
-    // One pass, since every error of the evidence comes through here.
-    for byte in message.bytes().chain([b' ']) {
-        if byte != b' ' {
-            token.push(byte);
-        } else if let Some(word) = std::mem::take(&mut token).word() {
+    let (mut digest, mut words, mut rest) = (0, 0, message.as_bytes());
+    // Every error of the evidence comes through here, and most of its bytes are in names, which are skipped.
+    while !rest.is_empty() && words < WORDS {
+        let end = memchr::memchr(b' ', rest).unwrap_or(rest.len());
+        if let Some(word) = word(&rest[..end]) {
             digest = mix(digest, word);
             words += 1;
-            if words == WORDS {
-                break;
-            }
         }
+        rest = rest.get(end + 1..).unwrap_or_default();
     }
     digest
 }
@@ -41,35 +38,23 @@ fn mix(digest: u64, value: u64) -> u64 {
     (digest ^ value).wrapping_mul(0x0100_0000_01b3)
 }
 
-/// What stands between two spaces.
-#[derive(Default)]
-struct Token {
-    /// A digest of its letters, or 0 before the first.
-    letters: u64,
-    has_closing_marks: bool,
-    quotes: u8,
-    is_a_name: bool,
-}
-
-impl Token {
-    fn push(&mut self, byte: u8) {
+/// A digest of the letters between two spaces, unless they are a name.
+fn word(token: &[u8]) -> Option<u64> {
+    let (mut letters, mut quotes, mut has_closing_marks) = (0, 0, false);
+    for byte in token {
         match byte {
-            b'a'..=b'z' | b'A'..=b'Z' => {
-                self.is_a_name |= self.has_closing_marks;
-                self.letters = mix(self.letters, byte.into());
+            b'a'..=b'z' | b'A'..=b'Z' if !has_closing_marks => {
+                letters = mix(letters, (*byte).into())
             }
-            b'0'..=b'9' => self.is_a_name = true,
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => return None,
             b'\'' => {}
             _ => {
-                self.quotes = self.quotes.saturating_add(u8::from(byte == b'"'));
-                self.has_closing_marks = self.letters != 0;
+                quotes += usize::from(*byte == b'"');
+                has_closing_marks = letters != 0;
             }
         }
     }
-
-    fn word(self) -> Option<u64> {
-        (self.letters != 0 && !self.is_a_name && self.quotes < 2).then_some(self.letters)
-    }
+    (letters != 0 && quotes < 2).then_some(letters)
 }
 
 pub(crate) fn habit(template: u64) -> Habit {

@@ -4,7 +4,8 @@ use whydown_sdk::Level;
 use whydown_sdk::testing::{Harness, Input};
 
 use crate::grade::{self, Grade};
-use crate::{General, clause, template};
+use crate::layer::Layer;
+use crate::{General, clause, template, units};
 
 fn unlevelled(line: &str) -> Grade {
     grade::of(None, line, line, false)
@@ -138,4 +139,67 @@ fn it_says_so_when_its_templates_are_too_many() {
     assert_eq!(harness.conclude().left_out(), [""; 0]);
     send(&mut harness, 2000);
     assert!(harness.conclude().left_out()[0].contains("20000 different errors"));
+}
+
+#[test]
+fn a_full_map_takes_new_errors_again_once_old_ones_have_fallen_silent() {
+    let mut harness = Harness::<General>::new();
+    let mut random = fastrand::Rng::with_seed(5);
+    let error = |text: &str, time| {
+        Input::log(text)
+            .level(Level::Error)
+            .program("etcd")
+            .at(time)
+    };
+    for _ in 0..20_001 {
+        let word = String::from_iter((0..12).map(|_| random.lowercase()));
+        harness.send(error(&word, "2025-03-04T08:00:00Z"));
+    }
+    for time in [
+        "2025-03-04T10:00:00Z",
+        "2025-03-04T10:00:20Z",
+        "2025-03-04T10:00:40Z",
+    ] {
+        harness.send(error("shard 7 is sealed", time));
+    }
+    let found = harness.conclude();
+    assert!(found.findings()[0].title.ends_with("shard 7 is sealed"));
+}
+
+#[test]
+fn a_job_that_looks_after_a_program_is_not_that_program() {
+    for (program, chore) in [
+        ("etcd", "etcd-backup"),
+        ("docker", "docker-gc"),
+        ("etcd", "etcd-defrag"),
+    ] {
+        assert!(Layer::of_name(program).is_some() && Layer::of_name(chore).is_none());
+        assert!(!units::is_program_of(program, chore) && units::is_program_of(chore, chore));
+    }
+    assert!(units::is_program_of("etcd", "etcd-member"));
+}
+
+#[test]
+fn a_later_state_of_an_object_takes_the_place_of_an_earlier_one() {
+    let pod = |state: &str| {
+        Input::resource(&format!(
+            r#"{{"kind":"Pod","metadata":{{"name":"web-0","namespace":"shop"}},"status":{{"containerStatuses":[{{"name":"web",{state}}}]}}}}"#
+        ))
+    };
+    let ledger = Input::resource(
+        r#"{"kind":"Ledger","metadata":{"name":"a"},"status":{"conditions":[{"type":"Ready","status":"False","message":"shard 7 is sealed"}]}}"#,
+    );
+    let waiting =
+        r#""state":{"waiting":{"message":"shard 7 is sealed","reason":"CreateContainerError"}}"#;
+    let crashing = r#""state":{"waiting":{"reason":"CrashLoopBackOff"}},"lastState":{"terminated":{"exitCode":1,"message":"shard 7 is sealed"}}"#;
+    let running = pod(r#""state":{"running":{}}"#);
+    for (bad, later) in [
+        (pod(waiting), running.clone()),
+        (pod(crashing), running),
+        (ledger.clone(), ledger.field("deleted", "true")),
+    ] {
+        let mut harness = Harness::<General>::new();
+        assert_eq!(harness.send(bad).conclude().findings().len(), 1);
+        assert_eq!(harness.send(later).conclude().findings().len(), 0);
+    }
 }

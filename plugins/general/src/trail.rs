@@ -4,7 +4,8 @@ use whydown_sdk::prelude::*;
 use whydown_text::Search;
 
 use crate::clause;
-use crate::program::{Layer, Program};
+use crate::layer::Layer;
+use crate::program::Program;
 use crate::said::{LastWords, Said};
 
 /// The ports, sockets and words by which others refer to each.

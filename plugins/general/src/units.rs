@@ -3,6 +3,8 @@
 use whydown_sdk::prelude::*;
 use whydown_text::Search;
 
+use crate::layer::is_a_chore;
+
 const FAILED: &str = "Failed with result 'exit-code'";
 /// The program's own last words stand just before these.
 pub(crate) const EXITS: &[&str] = &["process exited, code=", "Failed at step ", FAILED];
@@ -70,7 +72,8 @@ pub(crate) fn is_program_of(tag: &str, unit: &str) -> bool {
     let is_kubelet = unit == "kubelet" && matches!(tag, "hyperkube" | "kubenswrapper");
     // Many units have one of these in their names.
     let is_anyones = matches!(tag, "" | "sh" | "systemd");
-    !is_anyones && (tag.starts_with(unit) || unit.has(tag) || is_kubelet)
+    let is_named_for_it = unit.has(tag) && (!is_a_chore(unit) || is_a_chore(tag));
+    !is_anyones && (tag.starts_with(unit) || is_named_for_it || is_kubelet)
 }
 
 /// Whether `kubelet.service - ...` or `Kubernetes Kubelet` is about this unit.

@@ -142,7 +142,10 @@ impl Plugin for Interpreter {
         let kind = resource.kind();
         self.printed_pods.see(resource);
         // The text of a partial object arrives as lines too.
-        if !resource.is_partial() && self.routes.readers(Reads::Status, kind).next().is_some() {
+        if !resource.is_partial()
+            && !resource.is_deleted()
+            && self.routes.readers(Reads::Status, kind).next().is_some()
+        {
             for (pointer, message) in line::status_messages(resource) {
                 let line = Line::of_status(resource, &pointer, message);
                 for rule in self.routes.readers(Reads::Status, kind) {

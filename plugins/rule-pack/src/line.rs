@@ -237,7 +237,7 @@ pub(crate) fn status_messages<'a>(object: &'a Resource<'_>) -> Vec<(String, &'a 
     }
     let mut found = Vec::new();
     // Most healthy objects have no message, and need no parsing.
-    if object.json().contains("\"message\"") {
+    if object.json().has("\"message\"") {
         for pointer in object.members_with("/status", "message") {
             if let Some(member) = object.value(&pointer) {
                 walk(member, &pointer, &mut found);

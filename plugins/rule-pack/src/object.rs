@@ -39,6 +39,8 @@ struct Place<'a> {
     object: &'a Resource<'a>,
     item: Option<&'a Json>,
     pointer: &'a str,
+    /// Only captures are wanted, so a failed test is passed over.
+    is_lenient: bool,
 }
 
 impl<'a> Place<'a> {
@@ -102,10 +104,12 @@ impl Tests {
         for (pointer, part) in &self.0 {
             let whole = [place.pointer, pointer].concat();
             let own = match part {
-                Part::Field(condition) => check_field(condition, place.seen(pointer), whole)?,
-                Part::AnyItem(tests) => {
-                    tests.check_items(place.object, place.value(pointer), &whole)?
-                }
+                Part::Field(condition) => check_field(condition, place.seen(pointer), whole),
+                Part::AnyItem(tests) => tests.check_items(place, place.value(pointer), &whole),
+            };
+            let own = match own {
+                Err(_) if place.is_lenient => continue,
+                own => own?,
             };
             let joined = ways
                 .iter()
@@ -115,7 +119,7 @@ impl Tests {
         Ok(ways)
     }
 
-    fn check_items(&self, object: &Resource<'_>, list: Option<&Json>, pointer: &str) -> Outcome {
+    fn check_items(&self, place: &Place<'_>, list: Option<&Json>, pointer: &str) -> Outcome {
         let items: Vec<(String, &Json)> = match list {
             Some(Json::Array(items)) => items
                 .iter()
@@ -133,9 +137,9 @@ impl Tests {
             let (item, pointer) = (Some(item), &[pointer, "/", &step].concat());
             for way in self
                 .check(&Place {
-                    object,
                     item,
                     pointer,
+                    ..*place
                 })
                 .unwrap_or_default()
             {
@@ -258,7 +262,22 @@ impl ObjectTest {
             object,
             item: None,
             pointer: "",
+            is_lenient: false,
         })
+    }
+
+    /// What an object that fails the tests captures all the same.
+    pub(crate) fn captures_of(&self, object: &Resource<'_>) -> Vec<Way> {
+        if self.names().is_empty() {
+            return vec![Way::default()];
+        }
+        let place = Place {
+            object,
+            item: None,
+            pointer: "",
+            is_lenient: true,
+        };
+        self.tests.check(&place).unwrap_or_default()
     }
 }
 

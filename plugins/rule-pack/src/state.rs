@@ -82,7 +82,8 @@ impl RuleState {
             let Some((role, pattern)) = rule.pattern(index) else {
                 continue;
             };
-            let group = role.unwrap_or(Role::Recovery);
+            // A line that fires the rule does not also end it.
+            let group = role.filter(|role| *role != Role::Recovery);
             if settled == Some(group) {
                 continue;
             }

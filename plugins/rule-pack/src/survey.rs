@@ -131,10 +131,11 @@ impl PackFact {
             (Ok(_), None) => trace!("{place} does not hold: nothing tells when it was read"),
             (Ok(_), Some(_)) => trace!("{place} holds"),
         }
-        let witnesses = match outcome {
-            Ok(ways) => ways.iter().map(|way| witness(way, as_of)).collect(),
-            Err(_) => vec![witness(&Way::default(), None)],
+        let (ways, as_of) = match outcome {
+            Ok(ways) => (ways, as_of),
+            Err(_) => (self.test.captures_of(object), None),
         };
+        let witnesses = ways.iter().map(|way| witness(way, as_of)).collect();
         self.witnesses.set(object, witnesses);
     }
 

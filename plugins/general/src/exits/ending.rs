@@ -6,7 +6,7 @@ use crate::grade::{self, Grade};
 use crate::said::{LastWords, Said};
 use crate::streams::{Ending, Kind};
 use crate::template::{self, Habit};
-use crate::{clause, commands, warnings};
+use crate::{clause, commands, objects};
 
 /// What a program does only once, as it starts.
 const STARTING: &[&str] = &[
@@ -88,10 +88,8 @@ fn last_word(lines: &[Said], is_known_to_crash: bool) -> Option<usize> {
 
 fn is_anothers(said: &Said) -> bool {
     commands::is_failure(said)
-        || warnings::ABOUT_A_POD
-            .iter()
-            .any(|it| said.reason.contains(it))
-        || warnings::is_an_operators_condition(&said.reason)
+        || objects::mentions_a_pod(&said.reason)
+        || objects::is_an_operators_condition(&said.reason)
 }
 
 /// A container that a probe kills may end in any line.

@@ -11,7 +11,8 @@ use whydown_sdk::prelude::*;
 
 use crate::crashes::Crashes;
 use crate::grade::Grade;
-use crate::program::{Layer, Program};
+use crate::layer::Layer;
+use crate::program::Program;
 use crate::said::{LastWords, Said};
 use crate::streams::Streams;
 use crate::units::{self, News, Outcome};

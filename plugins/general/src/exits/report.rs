@@ -6,7 +6,8 @@ use whydown_sdk::prelude::*;
 
 use super::{Exit, Exits, MAX_PROGRAMS, PROGRAM_EXITS, Sign};
 use crate::crashes::{Crash, Crashes};
-use crate::program::{Layer, Program, in_command};
+use crate::layer::Layer;
+use crate::program::{Program, in_command};
 use crate::{clause, template, trail};
 
 /// A program that fails to start has done so by then, even if it first waits for another.
@@ -18,6 +19,8 @@ const BACK_OFF: Duration = Duration::from_secs(6 * 60);
 /// The lowest layers come first, and the rest are named in the last finding.
 const REPORTED: usize = 40;
 const REPORTED_RECOVERED: usize = 5;
+/// The host takes 500 attributes of a finding.
+const MAX_SEEN_ON: usize = 400;
 
 /// One program's exits for one reason, on any number of nodes.
 struct Case<'a> {
@@ -192,18 +195,15 @@ impl Case<'_> {
         {
             finding = finding.period(time, time);
         }
-        if !self.other_nodes.is_empty() {
+        // To name only some of them would say that it did not show on the rest.
+        if (1..MAX_SEEN_ON).contains(&self.other_nodes.len()) {
             let nodes = self
                 .other_nodes
                 .iter()
                 .copied()
-                .chain([self.program.node.as_str()]);
-            finding.seen_on.extend(
-                nodes
-                    .filter(|node| !node.is_empty())
-                    .take(100)
-                    .map(Into::into),
-            );
+                .chain([&*self.program.node]);
+            let known = nodes.filter(|node| !node.is_empty());
+            finding.seen_on.extend(known.map(Into::into));
         }
         let blamed = trail::follow(&program, &exit.words, out);
         if program.layer() >= Layer::AddOn && !program.workload.is_empty() {
@@ -223,7 +223,8 @@ impl Case<'_> {
             || clause::is_vague(&exit.words.reason.reason)
             || blamed == Some(Layer::ApiServer);
         finding.key = Some(format!(
-            "{program:?} {:x}",
+            "{} {:x}",
+            program.key(),
             template::of(&exit.words.reason.reason)
         ));
         self.advise(self.weigh(finding.title(self.title(&program))), blamed)

@@ -2,8 +2,6 @@
 
 use whydown_sdk::prelude::*;
 
-use crate::program::SYMPTOMS;
-
 pub(crate) const PROGRAM_EXITS: Rule = Rule::new("program-exits", "A program exits")
     .meaning(
         "A program or unit exits or cannot start, and has not run well since. The title is the innermost clause of its \
@@ -17,7 +15,6 @@ pub(crate) const PROGRAM_EXITS: Rule = Rule::new("program-exits", "A program exi
     .next_steps(&["Mend what the message names, and start the program again."])
     .collect("The program's log up to its exit: `journalctl -u UNIT`, or `kubectl logs --previous POD`.")
     .fallback()
-    .explains(SYMPTOMS)
     .ended_by(&["cluster-state/cluster-well"])
     .sources(&[
         "systemd.service(5) and systemd.exec(5), \"Process Exit Codes\"",

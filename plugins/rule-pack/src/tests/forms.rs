@@ -266,7 +266,10 @@ fn a_fact_holds_where_every_object_with_its_subjects_shows_it() {
         ["a is bound"]
     );
     assert_eq!(Some(facts[0].as_of), Time::parse("2024-03-04T08:00:00Z"));
-    assert!(survey(&fact("namespace"), claims).facts.is_empty());
+    assert!(survey(&fact("namespace"), claims.clone()).facts.is_empty());
+    let captured = fact("kind").replace("Bound}", "Bound, /kind: {capture: kind}}");
+    assert_eq!(survey(&captured, [claims[0].clone()]).facts.len(), 1);
+    assert!(survey(&captured, claims).facts.is_empty());
 }
 
 #[test]

@@ -6,24 +6,17 @@ use std::time::Duration;
 use whydown_sdk::prelude::*;
 use whydown_text::{Search, workload_of_pod};
 
-use crate::conditions::{OBJECT_FAILING, about};
+use super::rule::{OBJECT_FAILING, about};
+use super::wording::{
+    is_a_failed_sync, is_about_a_pod, is_an_operators_condition, mentions_a_pod, says_nothing,
+};
 use crate::grade::Grade;
-use crate::program::Layer;
+use crate::layer::Layer;
+use crate::room::{Limit, Room};
 use crate::said::Said;
 use crate::template::Habit;
 use crate::{clause, template, trail};
 
-/// How the kubelet and the controllers begin their account of a pod that they cannot start. The reason follows.
-pub(crate) const ABOUT_A_POD: &[&str] = &[
-    "Error syncing pod",
-    "Failed to create pod sandbox",
-    "Failed create pod sandbox",
-    "RunPodSandbox from runtime service failed",
-    "CreatePodSandbox for pod",
-    "MountVolume.",
-    "AttachVolume.",
-    "Error creating: ",
-];
 /// These say that something is retried or was stopped, and other rules report that.
 const WITHOUT_A_REASON: &[&str] = &[
     "BackOff",
@@ -40,48 +33,18 @@ const LASTING: Duration = Duration::from_secs(30);
 const SILENCE: Duration = Duration::from_secs(6 * 60);
 const SERIES_SILENCE: Duration = Duration::from_secs(36 * 60);
 const MAX_WARNINGS: usize = 20_000;
+const LIMIT: Limit = Limit {
+    entries: MAX_WARNINGS,
+    silence: SERIES_SILENCE,
+};
 const REPORTED: usize = 20;
 const QUOTES: usize = 6;
 
-fn is_about_a_pod(reason: &str) -> bool {
-    let reason = reason.trim_start_matches("(combined from similar events): ");
-    ABOUT_A_POD.iter().any(|start| reason.starts_with(start))
-}
-
-/// Whether a controller says why it cannot bring an object to its wanted state, in words that healthy ones do not use.
-fn is_a_failed_sync(said: &Said) -> bool {
-    let is_a_sync = ["rror syncing ", "Reconciler error", "ailed to reconcile "]
-        .iter()
-        .any(|it| said.reason.has(it));
-    // Two writers raced, and the retry wins.
-    let is_a_race = said.reason.has("the object has been modified");
-    is_a_sync
-        && said.grade >= Grade::Error
-        && !is_a_race
-        && !is_about_a_pod(&said.reason)
-        && clause::telling(&said.reason) > 0
-        && template::habit(template::of(&said.reason)) == Habit::Unseen
-}
-
-/// A line of a ClusterOperator's message, such as `GizmoControllerDegraded: no widget found`.
-pub(crate) fn is_an_operators_condition(reason: &str) -> bool {
-    let kind = reason.around(": ").map_or("", |it| it.0);
-    let is_a_type = kind.bytes().all(|byte| byte.is_ascii_alphabetic());
-    is_a_type
-        && ["Degraded", "Available"]
-            .iter()
-            .any(|it| kind.ends_with(it) && kind != *it)
-}
-
-/// A timeout still tells something if it names who did not answer, or the steps that led to it. A probe that gets no
-/// good answer does not.
-fn says_nothing(reason: &str) -> bool {
-    let names_a_peer = reason.has("://") || reason.has("dial ");
-    let is_cut_off = clause::is_vague(reason) || clause::is_unreachable(reason);
-    match reason.has(" probe failed") || reason.has(" probe errored") {
-        true => is_cut_off || reason.has("statuscode"),
-        false => is_cut_off && !names_a_peer && reason.matches(": ").count() < 3,
-    }
+fn name_of(pod: &Resource<'_>) -> (String, String) {
+    (
+        pod.namespace().unwrap_or_default().into(),
+        pod.name().into(),
+    )
 }
 
 /// The object that is warned of.
@@ -106,13 +69,17 @@ struct Warning {
     age: Option<Duration>,
 }
 
+/// Namespace, workload and template.
+type Key = (String, String, u64);
+
 #[derive(Default)]
 pub(crate) struct Warnings {
-    /// By namespace, workload and template.
-    all: BTreeMap<(String, String, u64), Warning>,
+    all: BTreeMap<Key, Warning>,
     /// The pods that a table shows as running, and their ReplicaSets, each with the age of its youngest.
     running: BTreeMap<String, Duration>,
-    has_overflowed: bool,
+    /// The keys of the warnings that a pod's own status gave, by its namespace and name.
+    stated: BTreeMap<(String, String), Vec<Key>>,
+    room: Room,
 }
 
 impl Warning {
@@ -131,6 +98,11 @@ impl Warning {
     fn workload(&self) -> &str {
         let node = Some(self.object.node.as_str()).filter(|it| !it.is_empty());
         workload_of_pod(&self.object.name, node)
+    }
+
+    fn key(&self) -> Key {
+        let (namespace, workload) = (self.object.namespace.clone(), self.workload().into());
+        (namespace, workload, template::of(&self.said.reason))
     }
 
     fn goes_on(&self, end: Option<Time>) -> bool {
@@ -207,24 +179,10 @@ impl Warnings {
         {
             return;
         }
-        let key = (
-            new.object.namespace.clone(),
-            new.workload().into(),
-            template::of(&new.said.reason),
-        );
-        if self.all.len() >= MAX_WARNINGS && !self.all.contains_key(&key) {
-            let now = new.said.time();
-            let is_recent = |it: &Warning| {
-                now.zip(it.tally.last())
-                    .is_none_or(|(now, last)| now.since(last) < SERIES_SILENCE)
-            };
-            if !self.has_overflowed {
-                self.all.retain(|_, warning| is_recent(warning));
-            }
-            self.has_overflowed = self.all.len() > MAX_WARNINGS * 9 / 10;
-            if self.has_overflowed {
-                return;
-            }
+        let key = new.key();
+        let (now, last) = (new.said.time(), |it: &Warning| it.tally.last());
+        if !self.all.contains_key(&key) && !self.room.make(&mut self.all, &LIMIT, now, last) {
+            return;
         }
         let old = self.all.remove(&key);
         let mut warning = Warning {
@@ -314,8 +272,7 @@ impl Warnings {
             return true;
         }
         // The reason may stand on the next lines.
-        let is_in_a_row =
-            || log.source().is_excerpt() && ABOUT_A_POD.iter().any(|it| said.reason.has(it));
+        let is_in_a_row = || log.source().is_excerpt() && mentions_a_pod(&said.reason);
         if !(is_about_a_pod(&said.reason) || is_in_a_row()) || said.reason.ends_with(':') {
             return false;
         }
@@ -346,6 +303,22 @@ impl Warnings {
         Some(())
     }
 
+    /// Takes back what its status said, unless another replica has said so since.
+    pub(crate) fn forget(&mut self, pod: &Resource<'_>) {
+        if self.stated.is_empty() {
+            return;
+        }
+        for key in self.stated.remove(&name_of(pod)).unwrap_or_default() {
+            if self
+                .all
+                .get(&key)
+                .is_some_and(|it| it.object.name == pod.name())
+            {
+                self.all.remove(&key);
+            }
+        }
+    }
+
     /// The reasons for which its containers wait.
     pub(crate) fn pod(&mut self, pod: &Resource<'_>) {
         if !pod.json().has("\"waiting\":{\"message\"") {
@@ -374,13 +347,15 @@ impl Warnings {
                     waiting("message"),
                     pod.cite(&format!("{list}/{at}/state/waiting/message")),
                 );
-                self.add(
-                    Warning {
-                        needs_no_repeats: true,
-                        ..Warning::new(object, said, pod.source())
-                    },
-                    1,
-                );
+                let warning = Warning {
+                    needs_no_repeats: true,
+                    ..Warning::new(object, said, pod.source())
+                };
+                if self.stated.len() < MAX_WARNINGS {
+                    let keys = self.stated.entry(name_of(pod)).or_default();
+                    keys.push(warning.key());
+                }
+                self.add(warning, 1);
             }
         }
     }
@@ -403,7 +378,7 @@ impl Warnings {
     }
 
     pub(crate) fn conclude(&self, out: &mut Conclusion) {
-        for ((.., digest), warning) in &self.all {
+        for ((.., digest), warning) in self.all.iter().filter(|_| whydown_sdk::tracing()) {
             template::trace(*digest, Habit::Passing, &warning.said.reason);
         }
         let mut lasting = Vec::from_iter(self.lasting(out.end()));
@@ -420,19 +395,23 @@ impl Warnings {
         });
         // The kubelet, the runtime and the Event tell of one failure, each with its own words before the same reason.
         let mut findings: Vec<(u64, Finding)> = Vec::new();
+        let mut more = 0;
         for warning in lasting {
             let reason = warning.identity();
             let has_room = findings.len() < REPORTED;
             match findings.iter_mut().find(|(known, _)| *known == reason) {
                 Some((_, finding)) => warning.join(finding),
                 None if has_room => findings.push((reason, warning.finding(out))),
-                None => {}
+                None => more += 1,
             }
+        }
+        if let Some((_, last)) = findings.last_mut().filter(|_| more > 0) {
+            last.detail += &format!("{more} more warnings go on, none of them more telling.");
         }
         findings
             .into_iter()
             .for_each(|(_, finding)| out.report(finding));
-        if self.has_overflowed {
+        if self.room.has_overflowed {
             out.incomplete(format!("it follows {MAX_WARNINGS} warnings at once, and left the rest out; analyze a part of the evidence at a time"));
         }
     }

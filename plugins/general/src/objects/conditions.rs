@@ -4,45 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
-use whydown_text::{Search, workload_of_owner};
+use whydown_text::Search;
 
+use super::rule::{OBJECT_FAILING, about};
 use crate::clause;
 use crate::grade::has_any_word;
-use crate::program::in_command;
 use crate::said::Said;
-
-pub(crate) const OBJECT_FAILING: Rule = Rule::new("object-failing", "An object reports that it fails")
-    .meaning(
-        "An object of any kind, custom ones too, has had a bad condition with a message for half a minute, or is warned \
-         of again and again. By convention `Ready`, `Available` and `Healthy` should be true, and `Degraded`, `Failed` \
-         and `Stalled` false. The title is the innermost clause of the message.",
-    )
-    .look_alikes("While an object is made or rolled out, it is not ready and is warned of once or twice.")
-    .next_steps(&["Mend what the message names."])
-    .collect("`kubectl get KIND NAME -o yaml`, and `kubectl get events -A -o yaml`.")
-    .fallback()
-    .reach(Reach::Workload)
-    .explains(&[
-        "cluster-state/pod-not-running",
-        "cluster-state/operator-degraded",
-        "cluster-state/pool-degraded",
-        "cluster-state/crash-loop",
-        "network/sandbox-failed",
-        "node-health/cni-not-ready",
-    ])
-    .sources(&["kubernetes/community, contributors/devel/sig-architecture/api-conventions.md, \"Typical status properties\""])
-    .examples(&[
-        Example::alarm(
-            "apiVersion: example.com/v1\nkind: Ledger\nmetadata: {name: books, namespace: shop}\nstatus:\n  conditions:\n  \
-             - {type: Ready, status: \"False\", message: \"opening ledger: shard 7 is sealed\"}",
-        ),
-        Example::alarm("  Warning  FailedGizmo  20s (x9 over 3m)  gizmo-controller  cannot attach widget 4: bus is asleep"),
-        Example::quiet(
-            "apiVersion: example.com/v1\nkind: Ledger\nmetadata: {name: books, namespace: shop}\nstatus:\n  conditions:\n  \
-             - {type: Degraded, status: \"False\", message: \"no shard is sealed\"}",
-        ),
-        Example::quiet("  Normal  Attached  20s (x9 over 3m)  gizmo-controller  failed widgets were replaced"),
-    ]);
 
 /// They are many or large, and have no condition that tells of a fault.
 pub(crate) const KINDS_WITHOUT_STATUS: [&str; 22] = [
@@ -70,7 +37,7 @@ pub(crate) const KINDS_WITHOUT_STATUS: [&str; 22] = [
     "Template",
 ];
 
-/// How the types of conditions end.
+/// Whole types: one such as `DiscoveryReady` is often about an optional part.
 const SHOULD_BE_TRUE: &[&str] = &[
     "Ready",
     "Available",
@@ -79,6 +46,7 @@ const SHOULD_BE_TRUE: &[&str] = &[
     "Established",
     "Reconciled",
 ];
+/// How types end.
 const SHOULD_BE_FALSE: &[&str] = &[
     "Degraded", "Failed", "Failure", "Failing", "Stalled", "Error",
 ];
@@ -108,78 +76,10 @@ const SUMS: &[&str] = &[
     "StatefulSet",
     "Job",
 ];
-const WORKLOADS: &[&str] = &[
-    "Pod",
-    "Deployment",
-    "ReplicaSet",
-    "DaemonSet",
-    "StatefulSet",
-    "Job",
-    "CronJob",
-];
 const LASTING: Duration = Duration::from_secs(30);
 /// Further objects that fail are counted.
 const MAX_OBJECTS: usize = 2000;
 const REPORTED: usize = 20;
-
-/// Words a finding about an object, and says that a known fault of the same workload is its cause.
-pub(crate) fn about(
-    mut finding: Finding,
-    kind: &str,
-    namespace: &str,
-    name: &str,
-    said: &Said,
-    out: &mut Conclusion,
-) -> Finding {
-    let is_workload = WORKLOADS.contains(&kind);
-    let name = if kind == "ReplicaSet" {
-        workload_of_owner(kind, name).unwrap_or(name)
-    } else {
-        name
-    };
-    let subject = match kind {
-        "Node" => "node",
-        "ClusterOperator" => "operator",
-        "MachineConfigPool" => "pool",
-        _ if is_workload => "workload",
-        _ => "object",
-    };
-    let mut subjects = vec![("namespace", namespace), (subject, name)];
-    subjects.retain(|(_, name)| !name.is_empty());
-    for (kind, name) in &subjects {
-        finding = finding.subject(kind, *name);
-    }
-    if !name.is_empty() && kind != "Node" {
-        out.relate(subjects.clone(), "blames", subjects, &said.proof);
-    }
-    let called = match (kind, name) {
-        ("" | "Unknown", "") => "An object".into(),
-        ("ClusterOperator", "") => "An operator".into(),
-        ("Pod", "") => "A pod".into(),
-        (kind, "") => format!("A {kind}"),
-        (_, name) if is_workload => {
-            [namespace, if namespace.is_empty() { "" } else { "/" }, name].concat()
-        }
-        (kind, name) if namespace.is_empty() => format!("{kind} {name}"),
-        (kind, name) => format!("{kind} {namespace}/{name}"),
-    };
-    if !name.is_empty() && !is_workload && kind != "Unknown" {
-        let scope = if namespace.is_empty() {
-            String::new()
-        } else {
-            format!(" -n {}", in_command(namespace))
-        };
-        finding = finding.next_step(format!(
-            "Mend what the message names, in the object (`kubectl edit {}{scope} {}`) or in what it refers to.",
-            in_command(&kind.to_lowercase()),
-            in_command(name)
-        ));
-    }
-    finding.title(format!(
-        "{called} fails: {}",
-        clause::innermost(&said.reason)
-    ))
-}
 
 struct Failing {
     condition: String,
@@ -194,6 +94,11 @@ pub(crate) struct Conditions {
     uncounted: usize,
 }
 
+fn key(object: &Resource<'_>) -> [String; 3] {
+    let namespace = object.namespace().unwrap_or_default();
+    [object.kind(), namespace, object.name()].map(String::from)
+}
+
 fn is_bad(condition: &Json) -> bool {
     let kind = condition["type"].as_str().unwrap_or_default();
     let ends_with_any = |endings: &[&str]| endings.iter().any(|ending| kind.ends_with(ending));
@@ -205,17 +110,15 @@ fn is_bad(condition: &Json) -> bool {
 }
 
 impl Conditions {
+    pub(crate) fn forget(&mut self, object: &Resource<'_>) {
+        if !self.failing.is_empty() {
+            self.failing.remove(&key(object));
+        }
+    }
+
     pub(crate) fn add(&mut self, object: &Resource<'_>) {
-        let key = [
-            object.kind(),
-            object.namespace().unwrap_or_default(),
-            object.name(),
-        ];
         let has_messages =
             object.json().has("\"conditions\":[") && object.json().has("\"message\":");
-        if !self.failing.is_empty() && !object.is_partial() {
-            self.failing.remove(&key.map(String::from));
-        }
         if !has_messages || SUMS.contains(&object.kind()) {
             return;
         }
@@ -244,7 +147,7 @@ impl Conditions {
             });
         match failing.max_by_key(|it| clause::telling(&it.said.reason)) {
             Some(_) if self.failing.len() >= MAX_OBJECTS => self.uncounted += 1,
-            Some(worst) => drop(self.failing.insert(key.map(String::from), worst)),
+            Some(worst) => drop(self.failing.insert(key(object), worst)),
             None => {}
         }
     }
