@@ -4,11 +4,11 @@
 //! 8-byte window in every four bytes is hashed into a table, and only the few that pass are compared. A literal
 //! of 11 bytes holds such a window wherever it starts; shorter ones, which are few, go to Aho-Corasick.
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use super::short_literals::Short;
 
 const WINDOW: usize = 8;
 const STRIDE: usize = 4;
-pub(super) const LONG: usize = WINDOW + STRIDE - 1;
+const LONG: usize = WINDOW + STRIDE - 1;
 const TABLE_BITS: u32 = 14;
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 const BUCKET_BITS: u32 = 13;
@@ -44,8 +44,7 @@ pub(crate) struct Literals {
     /// Sorted by bucket; `buckets[n]..buckets[n + 1]` are those of bucket `n`.
     candidates: Vec<Candidate>,
     buckets: Vec<u32>,
-    short: Vec<u32>,
-    short_finder: Option<AhoCorasick>,
+    short: Short,
     /// One byte would leave Aho-Corasick's prefilter nothing to work with.
     single: Vec<u32>,
 }
@@ -68,12 +67,6 @@ fn mark(window: u64) -> u32 {
     window.wrapping_mul(MULTIPLIER) as u32
 }
 
-/// What is searched for of a short literal. The search goes by its first four bytes, and indentation is everywhere.
-fn core(literal: &[u8]) -> &[u8] {
-    let indentation = literal.iter().take_while(|byte| **byte == b' ').count();
-    &literal[indentation.min(literal.len().saturating_sub(4))..]
-}
-
 impl Literals {
     /// A hit's `literal` is an index into `literals`. An empty one never matches.
     pub(crate) fn new(literals: Vec<Vec<u8>>) -> Result<Self, aho_corasick::BuildError> {
@@ -84,7 +77,7 @@ impl Literals {
             match bytes.len() {
                 0 => {}
                 1 => single.push(literal),
-                2..LONG => short.push(literal),
+                2..LONG => short.push((literal, bytes.as_slice())),
                 _ => {
                     for offset in common.rarest_windows(bytes) {
                         let window = window_at(bytes, offset);
@@ -105,23 +98,13 @@ impl Literals {
             .iter()
             .for_each(|candidate| buckets[hash(candidate.window, BUCKET_BITS) + 1] += 1);
         (1..buckets.len()).for_each(|at| buckets[at] += buckets[at - 1]);
-        let patterns = short
-            .iter()
-            .map(|literal| core(&literals[*literal as usize]));
-        let short_finder = (!short.is_empty())
-            .then(|| {
-                AhoCorasick::builder()
-                    .match_kind(MatchKind::LeftmostFirst)
-                    .build(patterns)
-            })
-            .transpose()?;
+        let short = Short::new(&short)?;
         Ok(Self {
             literals,
             table,
             candidates,
             buckets,
             short,
-            short_finder,
             single,
         })
     }
@@ -135,24 +118,7 @@ impl Literals {
     pub(crate) fn find(&self, text: &[u8], hits: &mut Vec<Hit>) {
         hits.clear();
         self.find_long(text, hits);
-        let mut from = 0;
-        while let Some(found) = self
-            .short_finder
-            .as_ref()
-            .and_then(|finder| finder.find(&text[from..]))
-        {
-            let at = from + found.start();
-            let whole = |literal: &u32| {
-                let bytes = &self.literals[*literal as usize];
-                let start = at.checked_sub(bytes.len() - core(bytes).len())?;
-                text[start..].starts_with(bytes).then_some(Hit {
-                    start,
-                    literal: *literal,
-                })
-            };
-            hits.extend(self.short.iter().filter_map(whole));
-            from = at + 1;
-        }
+        self.short.find(text, hits);
         self.single
             .chunks(3)
             .for_each(|three| self.find_single(three, text, hits));

@@ -20,6 +20,7 @@ mod query;
 mod scanner;
 mod sections;
 mod selection;
+mod short_literals;
 mod source;
 mod stretch;
 mod surroundings;

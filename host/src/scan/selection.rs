@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error_marks;
-use super::literals::{Hit, LONG, Literals};
+use super::literals::{Hit, Literals};
 use super::query::Query;
 use crate::parse::document::printed;
 use crate::parse::{Event, Kind, Level, field, line};
@@ -132,18 +132,8 @@ impl SelectionBuilder {
                     continue;
                 }
                 Kind::Log if line::plain_run(text) != text => {
-                    // An encoder escapes all slashes or none, so the first one tells. The rest is matched as it is.
-                    let before_slash = text
-                        .split('/')
-                        .next()
-                        .filter(|before| line::plain_run(before) == *before);
-                    let is_plain_but_for_slashes = text
-                        .split('/')
-                        .all(|piece| piece.is_ascii() && !piece.contains(['"', '\\']));
-                    if let Some(before) = before_slash
-                        .filter(|before| is_plain_but_for_slashes && before.len() >= LONG)
-                    {
-                        literals.push(format!("{before}\\").into_bytes());
+                    if let Some(escaped) = line::with_escaped_slashes(text) {
+                        literals.push(escaped.into_bytes());
                         continue;
                     }
                     line::plain_run(text)

@@ -36,7 +36,7 @@ pub(crate) use journal::{is_journal_line, weekday_time};
 pub(crate) use prefix::is_log_line;
 pub(crate) use quoted::unescaped;
 pub(crate) use runtime::DOCKER_START;
-pub(crate) use select::{TRIGGERS, plain_run};
+pub(crate) use select::{TRIGGERS, plain_run, with_escaped_slashes};
 pub(crate) use time::{any_time, in_year_near, month_day_time, offset, parse_time};
 
 use super::{Event, Format, Kind, Span, Stamp};

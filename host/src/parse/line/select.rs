@@ -45,6 +45,25 @@ const ADDED_WORDS: [&str; 8] = [
     "kernel", "systemd", "pid", "unit", "pod", "module", "ignored", "true",
 ];
 
+/// For a literal in which only slashes can be escaped: a mark of the records that escape them. The others hold the literal
+/// itself. That is far rarer than its [`plain_run`], which for a path may be a word such as `var`.
+pub(crate) fn with_escaped_slashes(literal: &str) -> Option<String> {
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+    let last = literal.matches('/').count();
+    // An encoder escapes all slashes or none, and each further encoder only adds backslashes before one.
+    let mark = |(at, piece): (usize, &str)| {
+        let (before, after) = (
+            if at > 0 { "\\/" } else { "" },
+            if at < last { "\\" } else { "" },
+        );
+        [before, piece, after].concat()
+    };
+    let marks = literal.split('/').enumerate().map(mark);
+    marks
+        .max_by_key(String::len)
+        .filter(|_| last > 0 && literal.bytes().all(is_plain))
+}
+
 /// The longest part of `literal` that every encoding, escape and wrapper leaves as it is.
 /// If that is empty, any line may match.
 pub(crate) fn plain_run(literal: &str) -> &str {
@@ -61,4 +80,26 @@ pub(crate) fn plain_run(literal: &str) -> &str {
         .flat_map(|piece| piece.split(may_be_escaped))
         .max_by_key(|run| run.len())
         .unwrap_or("")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_escaped_slashes;
+
+    #[test]
+    fn a_literal_with_escaped_slashes_holds_its_mark() {
+        for literal in [
+            "/var/lib/k0s/",
+            ": i/o timeout",
+            "readlink /var",
+            "cri-o://",
+        ] {
+            let mark = with_escaped_slashes(literal).unwrap();
+            assert!(!literal.contains(&mark));
+            for slash in [r"\/", r"\\/", r"\\\/"] {
+                assert!(literal.replace('/', slash).contains(&mark), "{mark}");
+            }
+        }
+        assert_eq!(with_escaped_slashes("/sdk\": dial"), None);
+    }
 }
