@@ -8,6 +8,7 @@ mod copies;
 mod dating;
 mod merge;
 mod objects;
+mod round;
 mod seen;
 mod silence;
 mod sources;
@@ -15,6 +16,7 @@ mod zones;
 
 pub(crate) use clock::TimeOptions;
 pub(crate) use copies::Copies;
+pub(crate) use round::{Resolved, Round};
 pub(crate) use seen::Seen;
 pub(crate) use silence::Silence;
 use sources::Clocks;
@@ -25,97 +27,8 @@ use self::objects::Objects;
 use crate::Error;
 use crate::parse::Kind;
 use crate::scan::Block;
-use crate::spool::packed::Record;
 use crate::spool::{self, Spool};
 use crate::time::{Micros, UNDATED};
-
-/// Large enough to make calls into plugins rare, small enough to stay in the processor's cache.
-const ROUND_BYTES: usize = 1 << 20;
-
-/// An event, ready for delivery.
-#[derive(Clone, Copy)]
-pub(crate) struct Resolved<'a> {
-    pub(crate) id: u64,
-    pub(crate) time: Micros,
-    /// Its source's place in [`Sources`].
-    pub(crate) source: u32,
-    pub(crate) record: Record<'a>,
-}
-
-/// Consecutive events, from which each plugin's batch is drawn.
-#[derive(Default)]
-pub(crate) struct Round {
-    first_id: u64,
-    bytes: Vec<u8>,
-    /// Each event's time, source and offset.
-    index: Vec<(Micros, u32, usize)>,
-    /// For each pattern, whether any event matched it.
-    matched: Vec<bool>,
-}
-
-impl Round {
-    /// Empties it. Its events will be numbered from `first_id`.
-    pub(crate) fn restart(&mut self, first_id: u64) {
-        self.first_id = first_id;
-        self.bytes.clear();
-        self.index.clear();
-        self.matched.clear();
-    }
-
-    pub(crate) fn push(&mut self, record: Record<'_>, time: Micros, source: u32) {
-        self.index.push((time, source, self.bytes.len()));
-        self.bytes.extend_from_slice(record.bytes());
-        for pattern in record.hits().map(|pattern| pattern as usize) {
-            self.matched
-                .resize(self.matched.len().max(pattern + 1), false);
-            self.matched[pattern] = true;
-        }
-    }
-
-    /// The patterns that its events matched.
-    pub(crate) fn patterns(&self) -> impl Iterator<Item = u32> {
-        (0..)
-            .zip(&self.matched)
-            .filter(|(_, matched)| **matched)
-            .map(|(pattern, _)| pattern)
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.index.len()
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.index.is_empty()
-    }
-
-    /// Whether more is likely to follow at once.
-    pub(crate) fn is_full(&self) -> bool {
-        self.bytes.len() >= ROUND_BYTES
-    }
-
-    pub(crate) fn last_time(&self) -> Option<Micros> {
-        self.index
-            .last()
-            .map(|(time, ..)| *time)
-            .filter(|time| *time != UNDATED)
-    }
-
-    pub(crate) fn get(&self, id: u64) -> Option<Resolved<'_>> {
-        let (time, source, at) = *self
-            .index
-            .get(usize::try_from(id.checked_sub(self.first_id)?).ok()?)?;
-        Some(Resolved {
-            id,
-            time,
-            source,
-            record: Record::at(&self.bytes[at..]),
-        })
-    }
-
-    pub(crate) fn events(&self) -> impl Iterator<Item = Resolved<'_>> {
-        (self.first_id..).map_while(|id| self.get(id))
-    }
-}
 
 /// The events of a finished scan, in the order of delivery.
 pub(crate) struct Ordered<'a> {
@@ -126,6 +39,8 @@ pub(crate) struct Ordered<'a> {
     /// Takes the place of `copies` for live input.
     pub(crate) seen: Option<&'a mut Seen>,
     objects: Objects,
+    /// For each source, how many of its events have been taken.
+    taken_from: Vec<u64>,
     window: std::ops::RangeInclusive<Micros>,
     /// The id of the next event.
     pub(crate) next_id: u64,
@@ -154,6 +69,7 @@ impl<'a> Ordered<'a> {
                 > 1)
             .then(Copies::default),
             seen: None,
+            taken_from: vec![0; sources.list.len()],
             clocks,
             window: options.window(),
             next_id: 0,
@@ -181,6 +97,11 @@ impl<'a> Ordered<'a> {
         {
             self.taken += 1;
             let source = &self.clocks.sources.list[key.source as usize];
+            let taken = &mut self.taken_from[key.source as usize];
+            *taken += 1;
+            if *taken == source.events && self.seen.is_none() {
+                round.ended.push(key.source);
+            }
             if key.time != UNDATED && !self.window.contains(&key.time) {
                 self.outside += 1;
                 continue;

@@ -15,6 +15,9 @@ use crate::said::Said;
 const MAX_STREAMS: usize = 40_000;
 /// Of programs with no error, only so many are remembered. Their lines matter only if systemd notes an exit next.
 const CALM_STREAMS: usize = 256;
+/// Of one container on one node, so many logs are remembered besides those that end badly. They matter only if it turns
+/// out to crash, and then the latest tell why.
+const RUNS: usize = 6;
 /// Lines are only all delivered this close to an end, so only those may count.
 const NEAR: u64 = LAST_LINES as u64;
 /// An error is delivered wherever it stands, and a stack dump may follow it.
@@ -65,6 +68,8 @@ pub(crate) struct Streams {
     all: BTreeMap<(u32, u64), Stream>,
     /// Those that began with no error, the oldest first.
     calm: VecDeque<(u32, u64)>,
+    /// Each container's logs, the oldest first.
+    runs: BTreeMap<Program, VecDeque<(u32, u64)>>,
     excerpt_lines: usize,
     has_forgotten: bool,
 }
@@ -127,6 +132,14 @@ impl Stream {
 
     fn is_calm(&self) -> bool {
         self.lines.iter().all(|said| said.grade < Grade::Trouble)
+    }
+
+    /// Whether its own lines could show that it exited.
+    fn may_end_badly(&self) -> bool {
+        let is_a_sign = |said: &Said| {
+            said.grade == Grade::Fatal || (said.grade == Grade::Error && !said.has_level)
+        };
+        self.lines.iter().any(is_a_sign)
     }
 
     fn near(&self, line: u64, time: Option<Time>) -> Vec<Said> {
@@ -225,7 +238,11 @@ impl Streams {
             None => {
                 self.make_room_for(key, &said);
                 let has_room = self.excerpt_lines < ALL_EXCERPT_LINES;
-                self.all.entry(key).or_insert(Stream::new(log, has_room))
+                let stream = Stream::new(log, has_room);
+                if stream.kind == Kind::Container {
+                    self.add_run(&stream.program, key);
+                }
+                self.all.entry(key).or_insert(stream)
             }
         };
         self.excerpt_lines += usize::from(stream.kind == Kind::Excerpt);
@@ -247,6 +264,17 @@ impl Streams {
         }
     }
 
+    fn add_run(&mut self, program: &Program, key: (u32, u64)) {
+        let runs = self.runs.entry(program.clone()).or_default();
+        runs.push_back(key);
+        if runs.len() > RUNS
+            && let Some(oldest) = runs.pop_front()
+            && !self.all.get(&oldest).is_some_and(Stream::may_end_badly)
+        {
+            self.all.remove(&oldest);
+        }
+    }
+
     fn forget_half(&mut self) {
         let mut events = Vec::from_iter(self.all.values().map(|it| it.last_event));
         events.sort_unstable();
@@ -255,6 +283,8 @@ impl Streams {
             let last = stream.lines.iter().rfind(|it| it.grade > Grade::Chatter);
             self.has_forgotten |= last.is_some_and(|it| it.grade >= Grade::Error);
         }
+        self.runs
+            .retain(|_, runs| runs.back().is_some_and(|key| self.all.contains_key(key)));
     }
 
     pub(crate) fn left_out(&self) -> Option<String> {

@@ -203,3 +203,31 @@ fn a_later_state_of_an_object_takes_the_place_of_an_earlier_one() {
         assert_eq!(harness.send(later).conclude().findings().len(), 0);
     }
 }
+
+#[test]
+fn a_replica_that_exits_is_remembered_among_many_that_only_complain() {
+    let mut harness = Harness::<General>::new();
+    for replica in 0..30 {
+        let level = if replica == 0 {
+            Level::Fatal
+        } else {
+            Level::Error
+        };
+        harness.send(
+            Input::log("shard 7 is sealed")
+                .level(level)
+                .source(|source| {
+                    source.path = format!("web-{replica}.log");
+                    (source.pod, source.container) =
+                        (Some(format!("web-{replica}")), Some("web".into()));
+                }),
+        );
+    }
+    let found = harness.conclude();
+    assert!(
+        found
+            .findings()
+            .iter()
+            .any(|it| it.title.contains("exits: shard 7"))
+    );
+}

@@ -76,7 +76,7 @@ impl Packer {
         }
     }
 
-    /// The next source at this place is another.
+    /// No more events come from the source at this place. If any come from this place, they are another's.
     pub(crate) fn forget(&mut self, place: u32) {
         let told = self.told.get_mut(place as usize).and_then(Option::take);
         self.ended.extend(told.map(|told| told.id));

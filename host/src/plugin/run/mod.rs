@@ -102,6 +102,9 @@ impl Run {
                 running.attempt(|running, instance| {
                     running.observe(instance, loaded, round, sources, limits)
                 });
+                for place in &round.ended {
+                    running.packer.forget(*place);
+                }
             });
     }
 
@@ -233,12 +236,7 @@ impl Running {
         sources: &[Source],
         limits: &Limits,
     ) -> Result<(), Failure> {
-        let offered = if loaded.routes.may_want(round) {
-            round.len()
-        } else {
-            0
-        };
-        for event in round.events().take(offered) {
+        for event in loaded.routes.candidates(round) {
             let source = &sources[event.source as usize];
             if self.packer.offer(event, source, &loaded.routes)
                 && let Some(tracer) = &loaded.tracer

@@ -2,7 +2,7 @@
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
-use crate::order::{Round, Source};
+use crate::order::{Resolved, Round, Source};
 use crate::parse::Kind;
 use crate::plugin::abi;
 use crate::scan::SelectionBuilder;
@@ -30,7 +30,8 @@ pub(crate) struct Routes {
     scopes: Vec<Scope>,
     /// For each pattern: the scopes that have it.
     by_pattern: Vec<Vec<Route>>,
-    takes_everything: bool,
+    /// For each kind: whether a scope takes all its events.
+    takes_everything: [bool; 3],
 }
 
 #[derive(Clone, Copy)]
@@ -171,8 +172,12 @@ impl Routes {
                 add(selection.add_surroundings(&numbers, lines), Reason::Place);
             }
         }
+        let mut takes_everything = [false; 3];
+        for scope in &scopes {
+            takes_everything[scope.kind as usize] |= scope.takes_everything;
+        }
         Ok(Self {
-            takes_everything: scopes.iter().any(|scope| scope.takes_everything),
+            takes_everything,
             scopes,
             by_pattern,
         })
@@ -185,9 +190,17 @@ impl Routes {
             .is_some_and(|routes| !routes.is_empty())
     }
 
-    /// Whether the plugin could want any event of this round. In a dense log most plugins want none.
-    pub(crate) fn may_want(&self, round: &Round) -> bool {
-        self.takes_everything || round.patterns().any(|pattern| self.has(pattern))
+    /// The events of this round that the plugin could want. In a dense log most plugins want none.
+    pub(super) fn candidates<'a>(&'a self, round: &'a Round) -> impl Iterator<Item = Resolved<'a>> {
+        let may_want_any =
+            self.takes_everything.contains(&true) || round.patterns().any(|it| self.has(it));
+        let may_want = |kind: Kind, hits: &[u32]| {
+            self.takes_everything[kind as usize] || hits.iter().any(|hit| self.has(*hit))
+        };
+        may_want_any
+            .then(|| round.events_where(may_want))
+            .into_iter()
+            .flatten()
     }
 
     /// Why the plugin wants this record, if it does. Its numbers of the matched patterns are added to `hits`.
@@ -218,7 +231,8 @@ impl Routes {
                 && scope.admits(record, source)
                 && !scope.except.iter().any(is_excepted)
         };
-        let is_taken = self.takes_everything && self.scopes.iter().any(takes_it);
+        let is_taken =
+            self.takes_everything[record.kind() as usize] && self.scopes.iter().any(takes_it);
         strongest.max(is_taken.then_some(Reason::Kind))
     }
 }
