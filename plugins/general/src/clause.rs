@@ -1,6 +1,6 @@
 //! Finds the innermost clause of an error chain, and tells how much it says.
 
-use whydown_text::Search;
+use whydown_text::{Search, shortened};
 
 use crate::grade::{has_any_word, speaks_of_failure};
 
@@ -130,7 +130,7 @@ pub(crate) fn innermost(reason: &str) -> String {
     }
     let clause = &reason[start..];
     let clause = clause.rsplit("desc = ").next().unwrap_or(clause);
-    shortened(without_stray_quote(clause.trim()))
+    shortened(without_stray_quote(clause.trim()), TITLE_BYTES)
 }
 
 /// A clause from inside a quoted error ends with a quote that it did not open.
@@ -139,15 +139,6 @@ fn without_stray_quote(clause: &str) -> &str {
         1 => clause.strip_suffix('"').unwrap_or(clause),
         _ => clause,
     }
-}
-
-/// It is cut between words, so that the host still recognizes a secret.
-fn shortened(clause: &str) -> String {
-    if clause.len() <= TITLE_BYTES {
-        return clause.into();
-    }
-    let head = &clause[..clause.floor_char_boundary(TITLE_BYTES)];
-    [head.rsplit_once(' ').unwrap_or_default().0, " ..."].concat()
 }
 
 /// A part of the innermost clause that stands in the line as it is, for the quote to be cut around.

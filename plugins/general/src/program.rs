@@ -1,7 +1,7 @@
 //! Who wrote a line.
 
 use whydown_sdk::prelude::*;
-use whydown_text::workload_of_pod;
+use whydown_text::{is_platform, qualified, workload_of_pod};
 
 use crate::layer::Layer;
 
@@ -68,12 +68,11 @@ impl Program {
 
     pub(crate) fn layer(&self) -> Layer {
         let namespace = self.namespace.as_str();
-        let is_platform = namespace.starts_with("kube-")
-            || namespace.starts_with("openshift-")
-            || namespace.ends_with("-system");
+        let is_platform = is_platform(namespace);
         let named = Layer::of_name(self.label());
         match named {
-            // An application may bring its own etcd or haproxy.
+            // An add-on or an application may bring its own etcd or haproxy.
+            _ if !is_platform && namespace.ends_with("-system") => Layer::AddOn,
             _ if !namespace.is_empty() && !is_platform => Layer::Workload,
             Some(Layer::Machine | Layer::Runtime) if !self.workload.is_empty() => Layer::AddOn,
             Some(layer) => layer,
@@ -96,8 +95,7 @@ impl Program {
     pub(crate) fn called(&self) -> String {
         let is_a_pod = self.layer() >= Layer::AddOn && !self.workload.is_empty();
         match (self.label(), self.node.as_str()) {
-            _ if is_a_pod && self.namespace.is_empty() => self.workload.clone(),
-            _ if is_a_pod => format!("{}/{}", self.namespace, self.workload),
+            _ if is_a_pod => qualified(&self.namespace, &self.workload),
             ("", "") if self.file.is_empty() || self.file == "-" => "A program".into(),
             ("", "") => format!("A program in {}", self.file),
             ("", node) => format!("A program on {node}"),
@@ -139,14 +137,5 @@ impl Program {
         let own_name = is_a_service.then_some(self.name.as_str());
         finding.component = layer.component().or(own_name).map(Into::into);
         finding.reach(layer.reach()).explains(&layer.symptoms())
-    }
-}
-
-/// A name from the evidence as a word of a command.
-pub(crate) fn in_command(name: &str) -> &str {
-    let is_safe = |c: char| c.is_ascii_alphanumeric() || "-._@:".contains(c);
-    match name.chars().all(is_safe) && !name.is_empty() && !name.starts_with('-') {
-        true => name,
-        false => "NAME",
     }
 }

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use whydown_sdk::prelude::*;
+use whydown_text::{kubectl, shell};
 
 use super::{Exit, Exits, MAX_PROGRAMS, PROGRAM_EXITS, Sign};
 use crate::crashes::{Crash, Crashes};
 use crate::layer::Layer;
-use crate::program::{Program, in_command};
+use crate::program::Program;
 use crate::{clause, template, trail};
 
 /// A program that fails to start has done so by then, even if it first waits for another.
@@ -275,15 +276,11 @@ impl Case<'_> {
 
     fn advise(&self, mut finding: Finding, blamed: Option<Layer>) -> Finding {
         let (exit, program) = (self.exit, self.program);
-        let unit = in_command(if exit.unit.is_empty() {
+        let unit = shell(if exit.unit.is_empty() {
             &program.name
         } else {
             &exit.unit
         });
-        let namespace = match program.namespace.as_str() {
-            "" => String::new(),
-            name => format!(" -n {}", in_command(name)),
-        };
         if let Some(other) = blamed.and_then(Layer::component) {
             finding = finding.next_step(format!("It cannot reach {other}. Check that {other} runs, and listens at the address in the message."));
         } else if !exit.has_reason {
@@ -298,8 +295,8 @@ impl Case<'_> {
         finding.next_step(match () {
             () if is_static => "Mend what the message names. A static pod's flags and files are in its manifest, in `/etc/kubernetes/manifests` on its node; the kubelet restarts it when that changes.".into(),
             () if !exit.pod.is_empty() => format!(
-                "Mend what the message names. `kubectl get pod{namespace} {} -o yaml` shows the container's command, settings and mounts.",
-                in_command(&exit.pod)
+                "Mend what the message names. {} shows the container's command, settings and mounts.",
+                kubectl(&program.namespace, "get pod {} -o yaml", &[&exit.pod])
             ),
             () if !exit.unit.is_empty() => format!(
                 "Mend what the message names, then run `systemctl restart {unit}`. `systemctl cat {unit}` shows its flags and files."

@@ -1,10 +1,9 @@
 //! The rule's documentation and examples, and the wording that its findings share.
 
 use whydown_sdk::prelude::*;
-use whydown_text::workload_of_owner;
+use whydown_text::{kubectl, qualified, workload_of_owner};
 
 use crate::clause;
-use crate::program::in_command;
 use crate::said::Said;
 
 pub(crate) const OBJECT_FAILING: Rule = Rule::new("object-failing", "An object reports that it fails")
@@ -85,22 +84,13 @@ pub(super) fn about(
         ("ClusterOperator", "") => "An operator".into(),
         ("Pod", "") => "A pod".into(),
         (kind, "") => format!("A {kind}"),
-        (_, name) if is_workload => {
-            [namespace, if namespace.is_empty() { "" } else { "/" }, name].concat()
-        }
-        (kind, name) if namespace.is_empty() => format!("{kind} {name}"),
-        (kind, name) => format!("{kind} {namespace}/{name}"),
+        (_, name) if is_workload => qualified(namespace, name),
+        (kind, name) => format!("{kind} {}", qualified(namespace, name)),
     };
     if !name.is_empty() && !is_workload && kind != "Unknown" {
-        let scope = if namespace.is_empty() {
-            String::new()
-        } else {
-            format!(" -n {}", in_command(namespace))
-        };
+        let edit = kubectl(namespace, "edit", &[&kind.to_lowercase(), name]);
         finding = finding.next_step(format!(
-            "Mend what the message names, in the object (`kubectl edit {}{scope} {}`) or in what it refers to.",
-            in_command(&kind.to_lowercase()),
-            in_command(name)
+            "Mend what the message names, in the object ({edit}) or in what it refers to."
         ));
     }
     finding.title(format!(
