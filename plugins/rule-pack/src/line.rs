@@ -1,7 +1,7 @@
 //! What patterns are matched against: a log record, or a message in an object's status. An object that passes a
 //! `where`, and a sample, are counted as lines without text.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::time::Duration;
 
 use whydown_sdk::{Json, Level, Log, Proof, Resource, Sample, Source, Time};
@@ -18,6 +18,9 @@ const MISSED_REPEATS: u32 = 3;
 /// client-go writes a series that goes on every 30 minutes, and closes one that has been quiet for six.
 const SERIES_PATIENCE: Duration = Duration::from_secs(36 * 60);
 
+/// Making a line's sieve takes as long as this many searches in it.
+const SEARCHES_PER_SIEVE: usize = 24;
+
 enum Origin<'a> {
     Log(&'a Log<'a>),
     Sample(&'a Sample<'a>),
@@ -31,6 +34,7 @@ pub(crate) struct Line<'a> {
     origin: Origin<'a>,
     message: &'a str,
     sieve: OnceCell<Sieve>,
+    searches: Cell<usize>,
     pub(crate) source: &'a Source,
     pub(crate) time: Option<Time>,
     pub(crate) level: Option<Level>,
@@ -42,6 +46,7 @@ impl<'a> Line<'a> {
             origin: Origin::Log(log),
             message: log.message(),
             sieve: OnceCell::new(),
+            searches: Cell::new(0),
             source: log.source(),
             time: log.time(),
             level: log.level(),
@@ -54,6 +59,7 @@ impl<'a> Line<'a> {
             origin,
             message,
             sieve: OnceCell::new(),
+            searches: Cell::new(0),
             source: object.source(),
             time: None,
             level: None,
@@ -65,6 +71,7 @@ impl<'a> Line<'a> {
             origin: Origin::Sample(sample),
             message: "",
             sieve: OnceCell::new(),
+            searches: Cell::new(0),
             source: sample.source(),
             time: sample.time(),
             level: None,
@@ -114,11 +121,14 @@ impl<'a> Line<'a> {
         [whole].into_iter().chain(self.parts().filter(is_apart))
     }
 
-    /// Quick, and seldom true of text that none of its parts holds.
+    /// Quick. Once the line has been searched often, it is seldom true of text that none of its parts holds.
     pub(crate) fn may_hold(&self, text: &str) -> bool {
-        self.sieve
-            .get_or_init(|| Sieve::of(self.distinct_parts()))
-            .may_hold(text)
+        self.searches.update(|searches| searches + 1);
+        self.searches.get() <= SEARCHES_PER_SIEVE
+            || self
+                .sieve
+                .get_or_init(|| Sieve::of(self.distinct_parts()))
+                .may_hold(text)
     }
 
     pub(crate) fn holds(&self, text: &str) -> bool {

@@ -71,3 +71,22 @@ pub fn span(tally: &Tally) -> Duration {
 pub fn is_within(a: Option<Time>, b: Option<Time>, limit: Duration) -> bool {
     a.zip(b).is_some_and(|(a, b)| a.distance(b) <= limit)
 }
+
+/// Whether an etcd in this namespace serves an application, and no Kubernetes cluster.
+fn is_an_applications(namespace: &str) -> bool {
+    // Where HyperShift, ROSA, Gardener and Kamaji run the control planes of other clusters.
+    let hosting = ["clusters-", "ocm-", "shoot--", "kamaji-"];
+    !(whydown_text::is_platform(namespace) || hosting.iter().any(|it| namespace.starts_with(it)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_hosted_control_planes_etcd_is_no_applications() {
+        let namespaces = ["kube-system", "clusters-shop", "shoot--a--b", "milvus"];
+        assert_eq!(
+            namespaces.map(super::is_an_applications),
+            [false, false, false, true]
+        );
+    }
+}

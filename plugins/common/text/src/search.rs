@@ -16,13 +16,30 @@ pub trait Search {
 
 impl Search for str {
     fn place_of(&self, part: &str) -> Option<usize> {
-        memchr::memmem::find(self.as_bytes(), part.as_bytes())
+        let (text, part) = (self.as_bytes(), part.as_bytes());
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        if let Some(finder) = by_its_ends(part).filter(|it| text.len() >= it.min_haystack_len()) {
+            return finder.find(text, part);
+        }
+        memchr::memmem::find(text, part)
     }
 
     fn around(&self, part: &str) -> Option<(&str, &str)> {
         let at = self.place_of(part)?;
         Some((&self[..at], &self[at + part.len()..]))
     }
+}
+
+/// `memmem` takes longer to study a part than this takes to search a line for it.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+fn by_its_ends(part: &[u8]) -> Option<memchr::arch::wasm32::simd128::packedpair::Finder> {
+    // A key of JSON has quotes at both ends, and those are everywhere.
+    let (first, last) = match u8::try_from(part.len()).ok()? {
+        length @ 5.. => (1, length - 3),
+        length => (0, length.checked_sub(1)?),
+    };
+    let pair = memchr::arch::all::packedpair::Pair::with_indices(part, first, last)?;
+    memchr::arch::wasm32::simd128::packedpair::Finder::with_pair(part, pair)
 }
 
 /// What follows the first marker.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use whydown_sdk::{Conclusion, Finding, Sample, named};
-use whydown_text::is_platform;
 
 use crate::table::note_overflow;
 use crate::{Endpoint, MAX_ALIASED, MAX_MEMBERS, MemberId, Membership, entry};
@@ -77,7 +76,9 @@ impl Reporters {
         );
         // With no pod, the namespace may be that of whatever scrapes it.
         if pod.is_some_and(|it| it.contains("etcd"))
-            && sample.label("namespace").is_some_and(|it| !is_platform(it))
+            && sample
+                .label("namespace")
+                .is_some_and(crate::is_an_applications)
         {
             return None;
         }

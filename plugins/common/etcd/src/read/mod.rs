@@ -9,7 +9,6 @@ mod raft;
 mod tests;
 
 use whydown_sdk::{Log, Subscription};
-use whydown_text::is_platform;
 
 pub use self::faults::BAD_ACCESS;
 use self::line::Line;
@@ -86,7 +85,7 @@ impl Reader {
         let is_an_applications = source
             .namespace
             .as_deref()
-            .is_some_and(|it| !is_platform(it));
+            .is_some_and(crate::is_an_applications);
         let is_passed_on = || {
             matches!(signal, Signal::ClientError(_))
                 && !source.pod.as_deref().is_some_and(|it| it.contains("etcd"))
