@@ -57,6 +57,10 @@ impl Selector {
             .all(|it| it.holds(labels.get(&it.key).map(scalar)))
     }
 
+    pub(super) fn finds_fields_in(&self, object: &Value) -> bool {
+        self.0.iter().all(|it| !field(object, &it.key).is_null())
+    }
+
     /// Any field can be selected by. One that is absent is empty.
     pub(super) fn admits_fields(&self, object: &Value) -> bool {
         self.0

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::candidate::{Candidate, drop_repeated_events};
 use super::kinds::{Request, group_of, is_built_in};
 use super::sieve::{Census, kind_of};
 use super::view::View;
@@ -30,6 +31,8 @@ pub(super) struct Collector<'a> {
     pub(super) sources: &'a Sources,
     /// What ages count up to in a file whose time of collection is not known.
     pub(super) end: Option<Micros>,
+    /// Events that last happened outside it are left out.
+    pub(super) window: RangeInclusive<Micros>,
 }
 
 #[derive(Default)]
@@ -39,6 +42,8 @@ pub(super) struct Found {
     pub(super) turned_down: u64,
     pub(super) without_labels: u64,
     pub(super) has_guessed_ages: bool,
+    /// How many of the objects are older than a printout of them.
+    pub(super) outdated: u64,
 }
 
 /// What makes two forms those of one object. Objects are printed in this order.
@@ -52,28 +57,6 @@ struct Key {
     name: String,
     /// Its source and sequence number, if its name does not tell it from others.
     place: Option<(u32, u64)>,
-}
-
-/// The greatest wins. `order` has chosen already, but it does not tell kinds of one name in two groups apart.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
-    is_best: bool,
-    form: ObjectForm,
-    version: Option<u64>,
-}
-
-struct Candidate {
-    rank: Rank,
-    object: Object,
-    /// `None` if this form does not show its labels.
-    has_labels: Option<bool>,
-    has_fields: bool,
-    is_deleted: bool,
-    has_guessed_age: bool,
-    /// A number, or else text.
-    sort_value: (Option<i64>, String),
-    /// What an Event says, by which a row is known to repeat one.
-    saying: Option<[String; 3]>,
 }
 
 impl Collector<'_> {
@@ -122,6 +105,28 @@ impl Collector<'_> {
         }
     }
 
+    /// Whether a manifest is only the file behind a pod that is listed under its node's name, and was not asked for.
+    fn is_static_pod(&self, kind: &str, namespace: &str, name: &str) -> bool {
+        let mut nodes = self
+            .sources
+            .list
+            .iter()
+            .filter_map(|it| it.identity.node.as_deref());
+        let runs_on = |node: &str| {
+            let homes = self
+                .census
+                .objects
+                .get(&(kind.into(), format!("{name}-{node}")));
+            homes.is_some_and(|homes| homes.contains(namespace))
+        };
+        let is_named = self
+            .request
+            .0
+            .iter()
+            .any(|it| it.name.as_deref() == Some(name));
+        kind == "Pod" && !is_named && nodes.any(runs_on)
+    }
+
     fn candidate(&self, event: Resolved<'_>) -> Option<(Key, Candidate)> {
         let (record, query) = (event.record, self.query);
         let named = |name| record.field(name).unwrap_or_default();
@@ -133,11 +138,14 @@ impl Collector<'_> {
             "" if record.is_partial() => self.census.only_namespace(&kind, name).unwrap_or(""),
             namespace => namespace,
         };
-        if !self.is_in_scope(&kind, namespace) {
+        let form = form_of(record);
+        let is_mirrored =
+            form == ObjectForm::Manifest && self.is_static_pod(&kind, namespace, name);
+        if is_mirrored || !self.is_in_scope(&kind, namespace) {
             return None;
         }
         let json = mask::json(record.text(Part::Message));
-        let body: Value = serde_json::from_str(&json).ok()?;
+        let body: Value = serde_json::from_str(&json).unwrap_or_default();
         let api_version = body["apiVersion"].as_str().unwrap_or_default();
         let mut wanted = self.request.0.iter();
         let kind_place =
@@ -148,7 +156,7 @@ impl Collector<'_> {
         let source = &self.sources.list[event.source as usize];
         let view = View {
             body: &body,
-            form: form_of(record),
+            form,
             now: source.collected.or(self.end),
             node: source
                 .identity
@@ -156,45 +164,48 @@ impl Collector<'_> {
                 .as_deref()
                 .unwrap_or(record.text(Part::Host)),
         };
-        let cells = match query.format {
-            ObjectFormat::Table | ObjectFormat::Wide => {
-                columns::cells(&kind, api_version, &view, query)
-            }
-            _ => Vec::new(),
+        let object = Object {
+            kind: sanitize(&kind),
+            group: sanitize(group),
+            namespace: (!namespace.is_empty()).then(|| sanitize(namespace)),
+            name: sanitize(name),
+            form: view.form,
+            source: sanitize(&source.path),
+            line: record.line(),
+            cells: match query.format {
+                ObjectFormat::Table | ObjectFormat::Wide => {
+                    columns::cells(&kind, api_version, &view, query)
+                }
+                _ => Vec::new(),
+            },
+            json: matches!(query.format, ObjectFormat::Json | ObjectFormat::Yaml)
+                .then(|| mask::printable_json(json.to_string())),
         };
         let is_event = built_in.is_some_and(|known| known.kind == "Event");
-        let sort_value = match query.sort_by.as_deref() {
-            Some(path) => sort_value(selector::field(&body, path)),
-            None if is_event => (columns::event_time(&view), String::new()),
-            None => (None, String::new()),
+        let happened = is_event.then(|| columns::event_time(&view)).flatten();
+        if happened.is_some_and(|time| !self.window.contains(&time)) {
+            return None;
+        }
+        let sorted_by = match query.sort_by.as_deref() {
+            Some(path) => selector::field(&body, path).clone(),
+            None => happened.into(),
         };
         let shows_labels = !record.is_partial() || body["metadata"]["labels"].is_object();
-        let is_document = matches!(query.format, ObjectFormat::Json | ObjectFormat::Yaml);
         let candidate = Candidate {
-            rank: Rank {
-                is_best: record.field(field::SUPERSEDED).is_none(),
-                form: view.form,
-                version: named("version").parse().ok(),
-            },
+            is_best: record.field(field::SUPERSEDED).is_none(),
+            version: named("version").parse().ok(),
             has_labels: shows_labels.then(|| self.labels.admits_labels(&body)),
             has_fields: self.fields.admits_fields(&body),
+            shows_fields: !record.is_partial() || self.fields.finds_fields_in(&body),
             is_deleted: record.field("deleted").is_some(),
+            is_outdated: false,
             has_guessed_age: source.collected.is_none()
                 && view.form > ObjectForm::Row
-                && !cells.is_empty(),
-            sort_value,
+                && !object.cells.is_empty(),
+            sort_value: (!sorted_by.is_null())
+                .then(|| (sorted_by.as_i64(), selector::scalar(&sorted_by))),
             saying: is_event.then(|| columns::event_saying(&view)),
-            object: Object {
-                kind: sanitize(&kind),
-                group: sanitize(group),
-                namespace: (!namespace.is_empty()).then(|| sanitize(namespace)),
-                name: sanitize(name),
-                form: view.form,
-                source: sanitize(&source.path),
-                line: record.line(),
-                cells,
-                json: is_document.then(|| mask::printable_json(json.to_string())),
-            },
+            object,
         };
         let is_one_of_many = name.is_empty() || NODE_KINDS.contains(&kind.as_str());
         let key = Key {
@@ -205,7 +216,7 @@ impl Collector<'_> {
             place: is_one_of_many.then_some((event.source, record.sequence())),
             kind,
         };
-        (!is_one_of_many || candidate.rank.is_best).then_some((key, candidate))
+        (!is_one_of_many || candidate.is_best).then_some((key, candidate))
     }
 
     fn finish(&self, best: BTreeMap<Key, Candidate>) -> Found {
@@ -219,6 +230,7 @@ impl Collector<'_> {
         for (_, it) in candidates.into_iter().filter(|(_, it)| !it.is_deleted) {
             if it.has_fields && it.has_labels.unwrap_or(self.labels.is_empty()) {
                 found.has_guessed_ages |= it.has_guessed_age;
+                found.outdated += u64::from(it.is_outdated);
                 found.objects.push(it.object);
             } else {
                 found.turned_down += 1;
@@ -229,16 +241,6 @@ impl Collector<'_> {
     }
 }
 
-impl Candidate {
-    /// Becomes the better of two forms. A newer row does not hide the labels of an older object.
-    fn meet(&mut self, mut other: Self) {
-        if other.rank > self.rank {
-            std::mem::swap(self, &mut other);
-        }
-        self.has_labels = self.has_labels.or(other.has_labels);
-    }
-}
-
 fn form_of(record: Record<'_>) -> ObjectForm {
     match record.field(field::PARTIAL) {
         Some("row") => ObjectForm::Row,
@@ -246,25 +248,4 @@ fn form_of(record: Record<'_>) -> ObjectForm {
         None if record.field(field::MANIFEST).is_some() => ObjectForm::Manifest,
         None => ObjectForm::Whole,
     }
-}
-
-fn sort_value(value: &Value) -> (Option<i64>, String) {
-    (value.as_i64(), selector::scalar(value))
-}
-
-/// A row has no name, so it is taken for an Event that says the same, whole or in an earlier file.
-fn drop_repeated_events(candidates: &mut Vec<(Key, Candidate)>) {
-    let whole = candidates
-        .iter()
-        .filter(|(_, it)| it.object.form != ObjectForm::Row);
-    let whole: FxHashSet<[String; 3]> = whole.filter_map(|(_, it)| it.saying.clone()).collect();
-    let mut first_sources = BTreeMap::new();
-    candidates.retain(|(_, it)| match &it.saying {
-        Some(saying) if it.object.form == ObjectForm::Row => {
-            let first = first_sources.entry(saying.clone());
-            !whole.contains(saying)
-                && *first.or_insert(it.object.source.clone()) == it.object.source
-        }
-        _ => true,
-    });
 }

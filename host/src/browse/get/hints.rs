@@ -49,6 +49,12 @@ pub(super) fn not_found(collector: &Collector<'_>, found: &Found, notes: &mut Ve
             kinds => format!("It holds these kinds: {kinds}."),
         });
     }
+    let wants_pods = request
+        .iter()
+        .any(|it| it.is_kind("Pod") && !is_collected(it));
+    if wants_pods && census.kinds.contains("Container") {
+        notes.push("`containers` lists the pods that the runtime knew.".into());
+    }
     if found.without_labels > 0 {
         notes.push(format!(
             "The selector leaves out {} whose labels the evidence does not show.",

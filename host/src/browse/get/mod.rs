@@ -3,11 +3,12 @@
 //! | Module | Job |
 //! |---|---|
 //! | `kinds`, `sieve` | which kinds and names are asked for, and which there are |
-//! | `collect` | the best form of each object that is asked for |
+//! | `collect`, `candidate` | the best form of each object that is asked for |
 //! | `view`, `columns` | an object's cells |
 //! | `table`, `documents`, `yaml` | the formats |
 //! | `hints` | what there is, when nothing is found |
 
+mod candidate;
 mod collect;
 mod columns;
 mod documents;
@@ -26,6 +27,7 @@ use self::kinds::Request;
 use self::sieve::ObjectSieve;
 use super::Select;
 use super::selector::Selector;
+use super::words::counted;
 use crate::Error;
 use crate::report::{Problem, Time};
 use crate::scan::Selection;
@@ -177,6 +179,7 @@ pub(crate) fn get(query: &GetQuery, select: Select<'_>) -> Result<Objects, Error
         labels,
         fields,
         census: &census,
+        window: selected.time.window(),
         sources: &selected.sources,
         end: selected
             .sources
@@ -193,6 +196,12 @@ pub(crate) fn get(query: &GetQuery, select: Select<'_>) -> Result<Objects, Error
     {
         notes.push(format!(
             "Ages count up to {end}, the latest time in the evidence, which does not say when it was collected."
+        ));
+    }
+    if found.outdated > 0 {
+        notes.push(format!(
+            "A later printout shows {} too. Without -o, that is what is listed.",
+            counted(found.outdated, "object")
         ));
     }
     let total = found.objects.len();

@@ -43,10 +43,14 @@ impl<'a> View<'a> {
         elements.map(move |body| Self { body, ..view })
     }
 
-    /// What the API leaves out is unset. What a printout leaves out is unknown.
+    /// What the API leaves out is unset. What a printout leaves out is unknown, and so is a manifest's status.
     pub(super) fn is_unknown(&self, path: &str) -> bool {
-        matches!(self.form, ObjectForm::Row | ObjectForm::Description)
-            && self.body.pointer(path).is_none()
+        let may_lack_it = match self.form {
+            ObjectForm::Whole => false,
+            ObjectForm::Manifest => path.starts_with("/status"),
+            ObjectForm::Row | ObjectForm::Description => true,
+        };
+        may_lack_it && self.body.pointer(path).is_none()
     }
 
     /// A value or a list of them, or `unset` if there is none.

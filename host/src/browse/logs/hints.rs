@@ -9,8 +9,8 @@ use crate::browse::Selected;
 use crate::browse::words::listing;
 use crate::names::suggestion;
 use crate::parse::Format;
-use crate::sanitize;
 use crate::time::shown;
+use crate::{Level, sanitize};
 
 /// Garbled text can name any number of programs.
 const MOST_NAMES: usize = 100_000;
@@ -75,11 +75,15 @@ pub(super) fn none_found(
         notes.push("No pod that was collected has those labels.".into());
     } else if query.previous {
         let earlier = sources.iter().zip(&filter.previous).filter(|(_, is)| **is);
-        let pods = earlier.filter_map(|(source, _)| source.identity.pod.as_deref());
+        let written = earlier.filter(|(source, _)| source.format != Format::Empty);
+        let pods = written.filter_map(|(source, _)| source.identity.pod.as_deref());
         notes.push(match listing(BTreeSet::from_iter(pods)).as_str() {
-            "" => "No log of a container's earlier run was collected.".into(),
+            "" => "Nothing from a container's earlier run was collected.".into(),
             pods => format!("Pods with logs of an earlier run: {pods}."),
         });
+    }
+    if query.level > Some(Level::Info) {
+        notes.push("Lines that state no level count as info; --grep finds them.".into());
     }
     let is_timed = selected.time.since.is_some() || selected.time.until.is_some();
     let began = sources.iter().filter_map(|it| it.began).min();

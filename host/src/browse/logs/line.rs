@@ -1,6 +1,7 @@
 //! A log record as it is handed out.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
@@ -190,8 +191,9 @@ pub(super) fn masked_text(record: Record<'_>) -> String {
     if record.text(Part::Program) == KUBERNETES_EVENT {
         return printable_text(&mask::text(&event_text(record)));
     }
-    let (raw, text) = (record.text(Part::Raw), record.text(Part::Text));
-    let span = record.span(Part::Text).range();
+    let raw = record.text(Part::Raw);
+    let span = with_indentation(record.span(Part::Text).range(), raw);
+    let text = raw.get(span.clone()).unwrap_or(record.text(Part::Text));
     // A header may be what gives the secret away.
     let masked = match (
         mask::text(raw),
@@ -212,6 +214,17 @@ pub(super) fn masked_text(record: Record<'_>) -> String {
         }
     };
     printable_text(masked.trim_end())
+}
+
+/// The readers take the blanks after a header for part of it, though all but one are the writer's.
+fn with_indentation(text: Range<usize>, raw: &str) -> Range<usize> {
+    let Some(header) = raw.get(..text.start).filter(|_| text.end <= raw.len()) else {
+        return text;
+    };
+    match header.trim_end_matches([' ', '\t']).len() {
+        0 => 0..text.end,
+        length => text.start.min(length + 1)..text.end,
+    }
 }
 
 /// `Warning BackOff pod/web-0: message (x12)`.

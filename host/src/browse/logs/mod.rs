@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `grep`, `sieve` | what is worth parsing and spooling |
 //! | `writer`, `filter`, `runs` | whose a record is, and whether that was asked for |
-//! | `timeline` | the records that were asked for, in order |
+//! | `timeline`, `undated` | the records that were asked for, in order |
 //! | `line` | a record as it is handed out: masked, and in each format |
 //! | `hints` | what there is, when nothing matches |
 
@@ -15,6 +15,7 @@ mod line;
 mod runs;
 mod sieve;
 mod timeline;
+mod undated;
 mod writer;
 
 use std::collections::VecDeque;

@@ -1,12 +1,8 @@
 //! The records of the wanted writers, in the order in which they are printed.
-//!
-//! Undated records come first. Those at the top of a log that has times further down wait for the first of them.
-
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use super::filter::Filter;
 use super::hints::Seen;
+use super::undated::Undated;
 use super::writer::Writer;
 use crate::browse::Selected;
 use crate::order::{Copies, Ordered, Resolved, Round, Source};
@@ -14,9 +10,6 @@ use crate::scan::Block;
 use crate::spool::packed::{Part, Record};
 use crate::time::{Micros, UNDATED};
 use crate::{Error, layout};
-
-/// The memory for undated records that wait. Any more come first, like those of a file without times.
-const WAITING_BYTES: usize = 16 << 20;
 
 /// A record that outlives its round.
 pub(super) struct Held {
@@ -27,6 +20,14 @@ pub(super) struct Held {
 }
 
 impl Held {
+    fn of(event: Resolved<'_>) -> Self {
+        Self {
+            bytes: event.record.bytes().to_vec(),
+            time: event.time,
+            place: event.source,
+        }
+    }
+
     pub(super) fn record(&self) -> Record<'_> {
         Record::at(&self.bytes)
     }
@@ -36,13 +37,10 @@ pub(super) struct Timeline<'a> {
     selected: &'a Selected,
     filter: &'a Filter,
     wants_all_text: bool,
-    window: RangeInclusive<Micros>,
     ordered: Ordered<'a>,
     round: Round,
     copies: Copies,
-    /// By the first time of their source, and its place.
-    waiting: BTreeMap<(Micros, u32), Vec<Held>>,
-    waiting_bytes: usize,
+    undated: Undated<'a>,
     has_found_any: bool,
     /// The writers that were turned down before any was found.
     pub(super) seen: Seen,
@@ -66,12 +64,10 @@ impl<'a> Timeline<'a> {
             selected,
             filter,
             wants_all_text,
-            window: time.window(),
             ordered: Ordered::new(blocks, sources, &selected.spool, time)?.with_copies(),
             round: Round::default(),
             copies: Copies::default(),
-            waiting: BTreeMap::new(),
-            waiting_bytes: 0,
+            undated: Undated::new(&sources.list, filter, time.window()),
             has_found_any: false,
             seen: Seen::default(),
             left_out: 0,
@@ -85,12 +81,12 @@ impl<'a> Timeline<'a> {
         self.ordered.next_round(&mut round)?;
         let mut records = Vec::new();
         if round.is_empty() {
-            self.release((Micros::MAX, u32::MAX), &mut records);
+            self.undated.release_all(&mut records);
             return Ok(Some(records).filter(|records| !records.is_empty()));
         }
         for event in round.events() {
             if self.is_wanted(event) {
-                self.place(event, &mut records);
+                self.undated.place(Held::of(event), &mut records);
             }
         }
         self.round = round;
@@ -118,39 +114,6 @@ impl<'a> Timeline<'a> {
         !self
             .copies
             .is_copy_within_pod(record, time, event.source, source)
-    }
-
-    fn place(&mut self, event: Resolved<'_>, records: &mut Vec<Held>) {
-        let held = Held {
-            bytes: event.record.bytes().to_vec(),
-            time: event.time,
-            place: event.source,
-        };
-        let began = self.selected.sources.list[held.place as usize].began;
-        match began.filter(|_| held.time == UNDATED) {
-            Some(began) if !self.window.contains(&began) => {}
-            Some(began) if self.waiting_bytes < WAITING_BYTES => {
-                self.waiting_bytes += held.bytes.len();
-                self.waiting
-                    .entry((began, held.place))
-                    .or_default()
-                    .push(held);
-            }
-            Some(began) => {
-                let above = self.waiting.remove(&(began, held.place));
-                records.extend(above.into_iter().flatten().chain([held]));
-            }
-            None => {
-                self.release((held.time, held.place), records);
-                records.push(held);
-            }
-        }
-    }
-
-    fn release(&mut self, until: (Micros, u32), records: &mut Vec<Held>) {
-        while let Some(first) = self.waiting.first_entry().filter(|it| *it.key() <= until) {
-            records.extend(first.remove());
-        }
     }
 }
 

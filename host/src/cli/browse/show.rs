@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueHint};
+use clap::{Arg, Args, ValueHint};
 use whydown::Error;
 use whydown::browse::ShowQuery;
 
@@ -21,7 +21,7 @@ Examples:
 SOURCE is a path as any report or `logs -o wide` prints it, or the end of one. A whole path needs no PATH before it.";
 
 #[derive(Args)]
-#[command(override_usage = "whydown show [OPTIONS] PATH... SOURCE:LINE")]
+#[command(override_usage = "whydown show [OPTIONS] PATH... SOURCE:LINE", mut_args = hide_if_idle)]
 pub(crate) struct Show {
     /// The evidence, where `-` is standard input, and then SOURCE:LINE, SOURCE:FIRST-LAST or SOURCE
     #[arg(required = true, value_name = "PATH... SOURCE:LINE", value_hint = ValueHint::AnyPath)]
@@ -39,6 +39,20 @@ pub(crate) struct Show {
     terminal: Terminal,
     #[command(flatten)]
     reading: Reading,
+}
+
+/// Of the options for reading, only the limits bear on a file's lines.
+fn hide_if_idle(option: Arg) -> Arg {
+    let idle = [
+        "since",
+        "until",
+        "year",
+        "timezone",
+        "jobs",
+        "parse_every_line",
+    ];
+    let is_idle = idle.contains(&option.get_id().as_str());
+    option.hide(is_idle)
 }
 
 /// The file on disk that a whole citation begins with.

@@ -53,8 +53,12 @@ fn pods_have_kubectls_columns_and_their_age_at_collection() {
 /// The recording holds both the objects and what the real kubectl printed of them.
 #[test]
 fn a_real_clusters_tables_are_those_of_its_kubectl() {
-    let (space, evidence) = (Workspace::new(), recording("healthy-rollout"));
-    let printed = rows(&space, &format!("show {evidence} kubectl/nodes-pods.txt"));
+    let space = Workspace::new();
+    let packed = std::fs::File::open(recording("healthy-rollout")).unwrap();
+    tar::Archive::new(liblzma::read::XzDecoder::new(packed))
+        .unpack(space.path(""))
+        .unwrap();
+    let printed = rows(&space, "show evidence/kubectl/nodes-pods.txt");
     let without_ages = |row: &str| {
         let is_age = |word: &&str| word.starts_with(char::is_numeric) && word.ends_with(['s', 'm']);
         row.split(' ')
@@ -65,12 +69,26 @@ fn a_real_clusters_tables_are_those_of_its_kubectl() {
     let printed = without_ages(&printed.join(" "));
     let ours = rows(
         &space,
-        &format!("get {evidence} nodes,pods -A -o wide --no-headers"),
+        "get evidence/cluster-info nodes,pods -A -o wide --no-headers",
     );
     assert!(ours.len() > 10);
     for row in ours {
         assert!(printed.contains(&without_ages(&row)), "{row}\n{printed}");
     }
+}
+
+#[test]
+fn a_newer_row_hides_neither_the_fields_nor_the_whole_of_its_object() {
+    let (space, evidence) = (Workspace::new(), recording("healthy-rollout"));
+    let get = |words: &str| rows(&space, &format!("get {evidence} -n kube-system {words}"));
+    let etcd = get("pods -l component=etcd --field-selector spec.hostNetwork=true --show-labels");
+    assert!(
+        etcd.len() == 2 && etcd[1].ends_with("component=etcd,tier=control-plane table"),
+        "{etcd:?}"
+    );
+    assert!(get("pod etcd-cp-1 -o yaml").contains(&"hostNetwork: true".into()));
+    // The file behind that static pod is shown only by name.
+    assert!(get("pod etcd")[1].ends_with("<unknown> manifest"));
 }
 
 #[test]
@@ -256,6 +274,12 @@ fn each_common_kind_has_its_own_cells_and_any_other_its_conditions() {
     for (word, .., row) in cases {
         assert_eq!(rows(&space, &format!("get in {word} --no-headers")), [row]);
     }
+    assert_refusal(
+        &space,
+        "get in ev --since 2024-03-08T13:19:31Z",
+        0,
+        "No resources found",
+    );
     assert_eq!(
         lines(&space, "get in all -o name"),
         [

@@ -180,6 +180,8 @@ fn a_log_that_was_collected_twice_is_printed_once_and_a_twins_is_not_lost() {
         count(&["--pod", "etcd", "-g", "starting an etcd server"]),
         1
     );
+    // One copy of these has no times.
+    assert_eq!(count(&["--pod", "coredns", "-g", "CoreDNS-1"]), 2);
 
     let line = "2024-03-08T10:00:00.123456789Z stdout F ready\n";
     for pod in ["a", "b"] {

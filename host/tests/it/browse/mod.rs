@@ -2,6 +2,7 @@
 
 mod get;
 mod logs;
+mod properties;
 mod secrets;
 mod show;
 

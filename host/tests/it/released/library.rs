@@ -217,3 +217,15 @@ fn shared_library(builder: Builder) -> Builder {
     whydown::serve_compiler();
     builder.compiler_command(["python3", "-m", "compiler"])
 }
+
+fn browsing(analyzer: &Analyzer) -> Result<Report, Error> {
+    use whydown::browse::{Excerpt, GetQuery, LogLine, LogQuery, LogSummary, Objects, ShowQuery};
+
+    let analysis = || analyzer.analysis(["must-gather.tar.gz"]);
+    let (mut logs, mut get) = (LogQuery::default(), GetQuery::default());
+    (logs.skip, logs.limit, get.skip, get.limit) = (100, Some(100), 100, Some(100));
+    let _: LogSummary = analysis().logs(&logs, |_: LogLine| std::ops::ControlFlow::Continue(()))?;
+    let _: Objects = analysis().get(&get)?;
+    let _: Excerpt = analysis().show(&ShowQuery::new("kubelet.log:7"))?;
+    analysis().with_surroundings().run()
+}

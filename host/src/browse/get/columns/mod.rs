@@ -138,6 +138,7 @@ impl Cell {
             Text(path) => view.or(path, ""),
             Maybe(path) => view.or(path, NONE),
             Count(path) => view.or(path, "0"),
+            Ratio(..) if view.is_unknown("/status") => UNKNOWN.into(),
             Ratio(part, whole) => format!("{}/{}", view.number(part), view.or(whole, "1")),
             Age(path) => view.age(path),
             Condition(kind) => view

@@ -47,7 +47,7 @@ fn is_serving(container: &View<'_>) -> bool {
     container.at("/ready") == true && container.has("/state/running")
 }
 
-/// The statuses of the containers that count: until the pod is initialized, the init containers so far.
+/// The containers whose restarts count: until the pod is initialized, the init containers so far.
 fn counted<'a>(pod: &View<'a>) -> Vec<View<'a>> {
     let init = pod.each("/status/initContainerStatuses");
     match blocking(pod) {
@@ -63,12 +63,18 @@ fn ready(pod: &View<'_>) -> String {
         .each("/spec/initContainers")
         .filter(|it| it.text("/restartPolicy") == "Always");
     let all = pod.each("/spec/containers").count() + sidecars.count();
-    if all == 0 {
+    if all == 0 || pod.is_unknown("/status") {
         return UNKNOWN.into();
     }
+    let sidecars = pod
+        .each("/status/initContainerStatuses")
+        .filter(|it| is_sidecar(pod, it));
+    let others = pod
+        .each("/status/containerStatuses")
+        .filter(|_| is_initialized(pod));
     format!(
         "{}/{all}",
-        counted(pod).into_iter().filter(is_serving).count()
+        sidecars.chain(others).filter(is_serving).count()
     )
 }
 
@@ -143,6 +149,9 @@ fn status_of_containers(pod: &View<'_>) -> Option<String> {
 }
 
 fn restarts(pod: &View<'_>) -> String {
+    if pod.is_unknown("/status") {
+        return UNKNOWN.into();
+    }
     let containers = counted(pod);
     let count = (containers.iter()).fold(0, |sum: i64, it| {
         sum.saturating_add(it.number("/restartCount"))
