@@ -200,7 +200,7 @@ pub(crate) fn get(query: &GetQuery, select: Select<'_>) -> Result<Objects, Error
     }
     if found.outdated > 0 {
         notes.push(format!(
-            "A later printout shows {} too. Without -o, that is what is listed.",
+            "The evidence has a later printout of {}; leave out -o to see that.",
             counted(found.outdated, "object")
         ));
     }

@@ -78,7 +78,10 @@ pub(super) fn none_found(
         let written = earlier.filter(|(source, _)| source.format != Format::Empty);
         let pods = written.filter_map(|(source, _)| source.identity.pod.as_deref());
         notes.push(match listing(BTreeSet::from_iter(pods)).as_str() {
-            "" => "Nothing from a container's earlier run was collected.".into(),
+            "" => {
+                "Nothing from a container's earlier run was collected; leave out -p for its latest."
+                    .into()
+            }
             pods => format!("Pods with logs of an earlier run: {pods}."),
         });
     }

@@ -129,7 +129,8 @@ pub(crate) fn logs(
     if page.matched == 0 && query.tail != Some(0) {
         summary.notes = hints::none_found(query, &filter, &selected, &timeline.seen);
     }
-    if timeline.left_out > 0 && flow.is_continue() {
+    // Undated lines come first, so a full tail lacks none of them.
+    if timeline.left_out > 0 && flow.is_continue() && query.tail != Some(summary.shown) {
         summary.notes.push(format!(
             "Left out: {} without a time, in files that are no logs. --all and --grep include them.",
             counted(timeline.left_out, "line")

@@ -25,7 +25,7 @@ fn a_slow_copy_is_analyzed_once_it_is_whole() {
     drain(&workspace, &mut running, "marker");
     assert_eq!(
         report(&workspace, "case.gz"),
-        workspace.analyze(&["inbox/case.gz"])
+        workspace.analyze(&["inbox/case.gz", "-o", "page.html"])
     );
     // On a busy machine the copy may really have stalled.
     if longest_pause < Duration::from_secs(1) {

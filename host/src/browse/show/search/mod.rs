@@ -1,17 +1,18 @@
 //! Finds the one file that a citation means, or says why there is none.
 
+mod events;
+mod refusals;
+
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
 use super::citation::{Citation, Fit, names};
 use super::cursor::Cursor;
 use super::files::{Omissions, Seeker};
 use super::{Excerpt, ShowQuery};
-use crate::browse::words::{counted, cut, printable_text};
-use crate::names::suggestion;
 use crate::report::{Problem, ProblemKind};
 use crate::scan::event_file::EventFile;
-use crate::{Error, Event, EventKind, Limits, mask, sanitize};
+use crate::{Error, Limits, sanitize};
 
 /// How much is shown of a file that is named without a line.
 const UNCITED_LINES: u64 = 10_000;
@@ -129,55 +130,6 @@ impl<'a> Search<'a> {
         outcome
     }
 
-    /// An events file stands for the files that it was made from, and has those of their lines that became events.
-    fn read_events(&mut self, reader: &mut dyn Read) -> io::Result<()> {
-        let mut files = BTreeMap::<String, Option<BTreeMap<u64, String>>>::new();
-        let mut reader = BufReader::new(reader);
-        let mut json = Vec::new();
-        while (&mut reader)
-            .take(self.longest_line as u64)
-            .read_until(b'\n', &mut json)?
-            > 0
-        {
-            let event: Event = serde_json::from_slice(&json).unwrap_or_default();
-            json.clear();
-            if event.source.is_empty() || event.kind == EventKind::Sample && event.raw.is_empty() {
-                continue;
-            }
-            let fits = || {
-                self.citation
-                    .fit(&event.source, 0, false)
-                    .map(|_| BTreeMap::new())
-            };
-            if let Some(lines) = files.entry(event.source.clone()).or_insert_with(fits) {
-                let raw = if event.raw.is_empty() {
-                    &event.message
-                } else {
-                    &event.raw
-                };
-                let masked = mask::text(raw);
-                let numbered = (event.line..=self.last).zip(masked.split('\n'));
-                let wanted = numbered.filter(|(number, _)| *number >= self.first);
-                lines.extend(wanted.map(|(number, line)| (number, printable_text(line))));
-            }
-        }
-        for (path, found) in files {
-            if self.consider(&sanitize(&path), 0)
-                && let Some(mut found) = found
-            {
-                let last = found.keys().next_back().copied().unwrap_or_default();
-                let lines =
-                    (self.first..=last).map(|number| found.remove(&number).unwrap_or_default());
-                self.candidates.push(Candidate {
-                    path: sanitize(&path),
-                    lines: lines.collect(),
-                    too_few: None,
-                });
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn conclude(mut self, omissions: Omissions) -> Result<Excerpt, Error> {
         self.problems.extend(omissions.problems.iter().cloned());
         // A report's paths begin at the shared folder. Any other end of a path may as well mean a deeper file.
@@ -224,63 +176,6 @@ impl<'a> Search<'a> {
             notes,
             problems: self.problems,
         }
-    }
-
-    fn none_fits(&self, omissions: &Omissions) -> Vec<String> {
-        let (source, file) = (self.citation.source, self.citation.file());
-        let fits = |path: &str| self.citation.fit(path, 0, false).is_some();
-        if let Some(unread) = omissions.unread.iter().find(|it| fits(&it.path)) {
-            return vec![format!("{} is not read: {}", unread.path, unread.reason)];
-        }
-        let hint = match self.files.get(file) {
-            _ if source.is_empty() => return vec!["name the file too, as SOURCE:LINE".into()],
-            Some(path) => format!("; one of that name is {path}"),
-            None => suggestion(file, self.files.keys().map(String::as_str)),
-        };
-        vec![format!("the input has no file `{source}`{hint}")]
-    }
-
-    fn past_the_end(&self) -> Vec<String> {
-        let (line, _) = self.citation.lines.unwrap_or_default();
-        let describe = |it: &Candidate| match it.too_few {
-            Some(lines) if lines < line => {
-                format!(
-                    "line {line} is past the end of {}, which has {}",
-                    it.path,
-                    counted(lines, "line")
-                )
-            }
-            _ => format!("line {line} of {} cannot be read", it.path),
-        };
-        self.candidates.iter().map(describe).collect()
-    }
-
-    /// Each with the cited line, by which the user can tell the one that was quoted.
-    fn several_fit(&self, long_enough: &[usize]) -> Vec<String> {
-        let line = self.citation.lines.map(|(line, _)| line);
-        let place = line.map(|line| format!(":{line}")).unwrap_or_default();
-        let read = long_enough
-            .iter()
-            .map(|at| &self.candidates[*at])
-            .map(|it| {
-                let text = line.and_then(|line| it.lines.get((line - self.first) as usize));
-                (it.path.as_str(), text)
-            });
-        let mut all: Vec<_> = read.collect();
-        all.sort();
-        all.extend(self.others.iter().map(|(_, path)| (path.as_str(), None)));
-        let (source, count) = (self.citation.source, all.len());
-        let mut message = vec![format!(
-            "`{source}` is ambiguous: it fits {count} files. Give more of the path:"
-        )];
-        for (path, text) in all.into_iter().take(MOST_CANDIDATES) {
-            message.push(format!("  {path}{place}"));
-            message.extend(text.map(|text| format!("      {}", cut(text.trim(), 120))));
-        }
-        if count > MOST_CANDIDATES {
-            message.push(format!("  and {} more", count - MOST_CANDIDATES));
-        }
-        message
     }
 }
 
