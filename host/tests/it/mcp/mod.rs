@@ -7,8 +7,8 @@ mod queries;
 use serde_json::json;
 
 use self::client::Client;
-use crate::common::Workspace;
 use crate::common::live::{PACK, nfs, write_endless};
+use crate::common::{Workspace, repository};
 
 const LOG: &str = "Error from server: etcdserver: request timed out\n";
 
@@ -73,6 +73,24 @@ fn the_users_plugins_and_config_apply_as_they_are_at_each_call() {
     workspace.write(".config/whydown/config.toml", "skip = ['storage']\n");
     let report = client.call("analyze", json!({"path": "."})).unwrap();
     assert!(!report.contains("The NFS server filer does"), "{report}");
+}
+
+#[test]
+fn an_accepted_cause_of_an_alarm_still_leads() {
+    let workspace = Workspace::new();
+    for name in ["etcd.log", "install-config.yaml"] {
+        let example = repository("examples/evidence/single-node-etcd").join(name);
+        workspace.write(&format!("root/{name}"), std::fs::read(example).unwrap());
+    }
+    let rule = "bootstrap-teardown/member-orphaned";
+    let config = format!("[[accept]]\nrule = '{rule}'\nreason = 'known'\n");
+    workspace.write(".config/whydown/config.toml", config);
+    let report = Client::start(&workspace)
+        .call("analyze", json!({"path": "."}))
+        .unwrap();
+    let (opening, _) = report.split_once("\n\n").unwrap();
+    holds(opening, "Verdict: fault\nFirst root cause");
+    holds(opening, rule);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
-use whydown::report::Report;
+use whydown::report::{Report, State};
 use whydown::{Format, RenderOptions};
 
 use super::{Answer, Call, Tool, window};
@@ -52,7 +52,7 @@ impl Tool for Analyze {
 }
 
 fn opening(report: &Report) -> String {
-    let cause = match report.roots().find(|root| root.is_alarm()) {
+    let cause = match report.roots().find(|root| root.state == State::Ongoing) {
         Some(root) if root.symptom_only => {
             format!(
                 "The cause is not determined. First symptom: {} [{}]\n",
