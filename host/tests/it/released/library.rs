@@ -229,3 +229,12 @@ fn browsing(analyzer: &Analyzer) -> Result<Report, Error> {
     let _: Excerpt = analysis().show(&ShowQuery::new("kubelet.log:7"))?;
     analysis().with_surroundings().run()
 }
+
+fn triage(builder: Builder, before: &Report, after: &Report) -> (Builder, Report, usize) {
+    let known = whydown::Accept::new("certs/expired", "known").subject("node", "a");
+    let diff = whydown::report::Diff::between(before, after);
+    let _: Report = whydown::Anonymizer::default().report(before);
+    let _: bool = RenderOptions::default().brief;
+    let builder = builder.accept(known.until("2027-06-30"));
+    (builder, after.anonymized(), diff.new_alarms().count())
+}
