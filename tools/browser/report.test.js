@@ -65,7 +65,7 @@ for (const [screen, options] of Object.entries({ laptop: { viewport: { width: 12
         h1: "gather-2024-05-01.tar.gz",
         ".cluster": "2 of 3 nodes Ready",
         ".headline": "too slow for etcd",
-        "#proof mark": "sync duration",
+        "#proof pre mark": "sync duration",
         "#first-step": "Measure the disk",
       };
       for (const [part, text] of Object.entries(parts)) {

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use serde::Serialize;
 
 use super::{Case, CaseStatus};
-use crate::render;
 use crate::report::{Report, SCHEMA};
+use crate::{Error, OutputFile, render};
 
 /// Lists cases, and groups them by their first ongoing root cause: "14 hit this, 3 hit that".
 ///
@@ -127,6 +128,19 @@ impl CaseIndex {
             causes,
             damaged: &self.damaged,
         })
+    }
+
+    /// To `index.html` and `index.json`, in that order.
+    pub(super) fn write_to(&self, [html, json]: &[OutputFile; 2]) -> Result<(), Error> {
+        let began = Instant::now();
+        html.write(&self.to_html())?;
+        json.write(&self.to_json())?;
+        tracing::debug!(
+            cases = self.cases.len(),
+            millis = began.elapsed().as_millis(),
+            "wrote the index"
+        );
+        Ok(())
     }
 
     /// Faults first, and the commonest of them first.

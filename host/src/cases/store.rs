@@ -91,9 +91,8 @@ impl CaseStore {
     /// If they cannot be written.
     pub fn write_index(&mut self) -> Result<(), Error> {
         if self.is_index_stale {
-            let [html, json] = outputs(&self.folder, INDEX, self.replace)?;
-            html.write(&self.index.to_html())?;
-            json.write(&self.index.to_json())?;
+            self.index
+                .write_to(&outputs(&self.folder, INDEX, self.replace)?)?;
             self.is_index_stale = false;
         }
         Ok(())

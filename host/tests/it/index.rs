@@ -133,6 +133,26 @@ fn what_is_not_listed_is_named_and_damage_gives_status_3() {
     assert!(before == snapshot(&space.path("site")));
 }
 
+#[cfg(unix)]
+#[test]
+fn links_add_no_case_and_only_a_lost_report_is_damage() {
+    let space = Workspace::new();
+    space.write("in/a.json", SLOW_DISK);
+    let link = |target, name| std::os::unix::fs::symlink(target, space.path(name)).unwrap();
+    link("a.json", "in/latest.json");
+    link(".", "in/loop");
+    link("gone", "in/kubelet.log");
+    let run = space.run(&["index", "in", "--out", "site"]);
+    assert_eq!((run.status, &*run.stderr), (0, ""));
+    assert_eq!(listed(&space, "site"), ["a"]);
+    link("gone", "in/b.json");
+    let run = space.run(&["index", "in", "--out", "site"]);
+    assert!(
+        run.status == 3 && run.stderr.contains("in/b.json"),
+        "{run:#?}"
+    );
+}
+
 #[test]
 fn another_run_follows_the_reports_and_lists_none_twice() {
     for out in [".", "site", "a"] {

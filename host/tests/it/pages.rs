@@ -16,6 +16,15 @@ fn page_of(report: &Value) -> String {
     readable(&report.render(Format::Html, &RenderOptions::default()))
 }
 
+/// Their ids are the numbers from 0.
+fn add_copies(report: &mut Value, mut finding: Value, count: usize) {
+    let findings = report["findings"].as_array_mut().unwrap();
+    for id in 0..count {
+        finding["id"] = id.to_string().into();
+        findings.push(finding.clone());
+    }
+}
+
 fn readable(page: &str) -> String {
     page.replace("&#x2f;", "/").replace("&#x27;", "'")
 }
@@ -117,13 +126,7 @@ fn surrounding_lines_are_numbered_and_give_way_before_any_finding_does() {
 
     let mut wordy = report["findings"][1].clone();
     wordy["evidence"][0]["after"] = vec!["x".repeat(1_000); 20].into();
-    for id in 0..150 {
-        wordy["id"] = id.to_string().into();
-        report["findings"]
-            .as_array_mut()
-            .unwrap()
-            .push(wordy.clone());
-    }
+    add_copies(&mut report, wordy, 150);
     let page = page_of(&report);
     assert!(page.len() < 2_000_000 && page.contains("lines are left out"));
     assert!(page.contains(r#"data-line="810""#) && page.contains(r#"id="finding-149""#));
@@ -139,13 +142,7 @@ fn the_page_of_a_huge_analysis_stays_under_2_mb_and_says_what_it_left_out() {
     let mut wordy = report["findings"][0].clone();
     wordy["evidence"][0]["text"] = "<".repeat(3_000).into();
     wordy["evidence"] = vec![wordy["evidence"][0].clone(); 2].into();
-    for id in 0..300 {
-        wordy["id"] = id.to_string().into();
-        report["findings"]
-            .as_array_mut()
-            .unwrap()
-            .push(wordy.clone());
-    }
+    add_copies(&mut report, wordy, 300);
     let page = page_of(&report);
     assert!(page.len() < 2_000_000, "{} bytes", page.len());
     assert!(page.contains("20,000 files") && page.contains("more files left out"));

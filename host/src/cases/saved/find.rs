@@ -59,11 +59,9 @@ pub(super) fn reports(folders: &[PathBuf]) -> (Vec<Found>, Vec<Unlisted>) {
             let path = match entry {
                 Ok(entry) if is_json(&entry) => entry.into_path(),
                 Ok(_) => continue,
-                // What a loop leads to is found by its other path.
-                Err(error) if error.loop_ancestor().is_some() => continue,
                 Err(error) => {
                     let path = error.path().unwrap_or(folder);
-                    unlisted.extend(error.io_error().map(|it| Unlisted::damaged(path, it)));
+                    unlisted.extend(gap(path, &error));
                     continue;
                 }
             };
@@ -82,10 +80,21 @@ pub(super) fn reports(folders: &[PathBuf]) -> (Vec<Found>, Vec<Unlisted>) {
     (found, unlisted)
 }
 
+/// Evidence is full of links that lead nowhere, or round in a loop. Those hide no report, unless one is named like it.
+fn gap(path: &Path, error: &walkdir::Error) -> Option<Unlisted> {
+    let cause = error.io_error()?;
+    let is_dead_link = path.is_symlink() && !path.exists();
+    (!is_dead_link || has_json_name(path)).then(|| Unlisted::damaged(path, cause))
+}
+
+fn has_json_name(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("json"))
+}
+
 /// A file that was named itself may have any name.
 fn is_json(entry: &DirEntry) -> bool {
-    let extension = entry.path().extension().unwrap_or_default();
-    entry.file_type().is_file() && (entry.depth() == 0 || extension.eq_ignore_ascii_case("json"))
+    entry.file_type().is_file() && (entry.depth() == 0 || has_json_name(entry.path()))
 }
 
 fn content(path: &Path) -> io::Result<Content> {

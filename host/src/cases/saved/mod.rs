@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use self::find::Found;
 use super::receipt::Receipts;
-use super::{Case, CaseIndex, names, store};
+use super::{CaseIndex, names, store};
 use crate::mask::sanitize;
 use crate::{Error, Replace};
 
@@ -106,7 +106,7 @@ impl CaseIndex {
         };
         let named = find::names(&found).into_par_iter().zip(&found);
         let placed = named.map(|(name, file): (String, &Found)| site.place(&name, file));
-        let mut cases = Vec::<Case>::new();
+        let mut cases = Vec::new();
         for outcome in placed.collect::<Result<Vec<_>, Error>>()? {
             match outcome {
                 Ok(case) => cases.push(case),
@@ -123,8 +123,7 @@ impl CaseIndex {
             let mut index = Self::from_iter(cases);
             let damaged = indexed.unlisted.iter().filter_map(Unlisted::damaged_name);
             index.damaged = damaged.collect();
-            html.write(&index.to_html())?;
-            json.write(&index.to_json())?;
+            index.write_to(&[html, json])?;
         }
         Ok(indexed)
     }

@@ -11,6 +11,8 @@ use crate::report::Evidence;
 
 /// On each side of a quote.
 const MOST_LINES: usize = 20;
+/// The whole path is in the command below it.
+const LOCATION_COLUMNS: usize = 72;
 /// On the first screen, a longer line gives way to its gist.
 const LONGEST_AT_A_GLANCE: usize = 140;
 
@@ -49,7 +51,7 @@ impl<'a> Quote<'a> {
         let after = Vec::from_iter(after.take(lines).map(|(at, it)| (at, it.as_str())));
         let (text, gist) = (quote.text.trim(), words::gist(quote));
         Self {
-            location: paths.location(quote, usize::MAX),
+            location: paths.location(quote, LOCATION_COLUMNS),
             note: &quote.note,
             time: quote.time.map(|time| words::period(time, time)),
             line: quote.line,
