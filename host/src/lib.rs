@@ -32,6 +32,7 @@ mod quotes;
 pub mod report;
 mod stamp;
 mod time;
+mod words;
 
 // The stages. Each imports only those above it.
 mod parse;
@@ -46,13 +47,13 @@ mod scan;
 
 mod order;
 
+pub mod browse;
+
 mod chain;
 
 mod plugin;
 
 mod render;
-
-pub mod browse;
 
 mod output;
 

@@ -1,5 +1,26 @@
 //! Small judgements about names.
 
+/// How the names of systemd's units end.
+pub(crate) const UNIT_TYPES: [&str; 10] = [
+    "service",
+    "socket",
+    "mount",
+    "automount",
+    "target",
+    "timer",
+    "path",
+    "scope",
+    "slice",
+    "swap",
+];
+/// What Kubernetes makes the random parts of names from: no vowels, and nothing that looks like one.
+pub(crate) const RANDOM_LETTERS: &str = "bcdfghjklmnpqrstvwxz2456789";
+
+/// Any number of machines call themselves so.
+pub(crate) fn is_localhost(name: &str) -> bool {
+    short_host(name) == "localhost"
+}
+
 /// A host name without its domain. An address stays whole.
 pub(crate) fn short_host(name: &str) -> &str {
     match name.split_once('.') {
@@ -8,11 +29,16 @@ pub(crate) fn short_host(name: &str) -> &str {
     }
 }
 
-/// Whether it has only the characters that Kubernetes makes up suffixes of: no vowels, and nothing that looks like one.
+/// Whether it has only [`RANDOM_LETTERS`].
 pub(crate) fn is_generated(suffix: &str) -> bool {
-    suffix
-        .bytes()
-        .all(|it| b"bcdfghjklmnpqrstvwxz2456789".contains(&it))
+    suffix.chars().all(|it| RANDOM_LETTERS.contains(it))
+}
+
+/// The file that a source is, or the archive that holds it.
+pub(crate) fn on_disk(source: &str) -> &str {
+    source
+        .split_once("!/")
+        .map_or(source, |(archive, _)| archive)
 }
 
 /// What stands for the folders that a shortened path leaves out.

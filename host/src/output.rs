@@ -52,14 +52,10 @@ enum Occupant {
     Stream,
     Report,
     Events,
-    Bundle,
     Foreign,
 }
 
 impl OutputFile {
-    /// The comment in the gzip header of a bundle that whydown wrote. One that someone has packed again lacks it.
-    pub const BUNDLE_COMMENT: &'static str = "whydown bundle";
-
     /// Checks what is at `path`.
     ///
     /// # Errors
@@ -68,7 +64,8 @@ impl OutputFile {
         Self::checked(path.into(), replace, false)
     }
 
-    /// As [`new`](Self::new), for a bundle of evidence. Only its owner may read it, and only a bundle is its own kind.
+    /// As [`new`](Self::new), for a bundle of evidence. Only its owner may read it. Evidence cannot be made again, so
+    /// an earlier bundle is as foreign as any other file.
     ///
     /// # Errors
     /// As for [`new`](Self::new).
@@ -194,9 +191,7 @@ impl OutputFile {
         match fs::metadata(&self.path) {
             Ok(metadata) if metadata.is_dir() => Err(io::Error::other("it is a folder")),
             Ok(metadata) if metadata.len() == 0 => Ok(Occupant::Nothing),
-            Ok(_) if self.is_bundle => {
-                Ok(recognise_bundle(&self.path).unwrap_or(Occupant::Foreign))
-            }
+            Ok(_) if self.is_bundle => Ok(Occupant::Foreign),
             Ok(_) => Ok(File::open(&self.path)
                 .and_then(recognise)
                 .unwrap_or(Occupant::Foreign)),
@@ -249,17 +244,6 @@ fn recognise(mut file: impl Read + Seek) -> io::Result<Occupant> {
     } else {
         Occupant::Report
     })
-}
-
-fn recognise_bundle(path: &Path) -> io::Result<Occupant> {
-    let packed = flate2::read::GzDecoder::new(File::open(path)?);
-    let comment = packed.header().and_then(flate2::GzHeader::comment);
-    Ok(
-        match comment == Some(OutputFile::BUNDLE_COMMENT.as_bytes()) {
-            true => Occupant::Bundle,
-            false => Occupant::Foreign,
-        },
-    )
 }
 
 /// Whether someone has written below a report that is JSON or markup.

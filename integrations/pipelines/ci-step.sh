@@ -8,7 +8,7 @@
 set -euo pipefail
 
 artifacts=${ARTIFACT_DIR:-artifacts}
-mkdir -p -- "$artifacts"
+mkdir -p -- "$artifacts" || exit 2
 
 exec "${WHYDOWN:-whydown}" analyze --output="$artifacts/junit_whydown.xml" \
     --output="$artifacts/whydown."{json,md,html} "$@"

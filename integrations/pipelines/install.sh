@@ -23,7 +23,7 @@ elif is_release && gh release download "$tag" --repo "$ACTION_REPOSITORY" --dir 
 else
     echo "No released binary fits this version of the Action, so it is built. That takes several minutes."
     # Away from the workspace, whose Rust toolchain and Cargo settings are another project's.
-    (cd "$checkout" && cargo build --locked --release --bin whydown --target-dir target)
+    (cd "$checkout" && env -u GH_TOKEN cargo build --locked --release --bin whydown --target-dir target)
     program=$checkout/target/release/whydown
 fi
 

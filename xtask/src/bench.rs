@@ -68,10 +68,7 @@ pub(crate) fn run(paths: &[String]) -> Result<()> {
 
 impl Bench {
     fn whydown(&self) -> Command {
-        let mut command = Command::new(&self.whydown);
-        // Only the built-in plugins, whatever the user has installed.
-        command.env("XDG_CONFIG_HOME", &self.folder);
-        command
+        crate::isolated(&self.whydown)
     }
 
     fn analyze(&self, input: &Path) -> Command {
@@ -193,13 +190,12 @@ impl Bench {
 
     /// As GNU time reports it.
     fn peak_megabytes(&self, input: &Path) -> Option<u64> {
-        let mut timed = Command::new("/usr/bin/time");
+        let mut timed = crate::isolated(Path::new("/usr/bin/time"));
         timed
             .args(["-f", "%M"])
             .arg(&self.whydown)
             .arg("analyze")
-            .arg(input)
-            .env("XDG_CONFIG_HOME", &self.folder);
+            .arg(input);
         let kibibytes: u64 = String::from_utf8(timed.output().ok()?.stderr)
             .ok()?
             .lines()

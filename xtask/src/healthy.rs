@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
@@ -40,13 +39,13 @@ pub(crate) fn run(paths: &[String]) -> Result<()> {
 
 /// The plugin traces each template as it concludes. Of several conclusions, the last counts.
 fn templates(whydown: &Path, path: &str) -> Result<BTreeMap<String, char>> {
-    let output = Command::new(whydown)
+    let output = crate::isolated(whydown)
         .args(["analyze", path, "--only", "general", "--trace", "general"])
         .output()
         .with_context(|| format!("cannot run {}", whydown.display()))?;
     let trace = String::from_utf8_lossy(&output.stderr);
     ensure!(
-        output.status.code() != Some(2),
+        matches!(output.status.code(), Some(0 | 1 | 3)),
         "{path}: {}",
         trace.lines().last().unwrap_or_default()
     );

@@ -54,6 +54,15 @@ fn whydown() -> Result<PathBuf> {
     Ok(root().join("target/release/whydown"))
 }
 
+/// A command that reads neither the developer's config file nor their plugins.
+fn isolated(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command
+        .env("XDG_CONFIG_HOME", root().join("target/no-config"))
+        .env_remove("WHYDOWN_CONFIG");
+    command
+}
+
 fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().display().to_string();
     let status = command

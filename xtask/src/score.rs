@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Output;
 
 use anyhow::{Context, Result, ensure};
 use whydown_labels::{Judge, Labels, Quote, Report};
@@ -78,7 +78,7 @@ fn score_case(whydown: &Path, case: &Path, score: &mut Score) -> Result<Vec<Stri
     let labels = Labels::parse(&fs::read_to_string(case.join(LABELS))?).context(LABELS)?;
     // From inside, because the case's own name may give the answer away.
     let run = |arguments: &[&str]| -> Result<Output> {
-        let mut command = Command::new(whydown);
+        let mut command = crate::isolated(whydown);
         let output = command
             .args(arguments)
             .current_dir(case.join("input"))
@@ -86,13 +86,19 @@ fn score_case(whydown: &Path, case: &Path, score: &mut Score) -> Result<Vec<Stri
         output.context("cannot run whydown in its input folder")
     };
     let analysis = run(&["analyze", ".", "--format", "json"])?;
-    let is_green = analysis.status.success();
-    score.not_green.add(labels.is_broken().then_some(!is_green));
-    score.clear.add(labels.is_healthy().then_some(is_green));
+    // A crash is not green, and yet no answer.
+    let is_flagged = matches!(analysis.status.code(), Some(1 | 3));
+    score
+        .not_green
+        .add(labels.is_broken().then_some(is_flagged));
+    score
+        .clear
+        .add(labels.is_healthy().then_some(analysis.status.success()));
 
     let complaint = || String::from_utf8_lossy(&analysis.stderr).trim().to_owned();
-    let report =
-        Report::parse(&String::from_utf8_lossy(&analysis.stdout)).with_context(complaint)?;
+    let report = Report::parse(&String::from_utf8_lossy(&analysis.stdout))
+        .inspect_err(|_| score.line_shown.add(labels.names_a_line().then_some(false)))
+        .with_context(complaint)?;
     let cited_line = |quote: &Quote| {
         let place = format!("{}:{}", quote.source, quote.line);
         let shown = run(&["show", ".", &place, "-C", "0"]).map(|output| output.stdout);

@@ -24,13 +24,7 @@ pub(super) fn require_text(sources: &[Scanned], harvest: &Harvest) -> Result<(),
     {
         return Ok(());
     }
-    let problems = harvest.problems.iter().map(|problem| {
-        format!(
-            "{}: {}",
-            problem.source.as_deref().unwrap_or("input"),
-            problem.message
-        )
-    });
+    let problems = harvest.problems.iter().map(ToString::to_string);
     let unread = harvest
         .unread
         .iter()

@@ -54,14 +54,19 @@ impl Baseline {
         })?;
         let mut claims = results.conclusions.claims;
         claims.retain(|claim| claim.is_fallback);
-        let named = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(", ");
-        let mut remarks = vec![format!(
-            "Errors that the baseline {named} also shows are harmless, unless a rule knows them."
-        )];
+        // A report may be published, and its paths are then those of its own evidence alone.
+        let mut remarks = vec![
+            "Errors that the baseline also shows are harmless, unless a rule knows them."
+                .to_owned(),
+        ];
         remarks.extend(harvest.problems.iter().map(|problem| {
-            let path = problem.source.as_deref().unwrap_or(&named);
+            let file = problem
+                .source
+                .as_deref()
+                .and_then(|path| path.rsplit('/').next());
+            let file = file.map(|file| format!("{file}: ")).unwrap_or_default();
             format!(
-                "Part of the baseline was not read: {path}: {}",
+                "Part of the baseline was not read: {file}{}",
                 problem.message
             )
         }));
@@ -72,11 +77,16 @@ impl Baseline {
         })
     }
 
-    /// Leaves out the fallbacks that the good run has too.
+    /// Leaves out the fallbacks that the good run has too, in the same namespace and no milder.
     pub(super) fn hide_in(&self, conclusions: &mut Conclusions) {
         let is_known = |claim: &Claim| {
             let mut known = self.claims.iter();
-            known.any(|good| good.rule == claim.rule && good.title == claim.title)
+            known.any(|good| {
+                (&good.rule, &good.title) == (&claim.rule, &claim.title)
+                    && good.subjects.get("namespace") == claim.subjects.get("namespace")
+                    && good.severity >= claim.severity
+                    && (good.is_claimed() || !claim.is_claimed())
+            })
         };
         conclusions.claims.retain(|claim| !is_known(claim));
     }

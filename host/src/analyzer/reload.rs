@@ -72,10 +72,7 @@ impl Reloader {
         let known = self.analyzer.load_failures();
         let mut failures = analyzer.load_failures().iter();
         match failures.find(|failure| known.iter().all(|known| known.path != failure.path)) {
-            Some(failure) => Err(Error::Configuration(format!(
-                "plugin {} was not loaded: {}",
-                failure.name, failure.cause
-            ))),
+            Some(failure) => Err(Error::Configuration(failure.to_string())),
             None => Ok(analyzer),
         }
     }

@@ -118,7 +118,7 @@ impl Dictionary {
 
     /// Replaces this text, also as systemd escapes it and with dashes for its dots.
     pub(super) fn spell(&mut self, real: &str, stand_in: &str) {
-        if self.spellings.contains_key(real) || real == stand_in {
+        if real.is_empty() || real == stand_in || self.spellings.contains_key(real) {
             return;
         }
         self.searcher.take();

@@ -15,6 +15,8 @@ const LIKELY_ENDINGS: &str = "local lan internal intranet intra corp home privat
     systems network services tools work company solutions digital global group team space zone host ninja arpa aws";
 const EXTENSIONS: &str = "go sh py rs rb js ts md so ko gz xz db tf pb cc mk el fc id ip ns ok rc sa log txt json yaml \
     yml toml conf crt key pem sock service socket mount slice scope target timer tar zip html";
+/// The extensions that end a domain name where no file is meant.
+const COUNTRIES: &str = "sh py rs md so tf cc mk id sa";
 /// Under a country, these are not yet anyone's own: `acme.co.uk`.
 const SECOND_LEVELS: &str = "co com org net ac edu gov go or ne gob gouv";
 /// Packages and labels that begin with a domain written backwards.
@@ -73,6 +75,10 @@ fn domain_in(dotted: &str) -> Option<String> {
 
 pub(super) fn is_extension(label: &str) -> bool {
     is_in(EXTENSIONS, label)
+}
+
+pub(super) fn is_also_a_country(extension: &str) -> bool {
+    is_in(COUNTRIES, extension)
 }
 
 pub(super) fn is_ending(label: &str) -> bool {

@@ -41,6 +41,9 @@ pub(super) struct Learner<'a> {
 impl Learner<'_> {
     /// A name of which the report itself says what it is.
     pub(super) fn name(&mut self, kind: Kind, name: &str) {
+        if kind == Kind::Cluster {
+            self.pieces_of_a_context(name);
+        }
         let name = fold(name.trim_end_matches(['.', '-']));
         match kind {
             Kind::Host => self.host(&name),
@@ -49,6 +52,14 @@ impl Learner<'_> {
             Kind::Id => self.dictionary.add(kind, &name),
             Kind::InfraId => self.infra_id(&name),
             _ => self.word(kind, &name),
+        }
+    }
+
+    /// A kubeconfig's context joins several names, as in `admin@east` and `gke_acme_europe-west1_east`.
+    fn pieces_of_a_context(&mut self, context: &str) {
+        let pieces = context.split(['@', '/', ':', '_']).map(fold);
+        for piece in pieces.filter(|piece| piece.len() > SHORTEST_WORD && !is_plain(piece)) {
+            self.word(Kind::Cluster, &piece);
         }
     }
 
@@ -97,7 +108,16 @@ impl Learner<'_> {
         let spelled = clue.name.trim_end_matches(['.', '-']);
         let name = fold(spelled);
         let labels = Vec::from_iter(name.split('.'));
+        let is_in_a_url = clue.around[0].starts_with("://");
         match clue.kind {
+            Kind::Host
+                if is_in_a_url
+                    && labels
+                        .last()
+                        .is_some_and(|it| domains::is_also_a_country(it)) =>
+            {
+                self.domain(&name);
+            }
             // A Service with its namespace, or a file, cannot be told from a host with a domain of one label.
             Kind::Host
                 if labels.len() == 2
@@ -129,7 +149,9 @@ impl Learner<'_> {
         let (short, domain) = name.split_once('.').unwrap_or((name, ""));
         let is_an_address = name.contains(':') || !name.contains(char::is_alphabetic);
         let is_a_service = domain.split('.').any(|label| label == "svc");
-        if is_an_address || vocabulary::is_public(name) {
+        // Kubespray, for one, puts the nodes in the cluster's own domain.
+        let is_a_node = self.nodes.contains(short) || domain == "cluster.local";
+        if is_an_address || (vocabulary::is_public(name) && !is_a_node) {
             return;
         }
         let is_named_for_its_use = !domain.is_empty() && short.split('-').all(is_word);

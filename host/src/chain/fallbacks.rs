@@ -21,7 +21,7 @@ pub(super) fn sift(claims: Vec<Claim>, skipped: &[Claim], aliases: &Aliases) -> 
     let (mut fallbacks, mut kept): (Vec<_>, Vec<_>) =
         claims.into_iter().partition(|it| it.is_fallback);
     fallbacks.sort_by_key(|fallback| (!fallback.well.is_empty(), fallback.origin.place));
-    let mut leads = HashMap::<String, usize>::new();
+    let mut leads = HashMap::<(String, bool), usize>::new();
     fallbacks.retain(|fallback| {
         let repeats = |specific: &&Claim| judge::repeats(fallback, specific, aliases);
         let mut specific = kept.iter().filter(repeats);
@@ -32,7 +32,9 @@ pub(super) fn sift(claims: Vec<Claim>, skipped: &[Claim], aliases: &Aliases) -> 
         let is_a_lead = !fallback.is_claimed()
             && fallback.severity > Severity::Info
             && fallback.accepted.is_none();
-        let leads = leads.entry(fallback.rule.clone()).or_default();
+        // Leads that have ended must not crowd out one that goes on.
+        let kind = (fallback.rule.clone(), fallback.state == State::Ongoing);
+        let leads = leads.entry(kind).or_default();
         *leads += usize::from(is_a_lead);
         !is_a_lead || *leads <= LEADS_OF_A_RULE
     });
@@ -56,7 +58,8 @@ fn says_it_better(specific: &Claim, fallback: &Claim) -> bool {
     let is_known_to_be_over =
         specific.state == State::Recovered && last_sign(specific) >= last_sign(fallback);
     let is_known_to_be_harmless = !specific.is_claimed() && !specific.symptom_only;
-    let is_accepted = specific.accepted.is_some();
+    // Accepting a message in one workload does not excuse a node's program that dies of it.
+    let is_accepted = specific.accepted.is_some() && fallback.reach() <= specific.reach();
     !fallback.is_alarm() || is_known_to_be_over || is_known_to_be_harmless || is_accepted
 }
 

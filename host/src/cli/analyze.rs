@@ -1,15 +1,15 @@
-//! `analyze`, `events` and `report`.
+//! `analyze`, and what the other commands that read evidence share with it.
 
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use encoding_rs_io::DecodeReaderBytes;
 use whydown::report::{Finding, Report, State, Verdict};
 use whydown::{Analysis, Format, Input, Timings};
 
-use crate::args::{Analyze, Events, FailOn, PluginLimits, SavedReport};
-use crate::output::{self, Destinations, is_dash};
+use crate::args::{Analyze, FailOn};
+use crate::destinations::Destinations;
+use crate::output::{self, is_dash};
 use crate::progress::Bar;
 use crate::{Exit, Failure, Outcome, config, follow};
 
@@ -56,7 +56,8 @@ pub(crate) fn exit_for(report: &Report, fail_on: FailOn) -> Exit {
 
 pub(crate) fn analyze(arguments: &Analyze) -> Outcome {
     let began = Instant::now();
-    let destinations = Destinations::new(&arguments.output, &arguments.paths)?;
+    let evidence = [&arguments.paths[..], &arguments.baseline].concat();
+    let destinations = Destinations::new(&arguments.output, &evidence)?;
     let inputs = inputs(&arguments.paths)?;
     let mut builder = config::builder(&arguments.plugins, &arguments.reading)?;
     for plugin in &arguments.trace {
@@ -127,62 +128,4 @@ fn print_stats(timings: &Timings, report: &Report) {
     for ((plugin, time), run) in timings.plugins.iter().zip(&report.plugins) {
         row(plugin, *time, &format!("{:>11} events", run.events));
     }
-}
-
-pub(crate) fn events(arguments: &Events) -> Outcome {
-    let path = arguments.output.as_deref().filter(|path| !is_dash(path));
-    let file = path
-        .map(|path| output::claim(path, arguments.force, &arguments.paths))
-        .transpose()?;
-    let analyzer = config::bare_builder(&PluginLimits::default(), &arguments.reading)
-        .without_builtin_plugins()
-        .build()?;
-    let analysis = analyzer.analysis(inputs(&arguments.paths)?);
-    let problems = if let Some(file) = file {
-        file.write_with(|out| with_progress(analysis, &Bar::new()).write_events(out))
-            .map_err(output::refusal)?
-    } else {
-        let mut stdout = io::BufWriter::new(io::stdout().lock());
-        match analysis.write_events(&mut stdout).and_then(|problems| {
-            stdout
-                .flush()
-                .map(|()| problems)
-                .map_err(whydown::Error::Write)
-        }) {
-            Err(whydown::Error::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-                Vec::new()
-            }
-            written => written?,
-        }
-    };
-    output::warn_of_problems(&problems);
-    Ok(if problems.is_empty() {
-        Exit::Clear
-    } else {
-        Exit::Incomplete
-    })
-}
-
-/// Rendering succeeds whatever the report says, so the status is 0 for one with alarms too.
-pub(crate) fn report(arguments: &SavedReport) -> Outcome {
-    let (destinations, path) = (Destinations::new(&arguments.output, &[])?, &arguments.path);
-    let report = if is_dash(path) {
-        read_report(io::stdin(), path)?
-    } else {
-        let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
-        read_report(file, path)?
-    };
-    destinations.write(&report).map(|()| Exit::Clear)
-}
-
-/// Reads a saved report, which errors call `path`.
-pub(crate) fn read_report(reader: impl Read, path: &Path) -> Outcome<Report> {
-    let mut text = String::new();
-    let read = DecodeReaderBytes::new(reader).read_to_string(&mut text);
-    read.map_err(|error| unreadable(path, &error))?;
-    Report::from_json(&text).map_err(|error| Failure(format!("{}: {error}", path.display())))
-}
-
-pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Failure {
-    Failure(format!("cannot read {}: {error}", path.display()))
 }

@@ -12,7 +12,7 @@ use whydown::{Analyzer, Anonymizer, Input};
 use crate::args::{LineFormat, Plugins, Reading};
 use crate::output::{self, is_dash};
 use crate::progress::Bar;
-use crate::{Exit, Failure, Outcome, analyze, config};
+use crate::{Exit, Failure, Outcome, analyze, config, report};
 
 /// Enough to hold a report's first keys, also where `jq -S` has put a long list of nodes before them.
 const HEAD_BYTES: u64 = 1 << 20;
@@ -105,7 +105,7 @@ fn open(path: &Path) -> Outcome<Side> {
     if path.is_dir() {
         return Ok(Side::Evidence(Input::path(path)));
     }
-    let unreadable = |error: io::Error| analyze::unreadable(path, &error);
+    let unreadable = |error: io::Error| report::unreadable(path, &error);
     let (name, mut reader): (String, Box<dyn Read + Send>) = match is_dash(path) {
         true => ("stdin".into(), Box::new(io::stdin())),
         false => (
@@ -120,7 +120,7 @@ fn open(path: &Path) -> Outcome<Side> {
     // A pipe cannot be read again.
     let whole = io::Cursor::new(head).chain(reader);
     Ok(if is_saved {
-        Side::Saved(Box::new(analyze::read_report(whole, path)?))
+        Side::Saved(Box::new(report::read_report(whole, path)?))
     } else if path.is_file() && !is_dash(path) {
         Side::Evidence(Input::path(path))
     } else {
@@ -135,8 +135,8 @@ fn begins_a_report(head: &[u8]) -> bool {
     let _ = DecodeReaderBytes::new(head).read_to_end(&mut decoded);
     let text = String::from_utf8_lossy(&decoded);
     let has = |key: &str| text.contains(&format!("\"{key}\":"));
-    text.trim_start_matches(['\u{feff}', ' ', '\r', '\n'])
-        .starts_with('{')
-        && has("complete")
-        && (has("root_causes") || has("findings"))
+    let is_json = text
+        .trim_start_matches(['\u{feff}', ' ', '\r', '\n'])
+        .starts_with('{');
+    is_json && has("complete") && (has("root_causes") || has("findings") || has("schema"))
 }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use whydown::report::{Finding, Report};
 use whydown::{Analyzer, Follow, Format, Input, Update, sanitize};
 
-use crate::output::{self, Destinations};
+use crate::destinations::Destinations;
+use crate::output;
 use crate::{Failure, Outcome, signals};
 
 /// `timeout` and `sudo` can deliver one signal twice, so a second one only counts after this long.
@@ -119,13 +120,7 @@ fn describe(update: &Update) -> String {
         Update::Recovered(finding) => about("recovered", finding),
         Update::Withdrawn(finding) => about("withdrawn", finding),
         Update::Accepted(finding) => about("accepted", finding),
-        Update::Problem(problem) => {
-            format!(
-                "problem    {}: {}",
-                problem.source.as_deref().unwrap_or("input"),
-                problem.message
-            )
-        }
+        Update::Problem(problem) => format!("problem    {problem}"),
         other => format!("{other:?}"),
     };
     format!("{}  {news}", jiff::Timestamp::now().strftime("%H:%M:%SZ"))

@@ -6,6 +6,7 @@ use clap::{Args, ValueHint};
 use whydown::{CaseIndex, Unlisted, sanitize};
 
 use crate::args::Force;
+use crate::destinations;
 use crate::{Exit, Failure, Outcome, output};
 
 const EXAMPLES: &str = "\
@@ -33,7 +34,7 @@ pub(crate) struct Index {
 
 pub(crate) fn run(arguments: &Index) -> Outcome {
     let indexed = CaseIndex::write_over(&arguments.folders, &arguments.out, arguments.force.into())
-        .map_err(output::refusal)?;
+        .map_err(destinations::refusal)?;
     let mut exit = Exit::Clear;
     for unlisted in &indexed.unlisted {
         if matches!(unlisted, Unlisted::OtherJson(_)) {

@@ -6,7 +6,9 @@ mod browse;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod config;
+mod destinations;
 mod diff;
+mod events;
 mod explain;
 mod follow;
 mod index;
@@ -16,6 +18,7 @@ mod mcp;
 mod output;
 mod plugin;
 mod progress;
+mod report;
 mod signals;
 mod watch;
 
@@ -74,8 +77,8 @@ fn run(command: Command) -> Outcome {
         Command::Collect(arguments) => cluster::collect(&arguments),
         Command::Browse(command) => browse::run(command),
         Command::Watch(arguments) => watch::run(&arguments),
-        Command::Events(arguments) => analyze::events(&arguments),
-        Command::Report(arguments) => analyze::report(&arguments),
+        Command::Events(arguments) => events::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Index(arguments) => index::run(&arguments),
         Command::Rules(arguments) => explain::rules(&arguments),

@@ -1,13 +1,13 @@
 //! Recognises whydown's own reports. One saved beside its evidence quotes old faults without their times, which would
 //! never recover.
 
-use std::borrow::Cow;
 use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use memchr::memmem::{self, Finder};
 
 use super::HEAD_BYTES;
+use crate::parse::line::visible;
 use crate::report::marks;
 
 pub(super) const REASON: &str = "a report of whydown's own";
@@ -15,7 +15,6 @@ pub(super) const REASON: &str = "a report of whydown's own";
 /// How far the end of a text or Markdown report is looked for.
 pub(super) const LONGEST_BYTES: u64 = 16 << 20;
 const MARKDOWN_HEADING: &[u8] = b"## ";
-const ESC: u8 = 0x1b;
 
 /// How each of the formats for programs begins, and what soon follows. White space does not count.
 const SIGNATURES: [(&str, &[&str]); 5] = [
@@ -65,7 +64,7 @@ pub(super) fn may_hold_prose(head: &[u8]) -> bool {
         marks::HEADLINES.map(|headline| Finder::new(headline.split(' ').next().unwrap_or(headline)))
     });
     FIRST_WORDS.iter().any(|word| word.find(head).is_some())
-        && lines(head).any(|line| is_headline(&plain(line)))
+        && lines(head).any(|line| is_headline(&visible(line)))
 }
 
 /// The text with each report's lines left empty, so that the others keep their numbers.
@@ -73,7 +72,7 @@ pub(super) fn without_reports(text: &[u8]) -> Vec<u8> {
     let mut kept = Vec::with_capacity(text.len());
     let mut state = State::Outside;
     for line in lines(text) {
-        let plain = plain(line);
+        let plain = visible(line);
         let start = kept.len();
         kept.extend_from_slice(line);
         state = match state {
@@ -130,20 +129,6 @@ fn blank(text: &mut Vec<u8>, start: usize) {
     let count = memchr::memchr_iter(b'\n', &text[start..]).count();
     text.truncate(start);
     text.resize(start + count, b'\n');
-}
-
-/// Without the colour codes that a report has, all of which end in `m`.
-fn plain(line: &[u8]) -> Cow<'_, [u8]> {
-    if memchr::memchr(ESC, line).is_none() {
-        return Cow::Borrowed(line);
-    }
-    let mut pieces = line.split(|byte| *byte == ESC);
-    let mut plain = pieces.next().unwrap_or_default().to_vec();
-    for piece in pieces {
-        let code = memchr::memchr(b'm', piece).map_or(0, |end| end + 1);
-        plain.extend_from_slice(&piece[code..]);
-    }
-    Cow::Owned(plain)
 }
 
 fn is_opening(line: &[u8]) -> bool {

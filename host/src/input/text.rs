@@ -33,13 +33,7 @@ fn omission(head: &[u8], place: Place<'_>) -> Option<Omission> {
     if own_report::is_for_programs(head) {
         return Some(Omission::Harmless(own_report::REASON));
     }
-    match binary::judge(head, place) {
-        // What a damaged archive unpacks to may happen to begin like an image.
-        Some(Omission::Harmless(what)) if place.names_archive() => {
-            Some(Omission::Loss(Refusal::NoArchive(what)))
-        }
-        judged => judged.or_else(|| download::judge(head, place)),
-    }
+    binary::judge(head, place).or_else(|| download::judge(head, place))
 }
 
 /// A progress bar also redraws itself with bare carriage returns, but it soon ends in a newline.

@@ -192,7 +192,7 @@ impl Unpacker<'_> {
         depth: u32,
     ) -> io::Result<bool> {
         let Some(packing) = packing::sniff(&head.bytes) else {
-            return self.unpacked(name, head, rest, depth);
+            return self.not_packed(name, head, rest, depth);
         };
         let mut whole = head.bytes.as_slice().chain(rest);
         match packing {
@@ -204,7 +204,7 @@ impl Unpacker<'_> {
             })?,
             Packing::Indexed(format) => {
                 self.inside(depth)?;
-                // The buffers for its copy and index leave gaps in the heap, as large as what a file keeps.
+                // It counts once more against the limit on files: its copy and index cost as much memory as one.
                 self.budget.add_file(name)?;
                 let mut copied = streams::copy(&mut whole)?;
                 let outcome = self.indexed(name, format, &mut copied.file, depth);
@@ -215,7 +215,7 @@ impl Unpacker<'_> {
     }
 
     /// Reads what is not packed, and holds it against its name. Returns whether it was text.
-    fn unpacked(
+    fn not_packed(
         &mut self,
         name: &str,
         head: &Head,

@@ -1,6 +1,7 @@
 //! What one small file can tell about others, and the readers that several layouts share.
 
 use super::dates::{self, Reading};
+use crate::names::is_localhost;
 use crate::time::Micros;
 
 /// The longest name that DNS allows.
@@ -23,13 +24,13 @@ pub(super) enum Fact {
 /// Reads a fact from the start of a file.
 pub(super) type Reader = fn(&str) -> Option<Fact>;
 
-/// Whether this can be the name of one machine. Any number of them call themselves localhost.
+/// Whether this can be the name of one machine.
 pub(super) fn is_host_name(name: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
     name.len() <= MAX_HOST_NAME
         && name.starts_with(|first: char| first.is_ascii_alphanumeric())
         && name.bytes().all(is_allowed)
-        && name.split('.').next() != Some("localhost")
+        && !is_localhost(name)
 }
 
 /// The output of `hostname`, or `/etc/hostname`.

@@ -1,19 +1,9 @@
 //! Takes apart the names that collectors give to files.
 
+use crate::names::UNIT_TYPES;
+
 const COMPRESSIONS: [&str; 5] = [".gz", ".xz", ".zst", ".bz2", ".lz4"];
 const DATA_EXTENSIONS: [&str; 3] = [".json", ".yaml", ".yml"];
-const UNIT_TYPES: [&str; 10] = [
-    "service",
-    "socket",
-    "mount",
-    "automount",
-    "target",
-    "timer",
-    "path",
-    "scope",
-    "slice",
-    "swap",
-];
 
 /// Fills `parts` with the components of `path`.
 pub(super) fn split<'a>(path: &'a str, parts: &mut Vec<&'a str>) {
@@ -53,7 +43,7 @@ pub(crate) fn is_data_file(path: &str) -> bool {
 }
 
 /// `x` of `x.log`, also compressed or rotated, as in `x.log.20240102-030405.gz`.
-pub(super) fn log_stem(name: &str) -> Option<&str> {
+pub(crate) fn log_stem(name: &str) -> Option<&str> {
     let name =
         uncompressed(name).trim_end_matches(|character| matches!(character, '0'..='9' | '-' | '.'));
     name.strip_suffix(".log").filter(|stem| !stem.is_empty())

@@ -8,10 +8,15 @@ use crate::report::{NotChecked, Problem, ProblemKind};
 pub(super) const FILE_NAME: &str = "whydown-bundle.json";
 const FORMAT: u32 = 1;
 
+/// All that a later format is sure to have.
+#[derive(Deserialize)]
+struct Head {
+    format: u32,
+}
+
 /// The parts that an analysis uses.
 #[derive(Debug, Deserialize)]
 pub(crate) struct Manifest {
-    format: u32,
     pub(super) collected: jiff::Timestamp,
     pub(crate) context: Option<String>,
     pub(crate) version: Option<String>,
@@ -41,9 +46,8 @@ impl Manifest {
     /// `None` if the file at `path` is no manifest.
     pub(crate) fn read(path: &str, content: &[u8]) -> Option<Result<Self, Unreadable>> {
         (path.ends_with(FILE_NAME) && components(path).last() == Some(&FILE_NAME)).then(|| {
-            let manifest: Self = serde_json::from_slice(content)?;
-            match manifest.format {
-                ..=FORMAT => Ok(manifest),
+            match serde_json::from_slice::<Head>(content)?.format {
+                ..=FORMAT => Ok(serde_json::from_slice(content)?),
                 later => Err(Unreadable::TooNew(later)),
             }
         })

@@ -21,7 +21,7 @@ mod sections;
 mod tests;
 
 pub(crate) use clues::Clues;
-pub(crate) use file_names::is_data_file;
+pub(crate) use file_names::{is_data_file, log_stem};
 pub(crate) use identity::{Collected, Identity, Zone};
 pub(crate) use manifest::Manifest;
 pub(crate) use pods::workload_of;

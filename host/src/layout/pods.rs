@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::identity::Identity;
+use crate::names::{RANDOM_LETTERS, is_generated};
 
 /// Control-plane containers whose static pod is named `<container>-<node>`.
 const STATIC_CONTAINERS: [&str; 5] = [
@@ -15,8 +16,6 @@ const STATIC_CONTAINERS: [&str; 5] = [
     "kube-scheduler",
 ];
 
-/// What Kubernetes makes the random parts of names from. It has no vowels, so that they spell no words.
-const RANDOM_LETTERS: &str = "bcdfghjklmnpqrstvwxz2456789";
 const SUFFIX_LENGTH: usize = 5;
 const HASH_LENGTHS: RangeInclusive<usize> = 6..=10;
 
@@ -139,7 +138,7 @@ fn without_end(name: &str, is_end: fn(&str) -> bool) -> Option<&str> {
 }
 
 fn is_random_suffix(end: &str) -> bool {
-    end.len() == SUFFIX_LENGTH && end.chars().all(|letter| RANDOM_LETTERS.contains(letter))
+    end.len() == SUFFIX_LENGTH && is_generated(end)
 }
 
 /// That of a ReplicaSet, which old versions wrote in decimal, or the minute of a CronJob's run.

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::sources::Source;
-use crate::parse::{KUBERNETES_EVENT, Kind};
+use crate::names::is_localhost;
+use crate::parse::{KUBERNETES_EVENT, Kind, field};
 use crate::spool::packed::{Part, Record};
 use crate::time::{MILLISECOND, Micros, SECOND, UNDATED};
 
@@ -30,11 +31,7 @@ impl Copies {
     ) -> bool {
         match record.kind() {
             Kind::Sample => false,
-            // Snapshots without a version may be equal and still be from different times.
-            Kind::Resource => {
-                record.field("version").is_some()
-                    && !self.resources.insert(xxh3_64(record.part(Part::Message)))
-            }
+            Kind::Resource => object_digest(record).is_some_and(|it| !self.resources.insert(it)),
             Kind::Log if source.is_copy => true,
             Kind::Log => fingerprint(record, time, source)
                 .is_some_and(|line| self.is_repeat(line, time, place)),
@@ -77,6 +74,12 @@ impl Copies {
     }
 }
 
+/// `None` without a version: such snapshots may be equal and still be from different times.
+pub(super) fn object_digest(record: Record<'_>) -> Option<u64> {
+    record.field(field::VERSION)?;
+    Some(xxh3_64(record.part(Part::Message)))
+}
+
 /// What two copies of a log line share, if enough is known to tell a copy from another node's equal line.
 pub(super) fn fingerprint(record: Record<'_>, time: Micros, source: &Source) -> Option<u64> {
     if time == UNDATED {
@@ -93,7 +96,7 @@ pub(super) fn fingerprint(record: Record<'_>, time: Micros, source: &Source) -> 
         .node
         .as_deref()
         .unwrap_or_else(|| record.text(Part::Host));
-    if !node.is_empty() && !node.starts_with("localhost") {
+    if !node.is_empty() && !is_localhost(node) {
         return Some(text ^ xxh3_64(crate::names::short_host(node).as_bytes()).rotate_left(1));
     }
     // No two machines write the same line in the same microsecond.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::copies::fingerprint;
+use super::copies::{fingerprint, object_digest};
 use super::sources::Source;
 use crate::parse::Kind;
 use crate::spool::packed::{Part, Record};
@@ -44,12 +44,8 @@ impl Seen {
     ) -> bool {
         match record.kind() {
             Kind::Sample => false,
-            // Snapshots without a version may be equal and still be from different times.
-            Kind::Resource if record.field("version").is_none() => false,
-            Kind::Resource => {
-                let delivered = self.delivered.entry(xxh3_64(record.part(Part::Message)));
-                std::mem::replace(delivered, 1) == 1
-            }
+            Kind::Resource => object_digest(record)
+                .is_some_and(|it| std::mem::replace(self.delivered.entry(it), 1) == 1),
             Kind::Log if time == UNDATED => source.is_copy,
             Kind::Log => {
                 let shared = fingerprint(record, time, source);

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::clock::Clock;
 use super::sources::Source;
-use crate::layout::Identity;
-use crate::names::short_host;
+use crate::layout::{Identity, log_stem};
+use crate::names::{is_localhost, short_host};
 use crate::parse::{Event, KUBERNETES_EVENT, Kind, field, line};
 use crate::scan::{Bounds, Heard, Style, Voice, Voices};
 use crate::spool::packed::{Part, Record};
@@ -102,8 +102,7 @@ impl<'a> Writer<'a> {
         if voice.program.is_empty() {
             return Self::in_file(voice, source);
         }
-        let host =
-            Some(voice.host).filter(|host| !host.is_empty() && short_host(host) != "localhost");
+        let host = Some(voice.host).filter(|host| !host.is_empty() && !is_localhost(host));
         match host.or(source.identity.node.as_deref()) {
             Some(node) => Self::OnNode {
                 node: short_host(node),
@@ -126,14 +125,21 @@ impl<'a> Writer<'a> {
 
 /// `etcd.log` for `etcd.log.1` and `etcd.log-20240308.gz`.
 fn without_rotation(path: &str) -> &str {
-    const ENDING: &str = ".log";
-    match path
-        .rfind(ENDING)
-        .map(|at| path.split_at(at + ENDING.len()))
-    {
-        Some((file, rest)) if !rest.contains('/') => file,
-        _ => path,
-    }
+    log_stem(path).map_or(path, |stem| &path[..stem.len() + ".log".len()])
+}
+
+#[test]
+fn only_a_rotated_file_is_the_same_as_another() {
+    let paths = [
+        "a/etcd.log.1",
+        "a/etcd.log-20240308.gz",
+        "a/etcd.log-master0",
+        "a.logs/b",
+    ];
+    assert_eq!(
+        paths.map(without_rotation),
+        ["a/etcd.log", "a/etcd.log", paths[2], paths[3]]
+    );
 }
 
 /// The voices of a source that has several. A container's log has one, whatever it quotes.

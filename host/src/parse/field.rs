@@ -2,6 +2,8 @@
 
 /// A resource that was read from a printout: `row` or `description`.
 pub(crate) const PARTIAL: &str = "partial";
+/// A resource's `resourceVersion`.
+pub(crate) const VERSION: &str = "version";
 /// A resource that was written to be applied, and did not come from a cluster.
 pub(crate) const MANIFEST: &str = "manifest";
 /// A resource of which the evidence holds a better form.

@@ -1,5 +1,6 @@
 //! Turns text into normalized events. This stage knows formats, never failures, and does no I/O.
 
+mod bytes;
 pub(crate) mod document;
 pub(crate) mod envelope;
 mod event;

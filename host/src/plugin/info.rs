@@ -151,6 +151,16 @@ pub struct LoadFailure {
     pub cause: String,
 }
 
+impl std::fmt::Display for LoadFailure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            formatter,
+            "plugin {} was not loaded: {}",
+            self.name, self.cause
+        )
+    }
+}
+
 /// One line of a plugin's trace: an event that it was sent, or something that it logged. Secrets are masked.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

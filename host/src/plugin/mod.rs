@@ -9,15 +9,17 @@
 mod abi;
 mod info;
 mod instance;
+mod prose;
+mod routes;
 mod runtime;
 mod sandbox;
 
-// The steps, in order.
+// The steps. Each imports only those above it.
 mod load;
 
-mod run;
-
 mod accept;
+
+mod run;
 
 pub use info::{Example, Expectation, LoadFailure, PluginInfo, RuleInfo, SettingInfo, Trace};
 pub(crate) use load::cache::Cache;

@@ -8,6 +8,7 @@ use wasmtime::{ResourceLimiter, Store, Trap, UpdateDeadline};
 
 use super::abi::{self, debug};
 use super::info::Trace;
+use super::prose::clip;
 use super::runtime::TICK;
 use crate::Limits;
 use crate::limits::size;
@@ -21,7 +22,7 @@ const LOG_BYTES: usize = 1 << 20;
 const TRACED_LOG_BYTES: usize = 64 << 20;
 /// Each message counts as at least this much, so that empty ones cannot flood either.
 const LOG_OVERHEAD: usize = 32;
-const LAST_WORDS_CHARS: usize = 500;
+const LAST_WORDS_BYTES: usize = 500;
 const TABLE_ELEMENT_BYTES: usize = 8;
 /// Core instances, tables and memories. A Python plugin has about 30 instances.
 const PARTS: usize = 200;
@@ -359,12 +360,10 @@ fn misconduct(
     match error.downcast_ref::<Trap>() {
         Some(Trap::StackOverflow) => Misconduct::Stack,
         Some(trap) if sandbox.last_words.is_empty() => Misconduct::Trap(*trap),
-        Some(_) => Misconduct::Panic(
-            mask::text(&sandbox.last_words)
-                .chars()
-                .take(LAST_WORDS_CHARS)
-                .collect(),
-        ),
+        Some(_) => Misconduct::Panic(clip(
+            mask::text(&sandbox.last_words).into_owned(),
+            LAST_WORDS_BYTES,
+        )),
         None => otherwise(format!("{error:#}")),
     }
 }

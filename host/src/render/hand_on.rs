@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::names::on_disk;
 use crate::report::{Evidence, Finding, ProblemKind, Report};
 
 /// The folders to leave out, each with its final slash, the longest first.
@@ -40,8 +41,9 @@ pub(crate) fn make_paths_relative(report: &mut Report) {
 
 /// `a/b/` of `a/b/c` and of `a/b/c.tar!/d/e`: the folder on the user's disk.
 fn folder_of(path: &str) -> &str {
-    let on_disk = path.split("!/").next().unwrap_or(path);
-    &path[..on_disk.rfind(['/', '\\']).map_or(0, |slash| slash + 1)]
+    &path[..on_disk(path)
+        .rfind(['/', '\\'])
+        .map_or(0, |slash| slash + 1)]
 }
 
 /// The deepest folder that holds all of `paths`.

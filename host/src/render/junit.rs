@@ -86,7 +86,7 @@ fn cases(report: &Report, options: &RenderOptions) -> Vec<Case> {
         ),
         outcome: Outcome::Error,
         message: problem.message.clone(),
-        body: words::problem(problem),
+        body: problem.to_string(),
     });
     let gaps = report.not_checked.iter().map(|gap| Case {
         class: class(&gap.rule),

@@ -50,7 +50,7 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
     let problems = report
         .problems
         .iter()
-        .map(|problem| format!("- {}", inline(&words::problem(problem))));
+        .map(|problem| format!("- {}", inline(&problem.to_string())));
     document.titled_list("The analysis is incomplete", problems);
 
     let with_acceptance =

@@ -90,6 +90,26 @@ pub(super) fn words(spans: Vec<Span<'_>>) -> Vec<Vec<Span<'_>>> {
     words
 }
 
+/// Puts as many words on each line as fit. A longer word overflows.
+pub(super) fn fill(words: impl IntoIterator<Item = String>, columns: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    let mut used = 0;
+    for word in words {
+        let width = textwrap::core::display_width(&word);
+        match lines.last_mut() {
+            Some(line) if used + 1 + width <= columns => {
+                line.extend([" ", &word]);
+                used += 1 + width;
+            }
+            _ => {
+                lines.push(word);
+                used = width;
+            }
+        }
+    }
+    lines
+}
+
 #[cfg(test)]
 mod tests {
     use super::Span::{Code, Command, Text};

@@ -4,30 +4,8 @@ use std::borrow::Cow;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::report::{Cluster, Evidence, Finding, Measurement, Problem, Report, Standing, Time};
-
-/// `1,204`.
-pub(super) fn thousands(number: u64) -> String {
-    let digits = number.to_string();
-    let mut grouped = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            grouped.push(',');
-        }
-        grouped.push(digit);
-    }
-    grouped
-}
-
-/// `1 file`, `1,204 files`.
-pub(super) fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!(
-        "{} {noun}{}",
-        thousands(number),
-        if number == 1 { "" } else { "s" }
-    )
-}
+use crate::report::{Cluster, Evidence, Finding, Measurement, Report, Standing, Time};
+pub(super) use crate::words::{count, first_of, thousands};
 
 /// Three significant digits, or all that stand before the point.
 fn number(value: f64) -> String {
@@ -186,25 +164,6 @@ pub(super) fn cluster(cluster: &Cluster) -> String {
         parts.push(count(cluster.nodes.len(), "node"));
     }
     parts.join(", ")
-}
-
-/// `a, b, and 3 more`.
-pub(super) fn first_of<'a>(names: impl IntoIterator<Item = &'a str>, limit: usize) -> String {
-    let mut names = names.into_iter();
-    let list = Vec::from_iter(names.by_ref().take(limit)).join(", ");
-    match names.count() {
-        0 => list,
-        more => format!("{list}, and {more} more"),
-    }
-}
-
-pub(super) fn problem(problem: &Problem) -> String {
-    match &problem.source {
-        Some(source) if !problem.message.contains(source) => {
-            format!("{source}: {}", problem.message)
-        }
-        _ => problem.message.clone(),
-    }
 }
 
 pub(super) fn plugin_of(rule: &str) -> &str {

@@ -246,6 +246,18 @@ pub struct Problem {
     pub kind: ProblemKind,
 }
 
+/// The message, after its file unless it names that.
+impl std::fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.source {
+            Some(source) if !self.message.contains(source) => {
+                write!(formatter, "{source}: {}", self.message)
+            }
+            _ => formatter.write_str(&self.message),
+        }
+    }
+}
+
 impl Problem {
     pub(crate) fn new(kind: ProblemKind, source: &str, message: impl Into<String>) -> Self {
         Self {

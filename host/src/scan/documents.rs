@@ -54,7 +54,7 @@ pub(super) fn read(
     cx: &mut Context<'_>,
 ) -> bool {
     if text.len() > cx.limits.document_bytes {
-        refuse(reader, cx);
+        refuse(reader, "", cx);
     } else if !select(reader, text, whole_file, cx) {
         return false;
     }
@@ -120,11 +120,11 @@ fn select(reader: &mut LineReader, text: &[u8], whole_file: bool, cx: &mut Conte
     true
 }
 
-/// Says that the document at the reader's position is too large.
-pub(super) fn refuse(reader: &LineReader, cx: &mut Context<'_>) {
+/// Says that the document at the reader's position is too large. `loss` is a clause on what else goes with it.
+pub(super) fn refuse(reader: &LineReader, loss: &str, cx: &mut Context<'_>) {
     let (line, limit) = (reader.at.line, size(cx.limits.document_bytes));
     let refusal = format!(
-        "the document at line {line} is larger than {limit}; raise --max-document to read it"
+        "the document at line {line} is larger than {limit}{loss}; raise --max-document to read it"
     );
     cx.output
         .problem(Problem::new(ProblemKind::Limit, reader.path(), refusal));

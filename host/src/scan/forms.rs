@@ -30,7 +30,7 @@ pub(crate) struct Form {
     /// The time of its line, if that has one of its own.
     pub(crate) stamp: Stamp,
     pub(crate) version: Option<u64>,
-    /// The latest time that a description shows, in seconds.
+    /// The latest time that a description shows.
     pub(crate) latest: Option<Micros>,
     pub(crate) is_manifest: bool,
     pub(crate) fullness: Fullness,
@@ -71,7 +71,7 @@ impl Form {
                 .field(field::DATED)
                 .map_or(Stamp::None, |_| event.stamp),
             version: event
-                .field("version")
+                .field(field::VERSION)
                 .and_then(|version| version.parse().ok()),
             latest: (fullness == Fullness::Description)
                 .then(|| latest_time(body))
@@ -88,6 +88,6 @@ fn latest_time(json: &str) -> Option<Micros> {
     let times = memmem::find_iter(json.as_bytes(), "Z\"")
         .filter_map(|end| json.get(end.checked_sub(LENGTH)?..=end));
     times
-        .filter_map(|time| Some(time.parse::<jiff::Timestamp>().ok()?.as_second()))
+        .filter_map(|time| Some(time.parse::<jiff::Timestamp>().ok()?.as_microsecond()))
         .max()
 }

@@ -7,7 +7,7 @@ use super::boundaries;
 use super::pass;
 use super::scanner::Context;
 use super::sections::Sections;
-use super::source::{Scanned, full_date};
+use super::source::Scanned;
 use crate::limits::size;
 use crate::mask;
 use crate::parse::document::Ledger;
@@ -170,17 +170,8 @@ impl LineReader {
         if !self.at.is_container_log {
             self.source().voices.hear(event, parsed);
         }
-        self.note_clock(parsed, self.at.line);
+        self.sections.current.note_clock(parsed, self.at.line);
         self.count_format(parsed.format, usize::from(parsed.format != Format::Text));
-    }
-
-    /// Keeps the year and the zone that a record reveals.
-    pub(super) fn note_clock(&mut self, parsed: &Parsed, line: u64) {
-        let source = self.source();
-        source.dated = source.dated.max(full_date(parsed.dated));
-        source.offset = source
-            .offset
-            .or(parsed.offset.map(|seconds| (line, seconds)));
     }
 
     pub(super) fn count_format(&mut self, format: Format, weight: usize) {

@@ -10,7 +10,7 @@ use memchr::memchr_iter;
 use super::boundaries;
 use super::lines::LineReader;
 use super::literals::Hit;
-use super::printouts::Listener;
+use super::printouts::PrintoutReader;
 use super::scanner::{Context, Scratch};
 use super::surroundings::{Surroundings, ends_calmly};
 use crate::layout::Marker;
@@ -277,7 +277,7 @@ impl<'a> Pass<'a> {
         if record.is_printed && record.inner_lines.is_none() {
             cx.scratch.event.line = self.line_of(record.start);
             let before = &self.text[..record.start];
-            Listener::of(self.reader).read(record.has_own_time, Some(before), cx);
+            PrintoutReader::of(self.reader).read(record.has_own_time, Some(before), cx);
         }
         if let Some(lines) = &record.inner_lines {
             self.emit_inner(lines, record.start, cx);
@@ -292,11 +292,11 @@ impl<'a> Pass<'a> {
                 source.newest_event = newest;
                 source.surroundings += 1;
             } else {
-                self.reader.note_clock(&record.parsed, event.line);
+                source.note_clock(&record.parsed, event.line);
             }
         }
         if let Some(marker) = record.marker {
-            Listener::of(self.reader).close(cx);
+            PrintoutReader::of(self.reader).close(cx);
             self.listen_until(self.read, cx.scratch);
             let line = self.line_of(record.start);
             let last = std::mem::take(&mut self.reader.at.carried);
@@ -309,7 +309,7 @@ impl<'a> Pass<'a> {
     fn emit_inner(&mut self, lines: &[String], start: usize, cx: &mut Context<'_>) {
         let number = self.line_of(start);
         let mut carried = cx.scratch.event.stamp;
-        Listener::of(self.reader).close(cx);
+        PrintoutReader::of(self.reader).close(cx);
         for text in lines {
             let Scratch {
                 event,
@@ -324,7 +324,7 @@ impl<'a> Pass<'a> {
             (event.stamp, event.line) = (carried, number);
             let is_wanted = cx.selection.matches(event, matched);
             if matched.may_begin_printout || self.reader.printouts.is_open() {
-                Listener::of(self.reader).read(has_own_time, None, cx);
+                PrintoutReader::of(self.reader).read(has_own_time, None, cx);
             }
             if is_wanted {
                 let Scratch { event, matched, .. } = &*cx.scratch;
@@ -332,7 +332,7 @@ impl<'a> Pass<'a> {
                     .emit(self.reader.source(), event, &matched.patterns);
             }
         }
-        Listener::of(self.reader).close(cx);
+        PrintoutReader::of(self.reader).close(cx);
     }
 
     /// The number of the line that holds `at`, which is never before the last that was asked for.

@@ -8,13 +8,13 @@ use crate::parse::document::printed::{self, Printouts};
 use crate::parse::{Event, Kind, field};
 
 /// A reader of printouts, and the source that its objects belong to.
-pub(super) struct Listener<'a> {
+pub(super) struct PrintoutReader<'a> {
     pub(super) printouts: &'a mut Printouts,
     pub(super) source: &'a mut Scanned,
     pub(super) is_container_log: bool,
 }
 
-impl<'a> Listener<'a> {
+impl<'a> PrintoutReader<'a> {
     pub(super) fn of(reader: &'a mut LineReader) -> Self {
         Self {
             printouts: &mut reader.printouts,

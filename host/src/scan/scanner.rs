@@ -9,7 +9,7 @@ use super::export::Export;
 use super::lines::{LineReader, Position};
 use super::literals::Hit;
 use super::output::Output;
-use super::printouts::Listener;
+use super::printouts::PrintoutReader;
 use super::selection::{Matched, Selection};
 use super::source::Scanned;
 use super::stretch::{Helpers, Stretch};
@@ -167,7 +167,7 @@ impl Scanner {
             Mode::Fresh | Mode::Lines => self.text(complete, at_end, cx),
         };
         if at_end {
-            Listener::of(&mut self.lines).close(cx);
+            PrintoutReader::of(&mut self.lines).close(cx);
         }
         let waiting = &rest[consumed..];
         let may_be_document = matches!(waiting.trim_ascii_start().first(), Some(b'{' | b'['))
@@ -182,7 +182,7 @@ impl Scanner {
             }
         }
         if rest.len() - consumed > cx.limits.document_bytes.max(cx.limits.line_bytes) {
-            documents::refuse(&self.lines, cx);
+            documents::refuse(&self.lines, ", so the rest of the file was not read", cx);
             return None;
         }
         self.bytes += (skipped + consumed) as u64;
@@ -265,7 +265,7 @@ impl Scanner {
             }
             let consumed = self.lines.read(&rest[..last], may_be_split, cx);
             if ends_printout {
-                Listener::of(&mut self.lines).close(cx);
+                PrintoutReader::of(&mut self.lines).close(cx);
             }
             return at + consumed;
         }
@@ -274,7 +274,10 @@ impl Scanner {
         let last = &rest[last..boundaries::line_end(rest, last)];
         if last.len() <= cx.limits.line_bytes {
             let parsed = line::record(last, &mut cx.scratch.other);
-            self.lines.note_clock(&parsed, self.lines.at.line);
+            self.lines
+                .sections
+                .current
+                .note_clock(&parsed, self.lines.at.line);
         }
         at + consumed
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::voices::Voices;
 use crate::layout::{Identity, Section};
+use crate::parse::line::Parsed;
 use crate::parse::{Format, Stamp};
 use crate::time::{DAY, Micros, SECOND};
 
@@ -24,7 +25,7 @@ pub(crate) struct Scanned {
     /// Given out in whatever order the threads come by, so it must never reach a result.
     pub(crate) id: u32,
     pub(crate) path: String,
-    /// The line at which this part of the file begins; 0 for the file itself.
+    /// The line at which this part of the file begins, or an export's number for its stream; 0 for the file itself.
     pub(crate) part: u64,
     pub(crate) format: Format,
     pub(crate) lines: u64,
@@ -60,6 +61,12 @@ pub(crate) struct Scanned {
 }
 
 impl Scanned {
+    /// Keeps the year and the zone that a record reveals.
+    pub(super) fn note_clock(&mut self, parsed: &Parsed, line: u64) {
+        self.dated = self.dated.max(full_date(parsed.dated));
+        self.offset = self.offset.or(parsed.offset.map(|seconds| (line, seconds)));
+    }
+
     /// The hosts that its lines name, the one that wrote last at the end.
     pub(crate) fn hosts(&self) -> Vec<&str> {
         let mut latest = BTreeMap::<&str, Option<Stamp>>::new();

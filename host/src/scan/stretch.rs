@@ -4,7 +4,7 @@
 //! the time across it. That is all that a window depends on, so another thread can then search and parse it.
 
 use super::lines::{LineReader, Position};
-use super::printouts::Listener;
+use super::printouts::PrintoutReader;
 use super::scanner::Context;
 use super::source::Scanned;
 use super::{pass, sections};
@@ -60,7 +60,7 @@ impl Stretch {
         };
         let mut reader = LineReader::new(share, self.at);
         reader.read(&self.text, false, cx);
-        Listener::of(&mut reader).close(cx);
+        PrintoutReader::of(&mut reader).close(cx);
         let share = reader.sections.current;
         let shares = &mut cx.output.harvest.shares;
         match shares.last_mut().filter(|last| last.id == self.source) {

@@ -271,6 +271,24 @@ fn a_baseline_hides_what_a_good_run_also_prints_and_nothing_else() {
 }
 
 #[test]
+fn a_baselines_alert_does_not_hide_one_that_is_worse_or_elsewhere() {
+    let alert = |namespace: &str, severity: &str| {
+        let labels = serde_json::json!({"alertname": "LedgerSealed", "namespace": namespace, "severity": severity});
+        let alert = serde_json::json!({"labels": labels, "state": "firing", "activeAt": "2025-03-04T08:00:00Z"});
+        format!(r#"{{"status":"success","data":{{"alerts":[{alert}]}}}}"#)
+    };
+    let workspace = Workspace::new();
+    workspace.write("good.json", alert("sandbox", "warning"));
+    let is_shown = |namespace, severity| {
+        workspace.write("now.json", alert(namespace, severity));
+        let report = workspace.analyze(&["now.json", "--baseline", "good.json"]);
+        !report.findings.is_empty()
+    };
+    assert!(!is_shown("sandbox", "warning"));
+    assert!(is_shown("shop", "warning") && is_shown("sandbox", "critical"));
+}
+
+#[test]
 fn alerts_are_read_from_prometheus_and_alertmanager() {
     let labels = r#""labels":{"alertname":"LedgerSealed","severity":"critical"},"annotations":{"summary":"Shard 7."}"#;
     let replies = |prometheus: &str, alertmanager: &str| {

@@ -156,3 +156,27 @@ fn links_lead_to_the_file_and_devices_are_written_to() {
     assert_eq!(write("/dev/null").status, 1);
     assert!(write("/dev/stdout").stdout.starts_with("Root cause"));
 }
+
+#[test]
+fn a_baseline_and_a_saved_report_are_input_too() {
+    let space = workspace();
+    space.run(&["analyze", "fault.log", "-o", "saved.json"]);
+    space.run(&["events", "fault.log", "-o", "good.jsonl"]);
+    for command in [
+        &["report", "saved.json", "--anonymize", "-o", "saved.json"][..],
+        &[
+            "analyze",
+            "fault.log",
+            "--baseline",
+            "good.jsonl",
+            "-o",
+            "good.jsonl",
+        ],
+    ] {
+        let refused = space.run(command);
+        assert!(
+            refused.status == 2 && refused.stderr.contains("is an input"),
+            "{refused:?}"
+        );
+    }
+}

@@ -126,9 +126,7 @@ impl Analyzer {
 
     fn load_failures(&self) -> Vec<String> {
         let failures = self.analyzer.load_failures().iter();
-        failures
-            .map(|it| format!("plugin {} was not loaded: {}", it.name, it.cause))
-            .collect()
+        failures.map(ToString::to_string).collect()
     }
 }
 

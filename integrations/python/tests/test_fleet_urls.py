@@ -1,6 +1,8 @@
 import pytest
 
 from whydown.fleet import _urls
+from whydown.fleet._evidence import Evidence, Found
+from whydown.fleet._storage import Location
 
 
 @pytest.mark.parametrize(
@@ -30,3 +32,11 @@ def test_a_secret_that_is_quoted_apart_from_its_url_is_hidden() -> None:
     error = ValueError('Invalid bucket name "AKIAEXAMPLE:wJalr", key K7MDENG@bucket/a.tar')
     line = _urls.describe(error, ["s3://AKIAEXAMPLE:wJalr/K7MDENG@bucket/a.tar"])
     assert line == 'ValueError: Invalid bucket name "<redacted>", key <redacted>@bucket/a.tar'
+
+
+def test_other_content_behind_another_token_is_not_dropped_in_silence() -> None:
+    found = Found()
+    for token, stamp, errors in (("one", "1", 0), ("renewed", "1", 0), ("other", "2", 1)):
+        url = f"https://host/download?token={token}"
+        found.add(Evidence(Location(url, url), _urls.identity(url), is_folder=False, stamp=stamp))
+        assert (len(found.cases), len(found.errors)) == (1, errors)

@@ -60,7 +60,7 @@ struct Election {
 impl Plugin for Election {
     const ABOUT: About = About::new(
         "etcd-election",
-        "1.0.0",
+        env!("CARGO_PKG_VERSION"),
         "Unreachable etcd peers, lost quorum, leader churn and client errors",
     )
     .settings(&[LEADER_CHANGES, CAMPAIGNS, RESTART_GRACE]);

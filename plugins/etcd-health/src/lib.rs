@@ -88,7 +88,7 @@ struct Health {
 impl Plugin for Health {
     const ABOUT: About = About::new(
         "etcd-health",
-        "1.0.0",
+        env!("CARGO_PKG_VERSION"),
         "etcd's disks, network, processes, storage and membership",
     )
     .settings(&[

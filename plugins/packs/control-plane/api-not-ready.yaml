@@ -11,7 +11,7 @@ match:
     title: An API server is shutting down
     confidence: possible
     unproven: that it does not come back. Each one does this in an update.
-  - text: '[-]'
+  - text: ' failed: reason withheld'
     regex: '^\[-\](?<check>[\w/-]+) failed'
     confidence: likely
     unproven: that it lasts. These checks fail for some seconds at each start.

@@ -23,7 +23,8 @@ impl Judge<'_> {
         mistakes.extend(self.wrong_links());
         mistakes.extend(self.wrong_counts());
         let mut secrets = self.labels.secrets.iter();
-        if secrets.any(|secret| self.report.json.contains(secret)) {
+        let in_json = |secret: &String| secret.replace('\\', "\\\\").replace('"', "\\\"");
+        if secrets.any(|secret| self.report.json.contains(&in_json(secret))) {
             mistakes.push("printed a secret".into());
         }
         mistakes

@@ -99,6 +99,10 @@ impl Labels {
         unknown.map_or(Ok(()), |id| Err(BadLabels::Rule(id.clone())))
     }
 
+    pub fn names_a_line(&self) -> bool {
+        !self.decisive.is_empty()
+    }
+
     pub fn is_healthy(&self) -> bool {
         self.healthy
     }

@@ -22,6 +22,7 @@ pub(crate) struct Finding {
     severity: String,
     confidence: String,
     state: String,
+    accepted: Option<serde::de::IgnoredAny>,
     #[serde(default)]
     pub(crate) symptom_only: bool,
     pub(crate) subjects: BTreeMap<String, String>,
@@ -66,11 +67,11 @@ impl Finding {
     }
 
     pub(crate) fn is_alarm(&self) -> bool {
-        self.is_claimed() && self.state == "ongoing"
+        self.is_claimed() && self.is_open()
     }
 
     /// An alarm or a lead.
     pub(crate) fn is_open(&self) -> bool {
-        self.severity != "info" && self.state == "ongoing"
+        self.severity != "info" && self.state == "ongoing" && self.accepted.is_none()
     }
 }

@@ -17,6 +17,8 @@ pub(super) struct Candidate {
     /// Whether the field selector admits it, and whether it shows the fields that this asks about.
     pub(super) has_fields: bool,
     pub(super) shows_fields: bool,
+    /// It, or another of its forms, has a value in each of those fields.
+    pub(super) finds_fields: bool,
     pub(super) is_deleted: bool,
     /// A newer printout has given way to it.
     pub(super) is_outdated: bool,
@@ -45,6 +47,7 @@ impl Candidate {
             std::mem::swap(self, &mut other);
         }
         self.is_outdated |= other.is_outdated || (other.is_best && !self.is_best);
+        self.finds_fields |= other.finds_fields;
         self.has_labels = self.has_labels.or(other.has_labels);
         if other.object.form == ObjectForm::Manifest {
             return;

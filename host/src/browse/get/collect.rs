@@ -44,6 +44,8 @@ pub(super) struct Found {
     pub(super) has_guessed_ages: bool,
     /// How many of the objects are older than a printout of them.
     pub(super) outdated: u64,
+    /// A field that was selected or sorted by, and that no object has.
+    pub(super) absent_field: Option<String>,
 }
 
 /// What makes two forms those of one object. Objects are printed in this order.
@@ -191,12 +193,14 @@ impl Collector<'_> {
             None => happened.into(),
         };
         let shows_labels = !record.is_partial() || body["metadata"]["labels"].is_object();
+        let finds_fields = self.fields.finds_fields_in(&body);
         let candidate = Candidate {
             is_best: record.field(field::SUPERSEDED).is_none(),
-            version: named("version").parse().ok(),
+            version: named(field::VERSION).parse().ok(),
             has_labels: shows_labels.then(|| self.labels.admits_labels(&body)),
             has_fields: self.fields.admits_fields(&body),
-            shows_fields: !record.is_partial() || self.fields.finds_fields_in(&body),
+            shows_fields: !record.is_partial() || finds_fields,
+            finds_fields,
             is_deleted: record.field("deleted").is_some(),
             is_outdated: false,
             has_guessed_age: source.collected.is_none()
@@ -226,7 +230,23 @@ impl Collector<'_> {
             (key.kind_place, &key.kind, &key.group, &it.sort_value)
         }
         candidates.sort_by(|a, b| order(a).cmp(&order(b)));
-        let mut found = Found::default();
+        let none_has = |has: fn(&Candidate) -> bool| {
+            !candidates.is_empty() && !candidates.iter().any(|(_, it)| has(it))
+        };
+        let selected = self
+            .query
+            .field_selector
+            .clone()
+            .filter(|_| none_has(|it| it.finds_fields));
+        let sorted = self
+            .query
+            .sort_by
+            .clone()
+            .filter(|_| none_has(|it| it.sort_value.is_some()));
+        let mut found = Found {
+            absent_field: selected.or(sorted),
+            ..Found::default()
+        };
         for (_, it) in candidates.into_iter().filter(|(_, it)| !it.is_deleted) {
             if it.has_fields && it.has_labels.unwrap_or(self.labels.is_empty()) {
                 found.has_guessed_ages |= it.has_guessed_age;

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::collect::{Collector, Found};
 use super::kinds::Wanted;
-use crate::browse::words::{counted, listing};
+use crate::browse::words::listing;
 use crate::names::suggestion;
 use crate::sanitize;
+use crate::words::count;
 
 /// Adds to `notes`, and returns whether an object or a kind that was named is missing.
 pub(super) fn not_found(collector: &Collector<'_>, found: &Found, notes: &mut Vec<String>) -> bool {
@@ -58,11 +59,14 @@ pub(super) fn not_found(collector: &Collector<'_>, found: &Found, notes: &mut Ve
     if found.without_labels > 0 {
         notes.push(format!(
             "The selector leaves out {} whose labels the evidence does not show.",
-            counted(found.without_labels, "object")
+            count(found.without_labels, "object")
         ));
     }
+    if let Some(field) = &found.absent_field {
+        notes.push(sanitize(&format!("No object has the field in `{field}`.")));
+    }
     notes.dedup();
-    is_any_missing
+    is_any_missing || (is_empty && request.iter().any(|it| it.name.is_some()))
 }
 
 fn no_such_name(collector: &Collector<'_>, wanted: &Wanted, name: &str) -> String {

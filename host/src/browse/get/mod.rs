@@ -27,10 +27,10 @@ use self::kinds::Request;
 use self::sieve::ObjectSieve;
 use super::Select;
 use super::selector::Selector;
-use super::words::counted;
 use crate::Error;
 use crate::report::{Problem, Time};
 use crate::scan::Selection;
+use crate::words::count;
 
 /// Which objects are wanted, and how they are to be printed.
 #[derive(Clone, Debug, Default)]
@@ -201,7 +201,7 @@ pub(crate) fn get(query: &GetQuery, select: Select<'_>) -> Result<Objects, Error
     if found.outdated > 0 {
         notes.push(format!(
             "The evidence has a later printout of {}; leave out -o to see that.",
-            counted(found.outdated, "object")
+            count(found.outdated, "object")
         ));
     }
     let total = found.objects.len();

@@ -97,17 +97,42 @@ pub(super) struct Filter {
     pub(super) previous: Vec<bool>,
 }
 
+/// A pod may be given as `KIND/NAME` or `NAMESPACE/NAME`.
+fn namespaces_and_pods(query: &LogQuery) -> Result<(Vec<&str>, Vec<&str>), Error> {
+    const KINDS: [&str; 10] = [
+        "Pod",
+        "Deployment",
+        "DeploymentConfig",
+        "ReplicaSet",
+        "StatefulSet",
+        "DaemonSet",
+        "Job",
+        "CronJob",
+        "ReplicationController",
+        "Service",
+    ];
+    let (mut homes, mut pods) = (Vec::new(), Vec::new());
+    for pod in &query.pods {
+        let (prefix, name) = pod.split_once('/').unwrap_or(("pod", pod));
+        let is_a_kind = api::named(prefix).is_some_and(|it| KINDS.contains(&it.kind));
+        homes.push((!is_a_kind).then_some(prefix));
+        pods.push(name);
+    }
+    homes.dedup();
+    let given = Vec::from_iter(query.namespaces.iter().map(String::as_str));
+    match homes[..] {
+        [] | [None] => Ok((given, pods)),
+        [Some(home)] if given.is_empty() || given == [home] => Ok((vec![home], pods)),
+        _ => Err(Error::Configuration(
+            "a namespace before a pod's name holds for all pods; for several, give each with -n"
+                .into(),
+        )),
+    }
+}
+
 impl Filter {
     pub(super) fn new(query: &LogQuery) -> Result<Self, Error> {
-        let mut namespaces: Vec<&str> = query.namespaces.iter().map(String::as_str).collect();
-        let mut pods = Vec::new();
-        for pod in &query.pods {
-            let (prefix, name) = pod.split_once('/').unwrap_or(("pod", pod));
-            if api::named(prefix).is_none() {
-                namespaces.push(prefix);
-            }
-            pods.push(name);
-        }
+        let (namespaces, pods) = namespaces_and_pods(query)?;
         let (nodes, containers) = (query.nodes.iter(), query.containers.iter());
         let units = query.units.iter().map(|unit| without_service(unit));
         Ok(Self {

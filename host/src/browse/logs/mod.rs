@@ -32,11 +32,11 @@ use self::grep::Grep;
 use self::line::Namer;
 use self::sieve::LogSieve;
 use self::timeline::{Held, Timeline};
-use super::words::counted;
 use super::{Select, Selected};
 use crate::report::Problem;
 use crate::scan::Selection;
 use crate::time::Micros;
+use crate::words::count;
 use crate::{Error, Level};
 
 /// So many records are masked at a time, side by side.
@@ -133,7 +133,7 @@ pub(crate) fn logs(
     if timeline.left_out > 0 && flow.is_continue() && query.tail != Some(summary.shown) {
         summary.notes.push(format!(
             "Left out: {} without a time, in files that are no logs. --all and --grep include them.",
-            counted(timeline.left_out, "line")
+            count(timeline.left_out, "line")
         ));
     }
     summary.problems = selected.problems.clone();

@@ -6,10 +6,10 @@ use std::ops::Bound;
 
 use super::cursor::Cursor;
 use super::files::{self, Seeker};
-use crate::browse::words::cut;
 use crate::control::Control;
 use crate::input::Replay;
 use crate::report::{Evidence, Report};
+use crate::words::cut;
 use crate::{Error, Limits, sanitize};
 
 /// How many lines a quote gets on either side, and how much of each.

@@ -22,6 +22,7 @@ Ages count up to the time of collection. The exit status is 1 if a name or a kin
 input could not be read.";
 
 #[derive(Args)]
+#[command(mut_arg("color", |it| it.hide(true)))]
 pub(crate) struct Get {
     /// A file, a folder or an archive; `-` is standard input
     #[arg(value_hint = ValueHint::AnyPath)]

@@ -112,9 +112,9 @@ enum Output {
     Json,
 }
 
-/// `10m`, `2d` or `1 hour ago`.
+/// `10m`, `2d` or `1 hour ago`. By `10:30:00` people mean a time of day.
 fn time_before_the_end(text: &str) -> Option<Duration> {
-    let span: jiff::Span = text.parse().ok()?;
+    let span: jiff::Span = text.parse().ok().filter(|_| !text.contains(':'))?;
     let length = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours());
     Some(length.ok()?.unsigned_abs())
 }

@@ -6,8 +6,8 @@ use std::process::{Child, Command, Stdio};
 use super::Terminal;
 use crate::{Failure, Outcome};
 
-/// Quit if it fits one screen, show colours, and leave the text on the screen.
-const LESS: &str = "FRX";
+/// Quit if it fits one screen, and leave the text on the screen.
+const LESS: &str = "-FX";
 
 pub(super) struct Pager {
     is_wanted: bool,
@@ -76,13 +76,10 @@ fn start() -> Option<Child> {
         None if std::env::var_os("TERM").is_some_and(|it| it == "dumb") => return None,
         None => Command::new("less"),
     };
-    if std::env::var_os("LESS").is_none() {
-        command.env("LESS", LESS);
-    }
     // A user's own LESS may lack R, and would show the colour codes.
-    if command.get_program() == "less" {
-        command.arg("-R");
-    }
+    let mut options = std::ffi::OsString::from("-R ");
+    options.push(std::env::var_os("LESS").unwrap_or(LESS.into()));
+    command.env("LESS", options);
     let child = command.stdin(Stdio::piped()).spawn().ok()?;
     leave_interrupts_to_the_pager();
     Some(child)

@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use flate2::Compression;
 use flate2::write::GzEncoder;
-use flate2::{Compression, GzBuilder};
-use whydown::OutputFile;
 
 const ROOT: &str = "whydown-bundle";
 /// The default level takes twice as long, for a tenth less.
@@ -16,9 +15,7 @@ pub(super) struct Archive(Arc<Mutex<tar::Builder<GzEncoder<File>>>>);
 
 impl Archive {
     pub(super) fn new() -> io::Result<Self> {
-        let packer = GzBuilder::new()
-            .comment(OutputFile::BUNDLE_COMMENT)
-            .write(tempfile::tempfile()?, Compression::new(LEVEL));
+        let packer = GzEncoder::new(tempfile::tempfile()?, Compression::new(LEVEL));
         Ok(Self(Arc::new(Mutex::new(tar::Builder::new(packer)))))
     }
 

@@ -40,6 +40,8 @@ pub(super) enum BadCredentials {
     Tls(String),
     #[error("the server refuses the client certificate, or the lack of one ({0:?})")]
     Refused(AlertDescription),
+    #[error("the proxy's address does not begin with http://, https:// or socks5://")]
+    Proxy,
     #[error("the kubeconfig's credentials cannot be used: {0}")]
     Other(String),
 }
@@ -85,6 +87,9 @@ impl BadCredentials {
             }
             kube::Error::RustlsTls(InvalidIdentityPem(_)) => Self::Tls("it is not PEM".into()),
             kube::Error::RustlsTls(error) => Self::Tls(error.to_string()),
+            // These would quote the address, which may hold a login.
+            kube::Error::ProxyProtocolUnsupported { .. }
+            | kube::Error::ProxyProtocolDisabled { .. } => Self::Proxy,
             other => Self::Other(other.to_string()),
         }
     }

@@ -29,6 +29,9 @@ const NO_JOURNAL: [&str; 6] = [
     "failed to get logging cmd",
 ];
 
+/// The 404 of something that is no kubelet, or serves no logs. For a pod that has gone, the API names the pod.
+const NO_SUCH_PATH: &str = "the server could not find the requested resource";
+
 pub(super) struct Log<'a> {
     topic: Topic,
     /// What a gap calls it.
@@ -160,9 +163,11 @@ impl<'a> Reader<'a> {
             miss.status(),
             Some(StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED)
         );
+        let is_not_served =
+            miss.is(StatusCode::METHOD_NOT_ALLOWED) || miss.to_string().contains(NO_SUCH_PATH);
         match log.topic {
             Topic::Journals if is_absent => self.gap(log, Cause::NotOffered, None),
-            _ if is_absent => self.gap(log, Cause::Gone, None),
+            _ if is_absent && !is_not_served => self.gap(log, Cause::Gone, None),
             topic => self.collector.gaps().add_miss(topic, &log.name, miss),
         }
         if log.topic == Topic::Logs && miss.is_outage() {

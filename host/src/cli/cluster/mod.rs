@@ -62,7 +62,7 @@ pub(crate) fn collect(arguments: &Collect) -> Outcome {
         true => Path::new("/dev/stdout"),
         false => &arguments.output,
     };
-    let target = OutputFile::for_bundle(path, arguments.force.into()).map_err(output::refusal)?;
+    let target = OutputFile::for_bundle(path, arguments.force.into()).map_err(refusal)?;
     let Collected { mut file, gaps } = gather(&arguments.access)?;
 
     // The copy takes a moment, and an interrupt would leave its temporary file. A pipe may block, and has none.
@@ -73,7 +73,7 @@ pub(crate) fn collect(arguments: &Collect) -> Outcome {
         .transpose()?;
     let bytes = target
         .write_with(|out| io::copy(&mut file, out).map_err(Error::Write))
-        .map_err(output::refusal)?;
+        .map_err(refusal)?;
 
     for gap in &gaps {
         let label = if gap.needed { "warning" } else { "note" };
@@ -90,6 +90,16 @@ pub(crate) fn collect(arguments: &Collect) -> Outcome {
         indicatif::HumanBytes(bytes)
     ));
     Ok(Exit::Clear)
+}
+
+fn refusal(error: Error) -> Failure {
+    match error {
+        Error::Foreign { path, .. } => Failure(format!(
+            "{} exists, and will not be overwritten; choose another name, or add --force",
+            path.display()
+        )),
+        other => other.into(),
+    }
 }
 
 fn gather(access: &Access) -> Outcome<Collected> {

@@ -7,6 +7,7 @@ use tokio::task::block_in_place;
 use whydown::{Entry, Error, Filed};
 
 use super::{Watcher, announce};
+use crate::destinations;
 use crate::{Failure, Outcome, output};
 
 impl Watcher<'_> {
@@ -44,7 +45,7 @@ impl Watcher<'_> {
         let filed = match block_in_place(|| self.store.file(entry, analyzer, &self.cancel)) {
             Ok(Some(filed)) => filed,
             Ok(None) | Err(Error::Cancelled) => return Ok(None),
-            Err(error) => return Err(output::refusal(error)),
+            Err(error) => return Err(destinations::refusal(error)),
         };
         if let Some(earlier) = &filed.earlier {
             output::diagnostic(&format!(

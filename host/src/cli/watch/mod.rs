@@ -18,6 +18,7 @@ use whydown::{Cancel, CaseStore, Reloader};
 use self::entries::Entries;
 use self::notices::Notices;
 use crate::args::Watch;
+use crate::destinations;
 use crate::progress::Bar;
 use crate::{Exit, Failure, Outcome, config, output, signals};
 
@@ -80,8 +81,8 @@ impl<'a> Watcher<'a> {
                 "--out must not be the watched folder itself; a folder inside it will do".into(),
             ));
         }
-        let mut store =
-            CaseStore::open(&arguments.out, arguments.force.into()).map_err(output::refusal)?;
+        let mut store = CaseStore::open(&arguments.out, arguments.force.into())
+            .map_err(destinations::refusal)?;
         store.set_patience(arguments.patience.unwrap_or(CaseStore::DEFAULT_PATIENCE));
         let builder = config::builder(&arguments.plugins, &arguments.reading)?;
         let plugins = Reloader::new(Bar::new().attach(builder))?;
@@ -202,7 +203,7 @@ impl<'a> Watcher<'a> {
 
     fn write_index(&mut self) -> bool {
         self.indexing
-            .note(self.store.write_index().map_err(output::refusal))
+            .note(self.store.write_index().map_err(destinations::refusal))
     }
 }
 

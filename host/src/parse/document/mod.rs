@@ -31,7 +31,7 @@ pub(crate) use remarks::{Ledger, Refusal, Remark};
 
 use std::ops::Range;
 
-use super::metrics::margin_length;
+use super::bytes::margin_length;
 use super::{Event, Format, Stamp};
 use output::Output;
 use resources::{Reader, Syntax};

@@ -138,7 +138,7 @@ fn emit_resource(object: &Node<'_>, raw: Range<usize>, is_deleted: bool, output:
             event.push_field("node", node);
         }
         if let Some(version) = object.text(&["metadata", "resourceVersion"]) {
-            event.push_field("version", version);
+            event.push_field(field::VERSION, version);
         }
         // A cluster gives every object a time of creation, and most a status.
         let is_live = object

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 
-use crate::parse::metrics::margin_length;
+use crate::parse::bytes::{lossy, margin_length};
 
 /// How much other text may share a line with a value for the whole line to be quoted, on either side.
 const MAX_CONTEXT_BYTES: usize = 300;
@@ -33,8 +33,7 @@ pub(super) const NO_BREAK_SPACE: &str = "\u{a0}";
 
 /// Valid UTF-8 with `\n` line ends, indented with spaces.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let mut text =
-        str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
+    let mut text = lossy(bytes);
     if memchr(b'\r', bytes).is_some() {
         text = text.replace("\r\n", "\n").into();
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Window;
+use crate::parse::bytes::lossy;
 use crate::parse::line;
 
 /// An export has to begin within this many lines. A title, a command or a few sentences may stand above it.
@@ -53,9 +54,7 @@ impl<'a> Window<'a> {
 
 pub(super) fn decode(bytes: Cow<'_, [u8]>) -> Cow<'_, str> {
     match bytes {
-        Cow::Borrowed(bytes) => {
-            str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
-        }
+        Cow::Borrowed(bytes) => lossy(bytes),
         Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr3};
 
+use crate::parse::bytes::lossy;
 use crate::parse::{Event, Span};
 
 pub(crate) const ESC: u8 = 0x1b;
@@ -49,23 +50,15 @@ pub(crate) fn visible_line(bytes: &[u8]) -> (Cow<'_, [u8]>, usize) {
 /// Appends the first line of `bytes` as clean text, and returns its length in `bytes`.
 pub(super) fn push_line(bytes: &[u8], out: &mut String) -> usize {
     let (line, len) = visible_line(bytes);
-    push_decoded(&line, out);
+    out.push_str(&lossy(&line));
     len
 }
 
 /// Appends bytes, which may hold newlines, as a piece of clean text.
 pub(super) fn push_piece(event: &mut Event, bytes: &[u8]) -> Span {
     let start = event.push("").range().start;
-    push_decoded(&visible(bytes), &mut event.buffer);
+    event.buffer.push_str(&lossy(&visible(bytes)));
     Span::new(start, event.buffer.len())
-}
-
-fn push_decoded(bytes: &[u8], out: &mut String) {
-    // The strict check is several times faster, and nearly every line passes it.
-    match str::from_utf8(bytes) {
-        Ok(text) => out.push_str(text),
-        Err(_) => out.push_str(&String::from_utf8_lossy(bytes)),
-    }
 }
 
 /// Drops NULs and terminal escape sequences, and turns the no-break spaces of web pages into spaces.

@@ -7,6 +7,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+use super::bytes::{content, lossy, margin_length};
 use super::line::{self, Parsed};
 use super::{Event, Format, Kind, Span, Stamp};
 use syntax::{Label, Sample};
@@ -131,7 +132,7 @@ pub(crate) fn sample(line: &[u8], dialect: Dialect, event: &mut Event) -> bool {
     if !syntax::may_begin_sample(&line[margin..], dialect == Dialect::None) {
         return false;
     }
-    let line = str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
+    let line = lossy(line);
     event.reset(Kind::Sample);
     event.buffer.push_str(&line);
     let place = |event: &mut Event, text: syntax::Text<'_>| match text.unescaped() {
@@ -189,15 +190,4 @@ fn is_unmistakable(sample: &Sample<'_>) -> bool {
             && !name.ends_with(':')
             && name.bytes().filter(|&byte| byte == b'_').count() >= 2
             && sample.time.is_none_or(|time| time >= LEAST_PLAUSIBLE_TIME))
-}
-
-/// The length of a line's indentation and Markdown quoting.
-pub(super) fn margin_length(line: &[u8]) -> usize {
-    line.iter()
-        .take_while(|byte| matches!(byte, b' ' | b'\t' | b'>'))
-        .count()
-}
-
-fn content(line: &[u8]) -> &[u8] {
-    line[margin_length(line)..].trim_ascii_end()
 }

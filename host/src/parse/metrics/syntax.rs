@@ -1,5 +1,7 @@
 //! The grammar of one sample line: the union of what the three formats allow.
 
+use crate::quotes::string_end;
+
 /// A name or a label's value, without its quotes.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
@@ -169,18 +171,13 @@ impl<'a> Cursor<'a> {
         self.skip_blanks();
         self.peek().filter(|&first| first == b'"')?;
         let (bytes, start) = (self.line.as_bytes(), self.at + 1);
-        let (mut end, mut escaped) = (start, false);
-        loop {
-            end += memchr::memchr2(b'"', b'\\', bytes.get(end..)?)?;
-            if bytes[end] == b'"' {
-                self.at = end + 1;
-                return Some(Text {
-                    start,
-                    written: &self.line[start..end],
-                    escaped,
-                });
-            }
-            (end, escaped) = (end + 2, true);
-        }
+        let (end, escaped) = string_end(bytes, start);
+        bytes.get(end)?;
+        self.at = end + 1;
+        Some(Text {
+            start,
+            written: &self.line[start..end],
+            escaped,
+        })
     }
 }

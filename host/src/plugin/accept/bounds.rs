@@ -12,10 +12,6 @@ use crate::plugin::abi;
 use crate::plugin::info::RuleInfo;
 use crate::report::Evidence;
 
-pub(crate) const TEXT_BYTES: usize = 4096;
-/// An alias's name is repeated for each placeholder. No host name is longer.
-pub(crate) const NAME_BYTES: usize = 256;
-
 /// How many of a kind one conclusion may hold.
 struct Bound {
     what: &'static str,
@@ -47,16 +43,6 @@ const NAMES_OF_ONE_THING: Bound = Bound::new("names for one thing", 500);
 /// All causes, each counted once for every symptom.
 const MAX_LINK_BYTES: usize = 256 << 20;
 const LINK_OVERHEAD: usize = 256;
-
-/// Cuts masked text, visibly. A plugin that copies a huge line into its prose has done nothing wrong.
-pub(crate) fn clip(mut text: String, limit: usize) -> String {
-    if text.len() > limit {
-        text.truncate(text.floor_char_boundary(limit));
-        text.push('…');
-        text.shrink_to_fit();
-    }
-    text
-}
 
 impl Bound {
     const fn new(what: &'static str, limit: usize) -> Self {
@@ -206,14 +192,6 @@ fn link_bytes(results: &Conclusions, rules: &[RuleInfo]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn text_is_cut_visibly_on_a_character_boundary() {
-        assert_eq!(
-            [clip("ééé".into(), 3), clip("ééé".into(), 6)],
-            ["é…", "ééé"]
-        );
-    }
 
     #[test]
     fn aliases_that_share_a_name_are_one_thing() {

@@ -1,6 +1,6 @@
 //! Checks a plugin's conclusion, and turns it into the host's own types with secrets masked.
 
-pub(super) mod bounds;
+mod bounds;
 pub(super) mod quote;
 mod refusal;
 mod survey;
@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::time::Instant;
 
+use super::prose::{NAME_BYTES, TEXT_BYTES, clip};
 use crate::chain::{Check, Claim, Conclusions, Origin, Outcome, Step, Survey};
 use crate::mask::{self, Masker};
 use crate::order::Source;
@@ -21,7 +22,6 @@ use crate::report::{
 };
 use crate::spool::packed::Part;
 use crate::time::{Interval, shown};
-use bounds::{NAME_BYTES, TEXT_BYTES, clip};
 use quote::KeptEvents;
 pub(super) use refusal::Refusal;
 

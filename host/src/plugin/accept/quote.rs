@@ -14,7 +14,7 @@ use crate::report::Evidence;
 use crate::spool::packed::{Part, Record};
 use crate::time::{Micros, shown};
 
-const TEXT_BYTES: usize = 500;
+const QUOTE_BYTES: usize = 500;
 const GIST_BYTES: usize = 220;
 /// Parsing a larger object again for one quote would take too much memory.
 const UNFOLDED_OBJECT_BYTES: usize = 256 << 10;
@@ -143,7 +143,7 @@ impl Kept {
             .chain(lines())
             .find(has_words)
             .unwrap_or((0, masked));
-        let text = cut(line.trim(), sought, TEXT_BYTES);
+        let text = cut(line.trim(), sought, QUOTE_BYTES);
         let gist = match record.kind() {
             Kind::Log => gist(record, focus, masker),
             Kind::Resource => whole_message(record, pointer, masker).unwrap_or_default(),

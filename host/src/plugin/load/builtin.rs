@@ -18,13 +18,13 @@ pub(super) struct Component {
 }
 
 /// Files and folders are named after their plugins.
-fn plugin_of(path: &str) -> &str {
+fn plugin_in_path(path: &str) -> &str {
     path.split(['/', '.']).next().unwrap_or(path)
 }
 
 fn all_components() -> impl Iterator<Item = Component> {
     COMPONENTS.iter().map(|(path, wasm, sha256)| Component {
-        name: plugin_of(path),
+        name: plugin_in_path(path),
         wasm,
         sha256,
     })
@@ -42,8 +42,8 @@ pub(super) fn interpreter() -> Component {
 
 /// Each pack's name and files.
 pub(super) fn packs() -> impl Iterator<Item = (&'static str, &'static [Embedded])> {
-    let folders = PACK_FILES.chunk_by(|(a, _), (b, _)| plugin_of(a) == plugin_of(b));
-    folders.map(|files| (plugin_of(files[0].0), files))
+    let folders = PACK_FILES.chunk_by(|(a, _), (b, _)| plugin_in_path(a) == plugin_in_path(b));
+    folders.map(|files| (plugin_in_path(files[0].0), files))
 }
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {

@@ -1,50 +1,27 @@
 //! The plugins that the user chose, compiled and started before any input is read.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::admission::Admission;
+pub(crate) use super::admission::Loaded;
+use super::attempts::{Compiler, start_all};
+use super::builtin;
 use super::cache::Cache;
 use super::choice::{Choice, plugin_of};
-use super::error::LoadError;
-use super::files::{Content, Unloaded, Wasm};
+use super::files::Unloaded;
 use super::folders::Search;
-use super::start::{self, Interpreter, NotStarted, Started};
-use super::{builtin, compile, description};
 use crate::chain::{self, RuleGraph};
-use crate::control::{Control, Stage};
+use crate::control::Control;
 use crate::names::suggestion;
-use crate::plugin::abi;
-use crate::plugin::accept::bounds;
 use crate::plugin::info::{LoadFailure, PluginInfo};
-use crate::plugin::instance::{Instance, Recipe};
-use crate::plugin::run::routes::Routes;
 use crate::plugin::runtime::Runtime;
-use crate::plugin::sandbox::{Guest, Prepared, Tracer};
-use crate::scan::{Selection, SelectionBuilder};
-use crate::{Error, Limits, mask};
-
-/// A plugin that has started once, and so is known to.
-pub(crate) struct Loaded {
-    pub(crate) info: PluginInfo,
-    pub(crate) routes: Routes,
-    pub(in crate::plugin) tracer: Option<Tracer>,
-    recipe: Arc<Recipe>,
-    /// The guest that was started to learn all this. The first analysis uses it.
-    spare: Mutex<Option<Guest>>,
-}
-
-impl Loaded {
-    pub(in crate::plugin) fn instance(&self) -> Instance {
-        let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
-        Instance::new(self.recipe.clone(), spare.take())
-    }
-}
+use crate::scan::Selection;
+use crate::{Error, Limits};
 
 pub(crate) struct Catalog {
     /// By name.
@@ -59,192 +36,6 @@ pub(crate) struct Catalog {
     left_out: Vec<String>,
     only: Vec<String>,
     skip: Vec<String>,
-}
-
-/// Compiles components, and tells the user how many are left.
-struct Compiler<'a> {
-    runtime: &'a Runtime,
-    cache: Option<&'a Cache>,
-    command: &'a [OsString],
-    limits: &'a Limits,
-    control: &'a Control,
-    /// The SHA-256 of each component that the cache lacks.
-    uncached: Vec<String>,
-    done: AtomicU64,
-}
-
-impl Compiler<'_> {
-    fn expect<'a>(&mut self, components: impl Iterator<Item = Wasm<'a>>) {
-        let is_cached = |wasm: &Wasm<'_>| {
-            self.cache
-                .is_some_and(|cache| cache.holds_component(wasm.sha256))
-        };
-        self.uncached = components
-            .filter(|wasm| !is_cached(wasm))
-            .map(|wasm| wasm.sha256.into())
-            .collect();
-        if !self.uncached.is_empty() {
-            self.report(0);
-        }
-    }
-
-    fn report(&self, done: u64) {
-        self.control
-            .progress(Stage::Compiling, done, Some(self.uncached.len() as u64));
-    }
-
-    fn prepare(&self, wasm: Wasm<'_>) -> Result<Prepared, LoadError> {
-        let prepared = compile::prepare(wasm, self.runtime, self.cache, self.command, self.limits);
-        if self.uncached.iter().any(|sha256| sha256 == wasm.sha256) {
-            self.report(self.done.fetch_add(1, Ordering::Relaxed) + 1);
-        }
-        prepared
-    }
-}
-
-/// What came of starting one file or folder.
-struct Attempt {
-    stem: String,
-    path: Option<PathBuf>,
-    sha256: String,
-    started: Result<Started, NotStarted>,
-}
-
-/// Compiles all that needs it, and then starts each plugin. The order stays.
-fn start_all(plugins: Vec<Unloaded>, choice: &Choice, mut compiler: Compiler<'_>) -> Vec<Attempt> {
-    let interpreter = plugins
-        .iter()
-        .any(Unloaded::is_pack)
-        .then(Unloaded::interpreter);
-    compiler.expect(
-        plugins
-            .iter()
-            .chain(&interpreter)
-            .filter_map(Unloaded::wasm),
-    );
-    let (limits, cache) = (compiler.limits, compiler.cache);
-    let prepare = |plugin: &Unloaded| plugin.wasm().map(|wasm| compiler.prepare(wasm));
-    let (interpreter, components) = rayon::join(
-        || {
-            let file = interpreter?;
-            Some(Interpreter {
-                prepared: prepare(&file)?,
-                sha256: file.sha256,
-                cache,
-            })
-        },
-        || {
-            plugins
-                .par_iter()
-                .with_max_len(1)
-                .map(prepare)
-                .collect::<Vec<_>>()
-        },
-    );
-    let start = |(plugin, prepared): (Unloaded, Option<Result<Prepared, LoadError>>)| {
-        let started = match (plugin.content, prepared, &interpreter) {
-            (Err(error), ..) | (_, Some(Err(error)), _) => Err(error.into()),
-            (_, Some(Ok(prepared)), _) => start::component(prepared, choice, limits),
-            (Ok(Content::Pack(files)), _, Some(interpreter)) => {
-                interpreter.start(files, &plugin.sha256, choice, limits)
-            }
-            (Ok(_), None, _) => {
-                unreachable!("each component was prepared, and the interpreter if there is a pack")
-            }
-        };
-        Attempt {
-            stem: plugin.stem,
-            path: plugin.path,
-            sha256: plugin.sha256,
-            started,
-        }
-    };
-    plugins
-        .into_par_iter()
-        .zip(components)
-        .with_max_len(1)
-        .map(start)
-        .collect()
-}
-
-/// Sorts the started plugins into those that run, those that failed, and those that the user left out.
-#[derive(Default)]
-struct Admission {
-    plugins: Vec<Loaded>,
-    failures: Vec<LoadFailure>,
-    selection: SelectionBuilder,
-    /// Plugins' names and rules' ids.
-    left_out: Vec<String>,
-    /// The names that plugins had before their settings were applied.
-    first_names: Vec<String>,
-}
-
-impl Admission {
-    fn add(&mut self, attempt: Attempt, choice: &Choice) -> Result<(), Error> {
-        let Attempt {
-            stem,
-            path,
-            sha256,
-            started,
-        } = attempt;
-        let is_built_in = path.is_none();
-        // The name of a user's file need not be its plugin's, so only `skip` can excuse its failure.
-        let is_unwanted =
-            choice.skips(&stem, is_built_in) || (is_built_in && choice.leaves_out(&stem, true));
-        let started = match started {
-            Ok(started) => started,
-            Err(NotStarted::Misconfigured(error)) if !(is_unwanted && is_built_in) => {
-                return Err(error);
-            }
-            Err(NotStarted::Broken(cause)) if !is_unwanted => {
-                self.fail(stem, path, &cause);
-                return Ok(());
-            }
-            Err(_) => {
-                self.left_out.push(stem);
-                return Ok(());
-            }
-        };
-        self.first_names.extend(started.described_as);
-        let abi::Plan {
-            description,
-            rules,
-            subscriptions,
-        } = started.plan;
-        let info = description::info(description, rules, &subscriptions, path, sha256);
-        if choice.leaves_out(&info.name, is_built_in) {
-            self.left_out.extend(
-                info.rules
-                    .into_iter()
-                    .map(|rule| rule.id)
-                    .chain([info.name]),
-            );
-            return Ok(());
-        }
-        if let Some(first) = self
-            .plugins
-            .iter()
-            .find(|loaded| loaded.info.name == info.name)
-        {
-            return Err(clash(&first.info, &info));
-        }
-        match Routes::new(&subscriptions, &mut self.selection) {
-            Ok(routes) => self.plugins.push(Loaded {
-                info,
-                routes,
-                tracer: started.recipe.tracer.clone(),
-                recipe: Arc::new(started.recipe),
-                spare: Mutex::new(started.spare),
-            }),
-            Err(cause) => self.fail(stem, info.path, &cause),
-        }
-        Ok(())
-    }
-
-    fn fail(&mut self, name: String, path: Option<PathBuf>, cause: &dyn std::fmt::Display) {
-        let cause = bounds::clip(mask::sanitize(&cause.to_string()), bounds::TEXT_BYTES);
-        self.failures.push(LoadFailure { name, path, cause });
-    }
 }
 
 impl Catalog {
@@ -404,20 +195,4 @@ impl Catalog {
                 .any(|id| id == rule || id == plugin_of(rule)))
             && !self.skip.iter().any(|id| id == rule)
     }
-}
-
-fn clash(first: &PluginInfo, second: &PluginInfo) -> Error {
-    let (name, path) = (
-        &first.name,
-        second.path.as_deref().unwrap_or(Path::new("")).display(),
-    );
-    Error::Configuration(match &first.path {
-        None => format!(
-            "{path} is named `{name}`, like a built-in plugin; rename it, or add `--skip {name}` to replace the built-in one"
-        ),
-        Some(other) => format!(
-            "{} and {path} are both named `{name}`; rename or remove one",
-            other.display()
-        ),
-    })
 }

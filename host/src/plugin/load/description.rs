@@ -8,9 +8,9 @@ use crate::chain::Step;
 use crate::mask::sanitize;
 use crate::parse::{Kind, line};
 use crate::plugin::abi;
-use crate::plugin::accept::bounds::{NAME_BYTES, TEXT_BYTES, clip};
 use crate::plugin::info::{Example, Expectation, PluginInfo, RuleInfo, SettingInfo};
-use crate::plugin::run::routes::takes_everything;
+use crate::plugin::prose::{NAME_BYTES, TEXT_BYTES, clip};
+use crate::plugin::routes::takes_everything;
 
 const MAX_RULES: usize = 1000;
 const MAX_PATTERN_BYTES: usize = 1 << 20;

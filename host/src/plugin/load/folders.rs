@@ -107,6 +107,7 @@ impl Search {
         let entries = entries(&folder).unwrap_or_default();
         match &entries[..] {
             _ if self.add_pack(&folder, &entries) => {}
+            // Stored packs may lie as `NAME/NAME.yaml`.
             [only] if is_yaml(only) && only.file_stem() == folder.file_name() => {
                 self.add_file(only.clone())
             }

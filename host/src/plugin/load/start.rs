@@ -54,7 +54,7 @@ pub(super) fn component(
     let mut plan = guest
         .start(&recipe.settings)
         .map_err(|error| asked.blame(error.into()))?;
-    // Settings can give a plugin another name and other settings, as a pack does its interpreter.
+    // The ABI lets settings give a plugin another name, and with it other settings.
     if plan.description.name != description.name {
         let asked = Asked::of(&plan.description, choice)?;
         if asked.add_to(&mut recipe) {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::routes::{Reason, Routes};
 use crate::fingerprint::{self, Fingerprints};
 use crate::order::{Resolved, Source};
 use crate::parse::{Kind, Span};
 use crate::plugin::abi;
+use crate::plugin::routes::{Reason, Routes};
 use crate::spool::packed::Part;
 use crate::time::Micros;
 

@@ -2,7 +2,6 @@
 
 mod batch;
 mod forget;
-pub(super) mod routes;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -190,7 +189,7 @@ impl Run {
             problems.push(Problem {
                 kind: ProblemKind::Plugin,
                 source: path(&failure.path),
-                message: format!("plugin {} was not loaded: {}", failure.name, failure.cause),
+                message: failure.to_string(),
             });
         }
         (runs, problems)

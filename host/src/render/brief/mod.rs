@@ -4,8 +4,6 @@
 
 mod reply;
 
-use textwrap::core::display_width;
-
 use self::reply::{Kind, Need, Part, Reply};
 use super::{markdown, outline, prose, words};
 use crate::report::Report;
@@ -145,20 +143,15 @@ fn lines_of(part: &Part) -> Vec<String> {
 
 /// A command is one word, and overflows rather than breaks.
 fn wrap(text: &str, columns: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for spans in prose::words(prose::spans(text)) {
-        let word = String::from_iter(spans.iter().map(|span| match span {
-            prose::Span::Text(text) => (*text).to_owned(),
-            code => format!("`{}`", code.text()),
-        }));
-        match lines.last_mut() {
-            Some(line) if display_width(line) + 1 + display_width(&word) <= columns => {
-                line.extend([" ", &word])
-            }
-            _ => lines.push(word),
-        }
-    }
-    lines
+    let spelled = |span: &prose::Span<'_>| match span {
+        prose::Span::Text(text) => (*text).to_owned(),
+        code => format!("`{}`", code.text()),
+    };
+    let words = prose::words(prose::spans(text)).into_iter();
+    prose::fill(
+        words.map(|spans| spans.iter().map(spelled).collect()),
+        columns,
+    )
 }
 
 fn cut(mut lines: Vec<String>, most: usize) -> Vec<String> {

@@ -224,14 +224,40 @@ impl Reply {
         }
     }
 
-    /// What limits the verdict, and so is never left out.
+    /// What limits the verdict.
     fn gaps(&mut self, report: &Report) {
         if let [first, rest @ ..] = &report.problems[..] {
             self.add(
                 "Unread",
                 Kind::Prose,
                 Need::Always,
-                and_more(&words::problem(first), rest.len()),
+                and_more(&first.to_string(), rest.len()),
+            );
+        }
+        let is_a_problem = |reason: &str| {
+            report
+                .problems
+                .iter()
+                .any(|it| it.message.starts_with(reason))
+        };
+        let mut unseen = report
+            .not_checked
+            .iter()
+            .filter(|gap| gap.is_uncollected() && !is_a_problem(&gap.reason));
+        if let Some(first) = unseen.next() {
+            self.add(
+                "Unseen",
+                Kind::Prose,
+                Need::High,
+                and_more(&first.reason, unseen.count()),
+            );
+        }
+        if let [first, rest @ ..] = &report.skipped[..] {
+            self.add(
+                "Skipped",
+                Kind::Prose,
+                Need::High,
+                and_more(first, rest.len()),
             );
         }
         let mut accepted = outline::accepted(report);
@@ -264,7 +290,7 @@ fn and_more(first: &str, more: usize) -> String {
 
 /// The customer sends evidence, and does not run this program.
 fn is_for_the_customer(step: &str) -> bool {
-    !step.contains("whydown")
+    !step.is_empty() && !step.contains("whydown")
 }
 
 /// What to ask for: the collection that the cluster's own tools make.

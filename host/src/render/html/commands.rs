@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::names::on_disk;
 use crate::report::Evidence;
 
 /// What the command line calls it.
@@ -39,13 +40,6 @@ pub(super) fn is_command(code: &str) -> bool {
     let sets_variable = program.contains('=');
     let is_name = program.starts_with(|it: char| it.is_ascii_lowercase() || "./~(".contains(it));
     (is_name || sets_variable) && !program.ends_with([':', ','])
-}
-
-/// The file that a source is, or the archive that holds it.
-pub(super) fn on_disk(source: &str) -> &str {
-    source
-        .split_once("!/")
-        .map_or(source, |(archive, _)| archive)
 }
 
 /// Prints the lines around a quote, in the folder that the page's paths are relative to. `None` for standard input,

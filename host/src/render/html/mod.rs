@@ -109,7 +109,7 @@ fn name_of_input(report: &Report) -> Option<String> {
             report
                 .sources
                 .iter()
-                .map(|file| commands::on_disk(&file.path)),
+                .map(|file| crate::names::on_disk(&file.path)),
         );
         paths.dedup();
         if paths.len() > 1 {
@@ -123,10 +123,7 @@ fn name_of_input(report: &Report) -> Option<String> {
 }
 
 fn bounded<const BYTES: usize>(text: &str) -> Cow<'_, str> {
-    if text.len() <= BYTES {
-        return text.into();
-    }
-    format!("{}…", &text[..text.floor_char_boundary(BYTES)]).into()
+    crate::words::cut(text, BYTES)
 }
 
 /// The start of a list, and how many items follow it.

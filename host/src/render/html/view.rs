@@ -225,7 +225,7 @@ impl<'a> Page<'a> {
                 .copied()
                 .collect(),
             cards,
-            problems: Capped::new(&report.problems, limit.min(20), words::problem),
+            problems: Capped::new(&report.problems, limit.min(20), ToString::to_string),
             coverage: builder.coverage(report),
         }
     }

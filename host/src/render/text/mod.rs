@@ -52,7 +52,7 @@ pub(super) fn render(report: &Report, options: &RenderOptions) -> String {
     page.gap();
     page.section("INCOMPLETE", RED);
     page.list(&report.problems, PROBLEMS, |page, problem| {
-        page.prose(FLUSH, &words::problem(problem), PLAIN)
+        page.prose(FLUSH, &problem.to_string(), PLAIN)
     });
     page.gap();
     read(&mut page, report, &paths);

@@ -257,23 +257,7 @@ impl Page {
     }
 
     fn wrap(&self, indent: Indent<'_>, words: Vec<String>) -> Vec<String> {
-        let room = self.room(indent);
-        let mut lines: Vec<String> = Vec::new();
-        let mut used = 0;
-        for word in words {
-            let width = display_width(&word);
-            match lines.last_mut() {
-                Some(line) if used + 1 + width <= room => {
-                    line.extend([" ", &word]);
-                    used += 1 + width;
-                }
-                _ => {
-                    lines.push(word);
-                    used = width;
-                }
-            }
-        }
-        lines
+        prose::fill(words, self.room(indent))
     }
 
     fn lines(&mut self, indent: Indent<'_>, lines: &[String]) {

@@ -40,7 +40,7 @@ fn unread(report: &Report) -> Option<&'static str> {
     }
 }
 
-/// Whether the later collection lacks the node, or the kind of file, that showed the finding.
+/// Whether the later collection lacks the node, the namespace or the kind of file that showed the finding.
 fn evidence_is_missing(finding: &Finding, before: &Report, after: &Report) -> Option<String> {
     let is_quoted = |file: &&Source| finding.evidence.iter().any(|it| it.source == file.path);
     let quoted = Vec::from_iter(before.sources.iter().filter(is_quoted));
@@ -51,6 +51,12 @@ fn evidence_is_missing(finding: &Finding, before: &Report, after: &Report) -> Op
         let name = quoted.first()?.node.as_ref()?;
         return Some(format!("the later evidence has no file from {name}"));
     }
+    let namespace = finding.subjects.get("namespace");
+    if let Some(name) = namespace.filter(|name| lacks_namespace(after, name, &quoted)) {
+        return Some(format!(
+            "the later evidence has no file of the namespace {name}"
+        ));
+    }
     let has_its_like = |file: &&Source| after.sources.iter().any(|it| is_alike(it, file));
     let first = quoted
         .first()
@@ -59,6 +65,20 @@ fn evidence_is_missing(finding: &Finding, before: &Report, after: &Report) -> Op
         "the later evidence has no file like {}",
         file_name(first)
     ))
+}
+
+/// Collectors that can be held to some namespaces give each a folder. whydown's own says when it was.
+fn lacks_namespace(after: &Report, name: &str, quoted: &[&Source]) -> bool {
+    let is_in_its_folder = |file: &Source| file.path.split('/').any(|folder| folder == name);
+    let is_own_bundle = |file: &Source| file.layout.as_deref() == Some("whydown-bundle");
+    let may_lack_it = match after.sources.iter().any(is_own_bundle) {
+        true => after
+            .not_checked
+            .iter()
+            .any(|gap| gap.rule.starts_with("collect/namespaces-")),
+        false => quoted.iter().any(|file| is_in_its_folder(file)),
+    };
+    may_lack_it && !after.sources.iter().any(is_in_its_folder)
 }
 
 fn file_name(file: &Source) -> &str {

@@ -14,8 +14,8 @@ use crate::report::{Cluster, Doubt, Finding, Period, Report, SCHEMA, State, Verd
 /// use whydown::{Analyzer, Input};
 ///
 /// let analyzer = Analyzer::new()?;
-/// let of = |message: &str| analyzer.analyze([Input::text("etcd.log", format!("E0308 10:00:00.0 1 a.go:1] {message}\n"))]);
-/// let diff = Diff::between(&of("started")?, &of("etcdserver: mvcc: database space exceeded")?);
+/// let of = |line: &str| analyzer.analyze([Input::text("etcd.log", format!("2024-03-08T10:00:00Z {line}\n"))]);
+/// let diff = Diff::between(&of("INFO started")?, &of("ERROR etcdserver: mvcc: database space exceeded")?);
 /// assert!(diff.gone.is_empty() && diff.new_alarms().count() > 0);
 /// # Ok::<(), whydown::Error>(())
 /// ```
@@ -24,7 +24,7 @@ use crate::report::{Cluster, Doubt, Finding, Period, Report, SCHEMA, State, Verd
 pub struct Diff {
     /// The version of this format, and of the findings in it.
     pub schema: u32,
-    /// What the earlier report does not have, and alarms that were none in it. As the later report has them.
+    /// What the earlier report does not have, and alarms that were none or milder in it. As the later report has them.
     pub new: Vec<Finding>,
     /// What the later report does not have, or has as ended. As the earlier report has them.
     pub gone: Vec<Gone>,
@@ -88,9 +88,11 @@ impl Diff {
         let (mut is_carried_on, mut is_known) =
             (vec![false; earlier.len()], vec![false; later.len()]);
         for (was, is) in matching::pairs(&earlier, &later) {
-            // A lead that has become an alarm is new, and yet it is not gone.
+            // What has become an alarm, or a graver one, is new, and yet it is not gone.
             is_carried_on[was] = true;
-            is_known[is] |= earlier[was].is_alarm() || !later[is].is_alarm();
+            let was_as_grave =
+                earlier[was].is_alarm() && earlier[was].severity >= later[is].severity;
+            is_known[is] |= was_as_grave || !later[is].is_alarm();
         }
         let with = |findings: &[&Finding], marks: &[bool], wanted: bool| -> Vec<Finding> {
             let marked = findings

@@ -16,9 +16,9 @@ use crate::parse::line::{self, Parsed};
 use crate::parse::metrics::{self, Dialect};
 use crate::parse::{Event, Format, Kind, Level, Stamp};
 use crate::scan::boundaries;
-use crate::scan::printouts::Listener;
+use crate::scan::printouts::PrintoutReader;
 use crate::scan::scanner::{Context, Scratch};
-use crate::scan::source::{Scanned, full_date};
+use crate::scan::source::Scanned;
 
 /// Whether times mostly rise or fall from one record to the next.
 #[derive(Clone, Copy, Default)]
@@ -146,8 +146,8 @@ impl Part {
         self.listener().close(cx);
     }
 
-    fn listener(&mut self) -> Listener<'_> {
-        Listener {
+    fn listener(&mut self) -> PrintoutReader<'_> {
+        PrintoutReader {
             is_container_log: self.source.stated.container.is_some(),
             printouts: &mut self.printouts,
             source: &mut self.source,
@@ -244,10 +244,7 @@ impl Part {
         let source = &mut self.source;
         source.sample_time(event.stamp);
         source.voices.hear(event, parsed);
-        source.dated = source.dated.max(full_date(parsed.dated));
-        source.offset = source
-            .offset
-            .or(parsed.offset.map(|seconds| (event.line, seconds)));
+        source.note_clock(parsed, event.line);
     }
 }
 

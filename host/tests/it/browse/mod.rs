@@ -220,3 +220,29 @@ fn only_a_terminal_gets_the_pager() {
         );
     }
 }
+
+#[test]
+fn a_question_that_would_get_a_misleading_answer_is_told_so() {
+    let space = with_gather();
+    for (command, status, words) in [
+        ("logs gather.tar.gz --since 10:30:00", 2, "10:30:00"),
+        ("logs gather.tar.gz --pod shop/web --pod db", 2, "with -n"),
+        (
+            "get gather.tar.gz pods -A --field-selector status.phse!=Running",
+            0,
+            "No object has",
+        ),
+        (
+            "get gather.tar.gz pods -A --sort-by .typo",
+            0,
+            "No object has",
+        ),
+        ("get gather.tar.gz all nosuch -n shop", 1, "No resources"),
+    ] {
+        let run = space.run(&Vec::from_iter(command.split(' ')));
+        assert!(
+            run.status == status && run.stderr.contains(words),
+            "{command}: {run:?}"
+        );
+    }
+}

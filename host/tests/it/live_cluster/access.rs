@@ -117,3 +117,13 @@ fn kubeconfigs_are_merged_as_kubectl_does() {
     );
     assert!(proxy.api.requests().is_empty());
 }
+
+#[test]
+fn the_login_of_a_proxy_that_cannot_be_used_is_not_printed() {
+    let cluster = Cluster::new(healthy(), |_| None);
+    let mut kubeconfig = cluster.kubeconfig(&json!({}));
+    kubeconfig["clusters"][0]["cluster"]["proxy-url"] =
+        format!("ftp://me:{TOKEN}@127.0.0.1:1").into();
+    cluster.home.write("kubeconfig", kubeconfig.to_string());
+    refused(&cluster, &[], "proxy");
+}

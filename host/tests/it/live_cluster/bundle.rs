@@ -233,7 +233,7 @@ fn openshifts_operators_and_journals_are_read() {
 }
 
 #[test]
-fn a_bundle_is_private_and_replaces_only_a_bundle() {
+fn a_bundle_is_private_and_replaces_no_file_unasked() {
     let cluster = Cluster::new(healthy(), |_| None);
     let packed = crate::common::live::gzip(b"someone's archive");
     cluster.home.write(BUNDLE, &packed);
@@ -254,7 +254,7 @@ fn a_bundle_is_private_and_replaces_only_a_bundle() {
         .permissions()
         .mode();
     assert_eq!(mode & 0o777, 0o600);
-    assert_eq!(cluster.run(&["collect", "-o", BUNDLE]).status, 0);
+    assert_eq!(cluster.run(&["collect", "-o", BUNDLE]).status, 2);
     assert_eq!(
         cluster
             .run(&["analyze", "--cluster", "--format", "json", "-o", BUNDLE])

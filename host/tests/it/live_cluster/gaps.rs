@@ -153,3 +153,44 @@ fn a_bundle_whose_manifest_cannot_be_read_is_not_clear() {
         );
     }
 }
+
+#[test]
+fn logs_that_are_not_served_keep_the_verdict_from_clear_and_logs_that_have_gone_do_not() {
+    for (code, message, id, status) in [
+        (404, "pods \"coredns\" not found", "logs-gone", 0),
+        (
+            404,
+            "the server could not find the requested resource ( pods/log coredns)",
+            "logs-failed",
+            3,
+        ),
+        (
+            405,
+            "the server does not allow this method on the requested resource",
+            "logs-failed",
+            3,
+        ),
+    ] {
+        let cluster = Cluster::new(healthy(), move |it| {
+            it.path.ends_with("/log").then(|| refusal(code, message))?
+        });
+        assert!(gap(&cluster.diagnose(&[], status), id).contains("coredns"));
+    }
+}
+
+#[test]
+fn a_namespace_that_was_left_out_is_named_in_a_reply_and_is_not_gone_in_a_comparison() {
+    let cluster = Cluster::new(broken(), |_| None);
+    cluster.run(&["analyze", "--cluster", "-o", "before.json"]);
+    cluster.run(&["collect", "-o", "after.tar.gz", "-n", "kube-system"]);
+    let reply = cluster.run(&["analyze", "after.tar.gz", "--brief"]).stdout;
+    assert!(
+        reply.contains("Unseen  not asked to read any namespace but"),
+        "{reply}"
+    );
+    let diff = cluster.run(&["diff", "before.json", "after.tar.gz", "--format", "json"]);
+    assert!(
+        diff.stdout.contains("has no file of the namespace shop"),
+        "{diff:?}"
+    );
+}

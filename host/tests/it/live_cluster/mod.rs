@@ -74,7 +74,7 @@ impl Cluster {
     /// Saves the bundle, and returns its report, which must end with this status.
     #[track_caller]
     fn diagnose(&self, flags: &[&str], status: i32) -> Report {
-        let collected = self.run(&[&["collect", "-o", BUNDLE], flags].concat());
+        let collected = self.run(&[&["collect", "-o", BUNDLE, "--force"], flags].concat());
         assert_eq!(collected.status, 0, "{collected:#?}");
         let analyzed = self.run(&["analyze", BUNDLE, "--format", "json"]);
         assert_eq!(

@@ -49,6 +49,11 @@ fn no_spelling_of_a_name_is_left() {
             &["thor", "freya", "baldr", "tyr", "pkaur"],
         ),
         ("on aks-pool1-12345678-vmss00000a", &["12345678"]),
+        ("node=vidar.cluster.local, etcd-vidar", &["vidar"]),
+        (
+            "https://portal.umbrella.sa/login http://soylent.id",
+            &["umbrella", "soylent"],
+        ),
         ("zeus8 is its peer", &["zeus"]),
         (
             r"east\x2dx7k2p\x2dmaster\x2d0.scope east_x7k2p_master_0_east_globex_com",
@@ -296,5 +301,19 @@ fn a_name_keeps_its_pseudonym_while_an_input_is_followed() {
     assert_lacks(
         &(saved + &running.stdout()),
         &["zeus", "apollo", "10.9.9", "10.1.1"],
+    );
+}
+
+#[test]
+fn the_pieces_of_a_context_go_and_an_empty_id_harms_nothing() {
+    let saved = serde_json::json!({
+        "schema": 1, "complete": true, "root_causes": [], "sources": [], "plugins": [], "findings": [],
+        "cluster": {"id": "", "name": "gke_vandelay_us-east1_kramerica"},
+        "problems": [{"message": "zoë cannot reach kramerica in vandelay"}],
+    });
+    let report: Report = serde_json::from_value(saved).unwrap();
+    assert_eq!(
+        report.anonymized().problems[0].message,
+        "zoë cannot reach cluster2 in cluster1"
     );
 }

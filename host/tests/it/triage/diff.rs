@@ -49,6 +49,8 @@ fn each_turn_of_a_fault_lands_in_its_list() {
         ),
         (&[may_leak], &[leaks], 1, [1, 0, 0]),
         (&[leaks], &[may_leak], 0, [0, 0, 1]),
+        (&[leaks], &["w1 pod web-0 floods"], 1, [1, 0, 0]),
+        (&["w1 pod web-0 floods"], &[leaks], 0, [0, 0, 1]),
         (&[CALM], &[may_leak], 0, [1, 0, 0]),
     ];
     for (before, after, status, expected) in turns {

@@ -32,6 +32,8 @@ rules:
       - regex: 'pod (?<pod>\S+) leaks'
       - regex: 'pod (?<pod>\S+) may leak'
         confidence: possible
+      - regex: 'pod (?<pod>\S+) floods'
+        severity: critical
 ";
 
 /// Journal lines, each given as `node message`.

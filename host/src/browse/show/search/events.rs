@@ -50,6 +50,7 @@ impl Search<'_> {
                     path: sanitize(&path),
                     lines: lines.collect(),
                     too_few: None,
+                    is_from_events: true,
                 });
             }
         }

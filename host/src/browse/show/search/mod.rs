@@ -26,6 +26,7 @@ struct Candidate {
     lines: Vec<String>,
     /// How many lines it has, if that is too few for the citation.
     too_few: Option<u64>,
+    is_from_events: bool,
 }
 
 pub(super) struct Search<'a> {
@@ -126,6 +127,7 @@ impl<'a> Search<'a> {
             path,
             lines,
             too_few,
+            is_from_events: false,
         });
         outcome
     }
@@ -149,8 +151,7 @@ impl<'a> Search<'a> {
             _ => self.several_fit(&long_enough),
         };
         for problem in self.problems.iter().take(MOST_CANDIDATES) {
-            let source = problem.source.as_deref().unwrap_or("input");
-            message.push(format!("  {source}: {}", problem.message));
+            message.push(format!("  {problem}"));
         }
         let message: Vec<String> = message.iter().map(|line| sanitize(line)).collect();
         Err(Error::Citation(message.join("\n")))
@@ -158,9 +159,17 @@ impl<'a> Search<'a> {
 
     fn excerpt(mut self, at: usize) -> Excerpt {
         let Candidate {
-            path, mut lines, ..
+            path,
+            mut lines,
+            is_from_events,
+            ..
         } = self.candidates.swap_remove(at);
         let mut notes = Vec::new();
+        if is_from_events && lines.iter().any(String::is_empty) {
+            notes.push(
+                "This is from an events file, so a line that was no event is shown empty.".into(),
+            );
+        }
         if lines.len() as u64 > self.limit {
             lines.pop();
             let (next, end) = (self.last, self.last + self.limit - 1);

@@ -2,8 +2,8 @@
 
 use super::{Candidate, MOST_CANDIDATES, Search};
 use crate::browse::show::files::Omissions;
-use crate::browse::words::{counted, cut};
 use crate::names::suggestion;
+use crate::words::{count, cut};
 
 impl Search<'_> {
     pub(super) fn none_fits(&self, omissions: &Omissions) -> Vec<String> {
@@ -27,7 +27,7 @@ impl Search<'_> {
                 format!(
                     "line {line} is past the end of {}, which has {}",
                     it.path,
-                    counted(lines, "line")
+                    count(lines, "line")
                 )
             }
             _ => format!("line {line} of {} cannot be read", it.path),

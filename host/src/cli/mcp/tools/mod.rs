@@ -94,8 +94,7 @@ fn window(since: &Option<String>, until: &Option<String>, timezone: &Option<Stri
 fn remarks(notes: &[String], problems: &[Problem]) -> String {
     let mut lines = notes.to_vec();
     for problem in problems.iter().take(NAMED_PROBLEMS) {
-        let source = problem.source.as_deref().unwrap_or("input");
-        lines.push(format!("Not read: {source}: {}", problem.message));
+        lines.push(format!("Not read: {problem}"));
     }
     if let more @ 1.. = problems.len().saturating_sub(NAMED_PROBLEMS) {
         lines.push(format!("Not read: {more} more, which `analyze` lists."));

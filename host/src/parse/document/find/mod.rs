@@ -6,7 +6,7 @@ mod yaml;
 use std::ops::Range;
 
 use super::text::lines;
-use crate::parse::metrics::margin_length;
+use crate::parse::bytes::{content, margin_length};
 
 /// How many blocks of keys, one within the other, may stand around a document.
 const MAX_ENCLOSING_BLOCKS: usize = 3;
@@ -125,11 +125,6 @@ fn glued_closer(document: &[u8]) -> Option<usize> {
         .find_map(|closer| document.strip_suffix(*closer))?;
     let last_line = &before[memchr::memrchr(b'\n', before)? + 1..];
     (!content(last_line).is_empty()).then_some(before.len())
-}
-
-/// A line's text, without its margin and line end.
-fn content(line: &[u8]) -> &[u8] {
-    line[margin_length(line)..].trim_ascii_end()
 }
 
 fn is_separator(content: &[u8]) -> bool {

@@ -3,7 +3,7 @@
 use memchr::memrchr;
 
 use super::Record;
-use crate::parse::metrics::margin_length;
+use crate::parse::bytes::margin_length;
 use crate::parse::{Event, Level, Stamp, line};
 
 /// How many columns a tab counts for. Old versions of `kubectl` aligned with tabs.
@@ -11,6 +11,8 @@ const TAB_WIDTH: usize = 8;
 /// No command is longer, so a longer line above a printout is not looked at.
 const MAX_PROMPT_BYTES: usize = 1000;
 const MAX_KEY_BYTES: usize = 60;
+/// A longer line is not quoted whole for each of its rows, which would take space by the square of its length.
+const MAX_SHARED_BYTES: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
@@ -30,6 +32,32 @@ pub(super) struct Line {
 }
 
 impl Line {
+    /// What stands for this line in each of its rows, which have these names.
+    pub(super) fn quote_for_each(mut self, names: &[&str]) -> Vec<Self> {
+        if names.len() == 1 || self.raw.len() <= MAX_SHARED_BYTES {
+            return vec![self; names.len()];
+        }
+        let whole = std::mem::take(&mut self.raw);
+        self.text.clear();
+        let mut rest = whole.as_str();
+        let mut rows = Vec::new();
+        for next in &names[1..] {
+            // The next name may also be a part of this one.
+            let first_word = rest.find(' ').unwrap_or(0);
+            let end = rest[first_word..]
+                .find(next)
+                .map_or(0, |at| first_word + at);
+            rows.push(&rest[..end]);
+            rest = &rest[end..];
+        }
+        rows.push(rest);
+        let quoting = |row: &str| Self {
+            raw: row.trim_end().into(),
+            ..self.clone()
+        };
+        rows.into_iter().map(quoting).collect()
+    }
+
     /// `event` is a record of one line.
     fn of(event: &Event, is_dated: bool) -> Self {
         let raw = event.get(event.raw);

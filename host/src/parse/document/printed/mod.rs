@@ -144,8 +144,9 @@ impl Printouts {
             self.begin(line, emit);
             return false;
         }
-        for object in &objects {
-            object.emit(Form::Row, std::slice::from_ref(&line), emit);
+        let names = Vec::from_iter(objects.iter().map(|object| object.metadata("name")));
+        for (object, quoted) in objects.iter().zip(line.quote_for_each(&names)) {
+            object.emit(Form::Row, &[quoted], emit);
         }
         if !self.is_open() {
             self.state = State::Rows;
@@ -159,7 +160,9 @@ impl Printouts {
     fn continue_object(&mut self, line: Line, emit: Emit<'_>) -> Option<Line> {
         let rejected = match &mut self.state {
             State::Description(description) => description.add(line)?,
-            State::Unit(lines) if units::continues(&line.text) => {
+            State::Unit(lines)
+                if lines.len() < units::MOST_LINES && units::continues(&line.text) =>
+            {
                 lines.push(line);
                 return None;
             }

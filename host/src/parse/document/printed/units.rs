@@ -4,12 +4,12 @@ use super::cells::span;
 use super::draft::{Draft, Object};
 use super::line::{Line, key_and_value, title_key};
 use super::values::number;
+use crate::names::UNIT_TYPES;
 
 pub(super) const KIND: &str = "SystemdUnit";
+/// Of one status. What matters comes first, and then a tree of processes of any length.
+pub(super) const MOST_LINES: usize = 100;
 
-const TYPES: [&str; 9] = [
-    "service", "socket", "mount", "target", "timer", "path", "scope", "slice", "swap",
-];
 const LOAD_STATES: [&str; 5] = ["loaded", "not-found", "masked", "error", "bad-setting"];
 const ACTIVE_STATES: [&str; 6] = [
     "active",
@@ -22,7 +22,7 @@ const ACTIVE_STATES: [&str; 6] = [
 
 fn is_unit(word: &str) -> bool {
     word.rsplit_once('.')
-        .is_some_and(|(name, suffix)| !name.is_empty() && TYPES.contains(&suffix))
+        .is_some_and(|(name, suffix)| !name.is_empty() && UNIT_TYPES.contains(&suffix))
 }
 
 /// Whether this is the dot before a unit, in any locale and however it was decoded.

@@ -39,6 +39,10 @@ class _Parser(argparse.ArgumentParser):
         return [line] if line else []
 
 
+def _ids(text: str) -> list[str]:
+    return text.split(",")
+
+
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("expected a number from 1 up")
@@ -82,8 +86,8 @@ def _parser() -> _Parser:
     add("--config", type=_absolute, metavar="FILE", help="a config file; the user's own is not read otherwise")
     add("--plugins", action="append", default=[], type=_absolute, metavar="PATH", help="add plugins or rule packs")
     add("--baseline", action="append", default=[], type=_absolute, metavar="PATH", help="evidence of a good run")
-    add("--only", action="append", default=[], metavar="ID", help="report only this plugin or rule")
-    add("--skip", action="append", default=[], metavar="ID", help="leave out this plugin or rule")
+    add("--only", action="extend", default=[], type=_ids, metavar="ID", help="report only this plugin or rule")
+    add("--skip", action="extend", default=[], type=_ids, metavar="ID", help="leave out this plugin or rule")
     add("--set", action="append", default=[], type=_setting, metavar="PLUGIN.KEY=VALUE", help="change a setting")
     add("--since", metavar="TIME", help="leave out earlier events")
     add("--until", metavar="TIME", help="leave out later events")

@@ -35,6 +35,12 @@ class Found:
     # Why an argument, or one of its matches, gave no case.
     errors: list[str] = field(default_factory=list)
 
+    def add(self, case: Evidence) -> None:
+        """A token in a URL is taken for a credential, and so no part of the key. But it may name the content."""
+        known = self.cases.setdefault(case.key, case)
+        if known.location.url != case.location.url and known.stamp != case.stamp:
+            self.errors.append(f"{case.location.shown()} is given twice with other content; only the first is analyzed")
+
 
 def find(arguments: Iterable[str], out: Location) -> Found:
     """Each case once, however many arguments name it."""
@@ -52,7 +58,7 @@ def find(arguments: Iterable[str], out: Location) -> Found:
                 if isinstance(case, str):
                     found.errors.append(case)
                 else:
-                    found.cases.setdefault(case.key, case)
+                    found.add(case)
     for case in found.cases.values():
         if case.is_folder and _holds(case.location, out):
             raise ConfigurationError(f"--out lies inside the case {case.location.shown()}; choose another place")

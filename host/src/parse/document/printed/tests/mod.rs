@@ -356,3 +356,23 @@ fn other_text_gives_no_objects() {
         assert_eq!(bodies(text), [Value::Null; 0], "{text}");
     }
 }
+
+#[test]
+fn each_of_many_rows_on_one_line_is_quoted_alone() {
+    let row = |number| format!("web-{number} 0/1 CrashLoopBackOff 4 9m");
+    let rows = Vec::from_iter((0..200).map(row));
+    let events = read(rows.join(" ").as_bytes());
+    assert_eq!(Vec::from_iter(events.iter().map(|it| it.get(it.raw))), rows);
+}
+
+#[test]
+fn a_unit_of_any_type_is_read_and_keeps_only_the_top_of_its_tree() {
+    let status =
+        "* data.automount - Data\n   Loaded: loaded (/etc/fstab)\n   Active: failed\n".to_owned();
+    let events = read((status + &"   |-1 sleep\n".repeat(500)).as_bytes());
+    assert_eq!(events[0].field("name"), Some("data.automount"));
+    assert_eq!(
+        events[0].get(events[0].raw).lines().count(),
+        units::MOST_LINES
+    );
+}
