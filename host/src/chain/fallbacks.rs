@@ -21,6 +21,7 @@ pub(super) fn sift(claims: Vec<Claim>, skipped: &[Claim], aliases: &Aliases) -> 
     let (mut fallbacks, mut kept): (Vec<_>, Vec<_>) =
         claims.into_iter().partition(|it| it.is_fallback);
     fallbacks.sort_by_key(|fallback| (!fallback.well.is_empty(), fallback.origin.place));
+    drop_leads_that_repeat_an_alarm(&mut fallbacks, aliases);
     let mut leads = HashMap::<(String, bool), usize>::new();
     fallbacks.retain(|fallback| {
         let repeats = |specific: &&Claim| judge::repeats(fallback, specific, aliases);
@@ -51,6 +52,17 @@ pub(super) fn sift(claims: Vec<Claim>, skipped: &[Claim], aliases: &Aliases) -> 
     }
     kept.extend(fallbacks);
     kept
+}
+
+/// A program's last words are also an error that it keeps logging.
+fn drop_leads_that_repeat_an_alarm(fallbacks: &mut Vec<Claim>, aliases: &Aliases) {
+    let message = |claim: &Claim| claim.origin.fingerprints.first().copied();
+    let alarms = fallbacks.iter().filter(|it| it.is_alarm());
+    let said = Vec::from_iter(alarms.filter_map(|it| Some((message(it)?, it.subjects.clone()))));
+    fallbacks.retain(|lead| {
+        let mut same = said.iter().filter(|(words, _)| Some(*words) == message(lead));
+        lead.is_claimed() || same.all(|(_, subjects)| aliases.conflict(subjects, &lead.subjects))
+    });
 }
 
 fn says_it_better(specific: &Claim, fallback: &Claim) -> bool {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::abi;
+use super::batch::Batch;
 use super::sandbox::{CallError, Guest, Prepared, Tracer};
 use crate::Limits;
 use crate::time::Micros;
@@ -59,7 +60,7 @@ impl Instance {
         }
     }
 
-    pub(super) fn observe(&mut self, batch: &abi::Batch) -> Result<abi::Retention, CallError> {
+    pub(super) fn observe(&mut self, batch: &Batch) -> Result<abi::Retention, CallError> {
         self.guest()?.observe(batch)
     }
 

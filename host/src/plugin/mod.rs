@@ -7,6 +7,7 @@
 
 // What all three steps use.
 mod abi;
+mod batch;
 mod info;
 mod instance;
 mod prose;

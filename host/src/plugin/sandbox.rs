@@ -7,6 +7,7 @@ use wasmtime::component::InstancePre;
 use wasmtime::{ResourceLimiter, Store, Trap, UpdateDeadline};
 
 use super::abi::{self, debug};
+use super::batch::Batch;
 use super::info::Trace;
 use super::prose::clip;
 use super::runtime::TICK;
@@ -309,9 +310,10 @@ impl Guest {
         .map_err(CallError::Refused)
     }
 
-    pub(super) fn observe(&mut self, batch: &abi::Batch) -> Result<abi::Retention, CallError> {
+    pub(super) fn observe(&mut self, batch: &Batch) -> Result<abi::Retention, CallError> {
         self.call("observe", |guest, store| {
-            guest.analyzer.call_observe(store, batch)
+            let observe = guest.analyzer.func_observe().func().typed(&*store)?;
+            observe.call(store, (batch,)).map(|(retention,)| retention)
         })
     }
 

@@ -22,7 +22,8 @@ const COMMON: &str = "openshift-kube-apiserver kubernetes.io/ controller-manager
     status message reflector.go k8s.io/client-go/ Successfully waiting for the service machine-config Starting \
     unable to \"level\":\"info\",\"ts\":\" \"caller\":\"etcdserver/ level=info msg=\" ClusterOperator Degraded \
     Progressing Available deployment configmap authentication kubelet hyperkube NodeInstaller changed from \
-    response registry authorization endpoint not found dial tcp connect: refused Running error while kube-apiserver-client ";
+    response registry authorization endpoint not found dial tcp connect: refused Running error while kube-apiserver-client \
+    podName= :2379 :2380: index: ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Hit {
@@ -98,7 +99,7 @@ impl Literals {
             .iter()
             .for_each(|candidate| buckets[hash(candidate.window, BUCKET_BITS) + 1] += 1);
         (1..buckets.len()).for_each(|at| buckets[at] += buckets[at - 1]);
-        let short = Short::new(&short)?;
+        let short = Short::new(&short, &common)?;
         Ok(Self {
             literals,
             table,
@@ -192,7 +193,7 @@ impl Literals {
 }
 
 /// Guesses how often a window occurs in logs, by how many of its 4-byte pieces occur in [`COMMON`].
-struct Commonness(Vec<bool>);
+pub(super) struct Commonness(Vec<bool>);
 
 impl Commonness {
     fn new() -> Self {
@@ -204,6 +205,10 @@ impl Commonness {
         Self(pieces)
     }
 
+    pub(super) fn has(&self, piece: &[u8]) -> bool {
+        self.0[Self::slot(piece)]
+    }
+
     fn slot(piece: &[u8]) -> usize {
         let word = piece
             .first_chunk()
@@ -213,10 +218,7 @@ impl Commonness {
 
     /// One offset for each alignment, so that exactly one is tested wherever the literal starts.
     fn rarest_windows(&self, literal: &[u8]) -> [usize; STRIDE] {
-        let common: Vec<bool> = literal
-            .windows(4)
-            .map(|piece| self.0[Self::slot(piece)])
-            .collect();
+        let common: Vec<bool> = literal.windows(4).map(|piece| self.has(piece)).collect();
         let cost = |offset: &usize| {
             // A window that spans two words is rarer than one inside a word.
             let inside_a_word = literal[offset + 1..offset + WINDOW - 1]

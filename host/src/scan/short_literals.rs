@@ -5,7 +5,7 @@
 
 use aho_corasick::{AhoCorasick, BuildError, MatchKind};
 
-use super::literals::Hit;
+use super::literals::{Commonness, Hit};
 
 const CORE: usize = 4;
 /// The bytes of logs, from the commonest on. Any other is rarer.
@@ -37,9 +37,10 @@ fn rarity(core: &[u8]) -> usize {
 
 impl Short {
     /// Takes each literal with its number.
-    pub(super) fn new(literals: &[(u32, &[u8])]) -> Result<Self, BuildError> {
+    pub(super) fn new(literals: &[(u32, &[u8])], common: &Commonness) -> Result<Self, BuildError> {
         // The prefilter looks at no more bytes than the shortest core has, so each length has a finder of its own.
-        let groups = (1..=CORE).filter_map(|length| Group::new(literals, length).transpose());
+        let groups =
+            (1..=CORE).filter_map(|length| Group::new(literals, length, common).transpose());
         groups.collect::<Result<_, _>>().map(Self)
     }
 
@@ -52,13 +53,20 @@ impl Short {
 }
 
 impl Group {
-    fn new(literals: &[(u32, &[u8])], length: usize) -> Result<Option<Self>, BuildError> {
+    fn new(
+        literals: &[(u32, &[u8])],
+        length: usize,
+        common: &Commonness,
+    ) -> Result<Option<Self>, BuildError> {
         let mut cores: Vec<&[u8]> = Vec::new();
         let mut by_core: Vec<Vec<Literal>> = Vec::new();
         for &(number, bytes) in literals.iter().filter(|it| it.1.len().min(CORE) == length) {
             let core_at = |offset: usize| &bytes[offset..offset + length];
-            // The prefilter is twice as fast with few patterns, so a core is shared where it can be.
-            let merit = |at: &usize| (cores.contains(&core_at(*at)), rarity(core_at(*at)));
+            // The prefilter errs less with few patterns, so a core is shared where it can be.
+            let merit = |at: &usize| {
+                let core = core_at(*at);
+                (!common.has(core), cores.contains(&core), rarity(core))
+            };
             let rarest = (0..=bytes.len() - length).max_by_key(merit);
             let offset = rarest.unwrap_or_default();
             let known = cores.iter().position(|core| *core == core_at(offset));

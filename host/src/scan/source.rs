@@ -133,7 +133,11 @@ impl Bounds {
             Some((least, greatest)) => {
                 (*least, *greatest) = (stamp.min(*least), stamp.max(*greatest))
             }
-            None => self.0.push((stamp, stamp)),
+            None => {
+                // Nearly all have one group, and there are several for each file.
+                self.0.reserve_exact(1);
+                self.0.push((stamp, stamp));
+            }
         }
     }
 

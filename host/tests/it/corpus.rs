@@ -148,6 +148,7 @@ fn the_examples_show_what_they_are_named_for() {
             "single-node-etcd",
             Some("bootstrap-teardown/member-orphaned"),
         ),
+        ("no-rule", Some("general/program-exits")),
         ("sysusers-ovs", Some("sysusers-ovs/okd-image-mismatch")),
     ];
     for (example, root) in expected {

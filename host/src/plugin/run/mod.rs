@@ -1,7 +1,7 @@
 //! Feeds one analysis's events to all plugins, and collects their conclusions.
 
-mod batch;
 mod forget;
+mod packer;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ use crate::plugin::sandbox::CallError;
 use crate::report::{PluginRun, PluginStatus, Problem, ProblemKind};
 use crate::spool::packed::Part;
 use crate::time::Micros;
-use batch::Packer;
+use packer::Packer;
 
 /// Why a plugin stopped before the end of an analysis.
 #[derive(Debug, thiserror::Error)]
@@ -279,7 +279,7 @@ impl Running {
         for id in retention.keep {
             let sent = batch
                 .events
-                .binary_search_by_key(&id, |event| event.id)
+                .binary_search_by_key(&id, |event| event.0.id)
                 .ok()
                 .and_then(|_| round.get(id));
             let event = sent.ok_or(Failure::KeptUnsent(id))?;

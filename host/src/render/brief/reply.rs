@@ -153,7 +153,8 @@ impl Reply {
                 let need = if quoted.is_empty() {
                     Need::Always
                 } else {
-                    Need::Low
+                    // It may be the reason that another finding lent.
+                    Need::High
                 };
                 let place = paths.location(quote, PATH_COLUMNS);
                 self.add(

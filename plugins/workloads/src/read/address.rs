@@ -160,7 +160,8 @@ pub(crate) fn in_error(line: &str) -> Vec<Address> {
     let of_curl =
         word_after(line, "connect to ").filter(|host| line.contains(&[host, " port "].concat()));
     let mut found = Vec::from_iter(marked.chain(of_curl.and_then(Address::parse)));
-    for piece in line.split([' ', '"', '\'', '\\', '(', ')', '[', ']', ',', '=', '\t']) {
+    let pieces = line.split([' ', '"', '\'', '\\', '(', ')', '[', ']', ',', '=', '\t']);
+    for piece in pieces.filter(|piece| piece.as_bytes().contains(&b':')) {
         // Go shows a connection as `source->target`, and Java a resolved name as `name/address`.
         let piece = piece
             .rsplit("->")

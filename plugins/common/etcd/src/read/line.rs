@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use whydown_sdk::{Log, parse_duration};
+use whydown_text::Search;
 
 use crate::MemberId;
 
@@ -37,14 +38,8 @@ impl<'a, 'log> Line<'a, 'log> {
     }
 }
 
-/// `str::split_once`, without the set-up that costs more than searching a short message does.
 pub(super) fn split<'a>(text: &'a str, literal: &str) -> Option<(&'a str, &'a str)> {
-    let sought = literal.as_bytes();
-    let (first, last) = (sought.first()?, sought.last()?);
-    let is_it =
-        |part: &[u8]| part.first() == Some(first) && part.last() == Some(last) && part == sought;
-    let at = text.as_bytes().windows(sought.len()).position(is_it)?;
-    Some((text.get(..at)?, text.get(at + sought.len()..)?))
+    text.around(literal)
 }
 
 pub(super) fn after<'a>(text: &'a str, literal: &str) -> Option<&'a str> {

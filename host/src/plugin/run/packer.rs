@@ -6,13 +6,14 @@ use crate::fingerprint::{self, Fingerprints};
 use crate::order::{Resolved, Source};
 use crate::parse::{Kind, Span};
 use crate::plugin::abi;
+use crate::plugin::batch::{Batch, Event};
 use crate::plugin::routes::{Reason, Routes};
 use crate::spool::packed::Part;
 use crate::time::Micros;
 
 /// One plugin's next batch. Its buffers are reused.
 pub(crate) struct Packer {
-    pub(crate) batch: abi::Batch,
+    pub(super) batch: Batch,
     /// How many of its events are partial objects, or lines that were sent for their place. Any text yields those.
     pub(crate) incidental: usize,
     /// The fingerprints of what a good run also prints.
@@ -34,15 +35,8 @@ struct Told {
 
 impl Packer {
     pub(crate) fn new(baseline: Arc<Fingerprints>) -> Self {
-        let batch = abi::Batch {
-            sources: Vec::new(),
-            text: Vec::new(),
-            events: Vec::new(),
-            fields: Vec::new(),
-            hits: Vec::new(),
-        };
         Self {
-            batch,
+            batch: Batch::default(),
             incidental: 0,
             baseline,
             told: Vec::new(),
@@ -52,7 +46,7 @@ impl Packer {
     }
 
     pub(crate) fn clear(&mut self) {
-        let abi::Batch {
+        let Batch {
             sources,
             text,
             events,
@@ -175,7 +169,7 @@ impl Packer {
         {
             add_field(batch, "baseline", "true");
         }
-        batch.events.push(abi::Event {
+        batch.events.push(Event(abi::Event {
             id: event.id,
             time: event.time,
             value: record.value(),
@@ -196,12 +190,12 @@ impl Packer {
             },
             kind: record.kind() as u8,
             level: record.level(),
-        });
+        }));
         true
     }
 }
 
-fn add_field(batch: &mut abi::Batch, name: &str, value: &str) {
+fn add_field(batch: &mut Batch, name: &str, value: &str) {
     for text in [name, value] {
         let start = batch.text.len() as u32;
         batch.text.extend_from_slice(text.as_bytes());
