@@ -20,7 +20,7 @@ def _seconds(text: str) -> float:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description="Record a labelled corpus case from a real etcd cluster in private network namespaces.",
-        epilog=f"Faults: {', '.join(KINDS)}. Their keys: {', '.join(vars(Timing()))}. See docs/corpus.md.",
+        epilog=f"Faults: {', '.join(KINDS)}. Their keys: {', '.join(vars(Timing()))}. See tools/record_etcd/README.md.",
     )
     add = parser.add_argument
     add("case", type=Path, help="the folder to create")

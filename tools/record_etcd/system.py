@@ -28,7 +28,7 @@ def run(*command: str, stdin: str = "") -> str:
 def require(programs: Iterable[str]) -> None:
     """Fails before anything starts if a program is missing."""
     if missing := [program for program in programs if shutil.which(program) is None]:
-        raise RecordingError(f"not found: {', '.join(missing)}; docs/corpus.md lists the packages")
+        raise RecordingError(f"not found: {', '.join(missing)}; tools/record_etcd/README.md lists the packages")
 
 
 def isolate() -> None:

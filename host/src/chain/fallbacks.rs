@@ -60,7 +60,9 @@ fn drop_leads_that_repeat_an_alarm(fallbacks: &mut Vec<Claim>, aliases: &Aliases
     let alarms = fallbacks.iter().filter(|it| it.is_alarm());
     let said = Vec::from_iter(alarms.filter_map(|it| Some((message(it)?, it.subjects.clone()))));
     fallbacks.retain(|lead| {
-        let mut same = said.iter().filter(|(words, _)| Some(*words) == message(lead));
+        let mut same = said
+            .iter()
+            .filter(|(words, _)| Some(*words) == message(lead));
         lead.is_claimed() || same.all(|(_, subjects)| aliases.conflict(subjects, &lead.subjects))
     });
 }

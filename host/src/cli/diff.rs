@@ -135,8 +135,11 @@ fn begins_a_report(head: &[u8]) -> bool {
     let _ = DecodeReaderBytes::new(head).read_to_end(&mut decoded);
     let text = String::from_utf8_lossy(&decoded);
     let has = |key: &str| text.contains(&format!("\"{key}\":"));
-    let is_json = text
-        .trim_start_matches(['\u{feff}', ' ', '\r', '\n'])
-        .starts_with('{');
+    // A pasted one may begin with a fence or a comment.
+    let mut lines = text
+        .lines()
+        .map(|line| line.trim_start_matches(['\u{feff}', ' ']));
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with(['`', '#', '/']));
+    let is_json = first.is_some_and(|line| line.starts_with('{'));
     is_json && has("complete") && (has("root_causes") || has("findings") || has("schema"))
 }

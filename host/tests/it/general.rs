@@ -334,5 +334,8 @@ fn a_secret_in_last_words_reaches_no_title() {
 fn last_words_are_no_lead_beside_their_own_alarm() {
     let journal = crate::common::repository("examples/evidence/no-rule/journal.log");
     let report = analyze(&[("journal.log", &std::fs::read_to_string(journal).unwrap())]);
-    assert_eq!(Vec::from_iter(report.findings.iter().map(|it| &it.rule)), [EXITS]);
+    assert_eq!(
+        Vec::from_iter(report.findings.iter().map(|it| &it.rule)),
+        [EXITS]
+    );
 }

@@ -197,6 +197,11 @@ fn either_side_may_be_piped_and_a_bad_one_is_named() {
         &workspace.run(&["diff", "a.log", "cut.json"]),
         "cut.json: not a report",
     );
+    workspace.write("fenced.json", format!("```json\n{saved}```\n"));
+    assert_refused(
+        &workspace.run(&["diff", "fenced.json", "a.log"]),
+        "fenced.json: not a report",
+    );
     assert_refused(
         &workspace.run(&["diff", "newer.json", "a.log"]),
         "upgrade whydown",
