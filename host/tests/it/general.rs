@@ -339,3 +339,27 @@ fn last_words_are_no_lead_beside_their_own_alarm() {
         [EXITS]
     );
 }
+
+#[test]
+fn of_very_many_runs_of_one_container_the_latest_count() {
+    let run = |number: usize| {
+        let path = format!(
+            "pods/kube-system_ledger-0_0123456789abcdef0123456789abcdef/ledger/{number}.log"
+        );
+        (
+            path,
+            format!(
+                "2025-03-04T{}Z stderr F panic: {SEALED}\n",
+                clock(10 * number)
+            ),
+        )
+    };
+    let runs = Vec::from_iter((0..50).map(run));
+    let report = analyze(&Vec::from_iter(
+        runs.iter()
+            .map(|(path, text)| (path.as_str(), text.as_str())),
+    ));
+    let exits = report.findings.iter().find(|it| it.rule == EXITS).unwrap();
+    assert_eq!(exits.count, 32);
+    assert!(exits.evidence[0].source.ends_with("/49.log"), "{exits:#?}");
+}

@@ -18,6 +18,8 @@ const CALM_STREAMS: usize = 256;
 /// Of one container on one node, so many logs are remembered besides those that end badly. They matter only if it turns
 /// out to crash, and then the latest tell why.
 const RUNS: usize = 6;
+/// With those, and of any other program on one node. Otherwise following a crash loop would take ever more memory.
+const MOST_RUNS: usize = 32;
 /// Lines are only all delivered this close to an end, so only those may count.
 const NEAR: u64 = LAST_LINES as u64;
 /// An error is delivered wherever it stands, and a stack dump may follow it.
@@ -68,7 +70,7 @@ pub(crate) struct Streams {
     all: BTreeMap<(u32, u64), Stream>,
     /// Those that began with no error, the oldest first.
     calm: VecDeque<(u32, u64)>,
-    /// Each container's logs, the oldest first.
+    /// Each program's logs, the oldest first.
     runs: BTreeMap<Program, VecDeque<(u32, u64)>>,
     excerpt_lines: usize,
     has_forgotten: bool,
@@ -239,7 +241,8 @@ impl Streams {
                 self.make_room_for(key, &said);
                 let has_room = self.excerpt_lines < ALL_EXCERPT_LINES;
                 let stream = Stream::new(log, has_room);
-                if stream.kind == Kind::Container {
+                let is_placed = !stream.program.name.is_empty() && !stream.program.node.is_empty();
+                if stream.kind == Kind::Container || (stream.kind == Kind::Other && is_placed) {
                     self.add_run(&stream.program, key);
                 }
                 self.all.entry(key).or_insert(stream)
@@ -266,12 +269,14 @@ impl Streams {
 
     fn add_run(&mut self, program: &Program, key: (u32, u64)) {
         let runs = self.runs.entry(program.clone()).or_default();
+        runs.retain(|known| *known != key);
         runs.push_back(key);
-        if runs.len() > RUNS
-            && let Some(oldest) = runs.pop_front()
-            && !self.all.get(&oldest).is_some_and(Stream::may_end_badly)
-        {
-            self.all.remove(&oldest);
+        let matters = |it: &Stream| it.kind == Kind::Other || it.may_end_badly();
+        let older = runs.len().checked_sub(RUNS + 1);
+        let dull = older.filter(|at| !self.all.get(&runs[*at]).is_some_and(matters));
+        let oldest = (runs.len() > MOST_RUNS).then_some(0);
+        if let Some(key) = dull.or(oldest).and_then(|at| runs.remove(at)) {
+            self.all.remove(&key);
         }
     }
 

@@ -48,7 +48,7 @@ impl Catalog {
             .and_then(|folder| Cache::open(folder, &runtime.engine));
         let search = Search::of(&choice.paths)?;
         // The built-in plugins come first, so that a clash of names is blamed on the user's.
-        let mut unloaded: Vec<Unloaded> = Unloaded::built_in(choice).collect();
+        let mut unloaded = Unloaded::built_in(choice);
         unloaded.par_extend(search.found.par_iter().map(Unloaded::read));
         let compiler = Compiler {
             runtime,

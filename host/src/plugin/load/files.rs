@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::builtin::{self, Embedded};
@@ -148,13 +149,17 @@ impl Unloaded {
     }
 
     /// The built-in plugins, unless the user wants none.
-    pub(super) fn built_in(choice: &Choice) -> impl Iterator<Item = Self> {
+    pub(super) fn built_in(choice: &Choice) -> Vec<Self> {
+        if choice.without_builtin {
+            return Vec::new();
+        }
         // Those that the user skips are loaded too, since the report lists their rules.
-        let components = builtin::components().filter(|_| !choice.without_builtin);
-        let packs = builtin::packs().filter(|_| !choice.without_builtin);
-        components
-            .map(Self::embedded)
-            .chain(packs.map(|(name, files)| Self::pack(name, None, PackFiles::embedded(files))))
+        let mut plugins = Vec::from_iter(builtin::components().map(Self::embedded));
+        let packs = Vec::from_iter(builtin::packs()).into_par_iter();
+        plugins.par_extend(
+            packs.map(|(name, files)| Self::pack(name, None, PackFiles::embedded(files))),
+        );
+        plugins
     }
 
     pub(super) fn read(found: &Found) -> Self {
