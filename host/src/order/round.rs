@@ -64,7 +64,7 @@ impl Round {
             hits: first_hit..self.hits.len(),
         });
         self.bytes.extend_from_slice(record.bytes());
-        for pattern in record.hits().map(|pattern| pattern as usize) {
+        for pattern in self.hits[first_hit..].iter().map(|it| *it as usize) {
             self.matched
                 .resize(self.matched.len().max(pattern + 1), false);
             self.matched[pattern] = true;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::tz::{Offset, TimeZone};
 
 use crate::layout::{Identity, Zone};
-use crate::names::short_host;
+use crate::names::{is_localhost, short_host};
 use crate::scan::Scanned;
 use crate::time::Micros;
 
@@ -124,7 +124,7 @@ fn nodes_of<'a>(source: &'a Scanned, identity: &'a Identity) -> Vec<&'a str> {
         Some(node) => vec![short_host(node)],
         None => {
             let hosts = source.hosts().into_iter().map(short_host);
-            hosts.filter(|host| *host != "localhost").collect()
+            hosts.filter(|host| !is_localhost(host)).collect()
         }
     }
 }

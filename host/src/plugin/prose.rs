@@ -5,13 +5,8 @@ pub(super) const TEXT_BYTES: usize = 4096;
 pub(super) const NAME_BYTES: usize = 256;
 
 /// Cuts masked text, visibly. A plugin that copies a huge line into its prose has done nothing wrong.
-pub(super) fn clip(mut text: String, limit: usize) -> String {
-    if text.len() > limit {
-        text.truncate(text.floor_char_boundary(limit));
-        text.push('…');
-        text.shrink_to_fit();
-    }
-    text
+pub(super) fn clip(text: String, limit: usize) -> String {
+    crate::words::cut(&text, limit).into_owned()
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use wasmtime::component::InstancePre;
+use wasmtime::component::{InstancePre, TypedFunc};
 use wasmtime::{ResourceLimiter, Store, Trap, UpdateDeadline};
 
 use super::abi::{self, debug};
@@ -53,8 +53,10 @@ impl Prepared {
     fn instantiate(&self, store: &mut Store<Sandbox>) -> wasmtime::Result<Exports> {
         let instance = self.component.instantiate(&mut *store)?;
         let survey = self.survey.as_ref();
+        let analyzer = self.analyzer.load(&mut *store, &instance)?;
         Ok(Exports {
-            analyzer: self.analyzer.load(&mut *store, &instance)?,
+            observe: analyzer.func_observe().func().typed(&*store)?,
+            analyzer,
             survey: survey.map(|it| it.load(store, &instance)).transpose()?,
         })
     }
@@ -62,6 +64,8 @@ impl Prepared {
 
 struct Exports {
     analyzer: abi::Guest,
+    /// The analyzer's, typed for the host's own [`Batch`].
+    observe: TypedFunc<(&'static Batch,), (abi::Retention,)>,
     survey: Option<abi::survey::Guest>,
 }
 
@@ -312,8 +316,8 @@ impl Guest {
 
     pub(super) fn observe(&mut self, batch: &Batch) -> Result<abi::Retention, CallError> {
         self.call("observe", |guest, store| {
-            let observe = guest.analyzer.func_observe().func().typed(&*store)?;
-            observe.call(store, (batch,)).map(|(retention,)| retention)
+            let (retention,) = guest.observe.call(store, (batch,))?;
+            Ok(retention)
         })
     }
 

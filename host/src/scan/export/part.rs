@@ -143,10 +143,10 @@ impl Part {
             lines_read += memchr_iter(b'\n', &log[at..end]).count();
             at = end;
         }
-        self.listener().close(cx);
+        self.printout_reader().close(cx);
     }
 
-    fn listener(&mut self) -> PrintoutReader<'_> {
+    fn printout_reader(&mut self) -> PrintoutReader<'_> {
         PrintoutReader {
             is_container_log: self.source.stated.container.is_some(),
             printouts: &mut self.printouts,
@@ -190,7 +190,7 @@ impl Part {
         let is_wanted = cx.selection.matches(event, matched);
         if matched.may_begin_printout || self.printouts.is_open() {
             let is_dated = owner.record.stamp != Stamp::None;
-            self.listener().read(is_dated, None, cx);
+            self.printout_reader().read(is_dated, None, cx);
         }
         if is_wanted {
             let Scratch { event, matched, .. } = &*cx.scratch;

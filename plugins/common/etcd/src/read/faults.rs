@@ -1,7 +1,9 @@
 //! Lines that report delays, errors and damage.
 
 use super::Pattern;
-use super::line::{Line, after, leading_duration, leading_id, split};
+use whydown_text::{Search, after};
+
+use super::line::{Line, leading_duration, leading_id};
 use crate::{ClientError, Damage, Mismatch, Request, Signal};
 
 pub(super) const SLOW_SYNCS: &[Pattern] = &[
@@ -247,7 +249,9 @@ pub(super) const CLIENT_ERRORS: &[Pattern] = &[
     }),
     // The v2 client: `client: etcd member URL has no leader`.
     (" has no leader", |line| {
-        split(line.before, "etcd member ").map(|_| Signal::ClientError(ClientError::NoLeader))
+        line.before
+            .around("etcd member ")
+            .map(|_| Signal::ClientError(ClientError::NoLeader))
     }),
 ];
 

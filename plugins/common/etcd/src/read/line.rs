@@ -18,7 +18,7 @@ impl<'a, 'log> Line<'a, 'log> {
         let mut parts = [log.message(), log.text()]
             .into_iter()
             .chain(log.fields().map(|(_, value)| value));
-        let (before, after) = parts.find_map(|part| split(part, literal))?;
+        let (before, after) = parts.find_map(|part| part.around(literal))?;
         Some(Self { log, before, after })
     }
 
@@ -38,14 +38,6 @@ impl<'a, 'log> Line<'a, 'log> {
     }
 }
 
-pub(super) fn split<'a>(text: &'a str, literal: &str) -> Option<(&'a str, &'a str)> {
-    text.around(literal)
-}
-
-pub(super) fn after<'a>(text: &'a str, literal: &str) -> Option<&'a str> {
-    Some(split(text, literal)?.1)
-}
-
 /// The text up to the first byte that ends a word in a message.
 pub(super) fn word(text: &str) -> &str {
     &text[..text
@@ -58,7 +50,7 @@ pub(super) fn word(text: &str) -> &str {
 pub(super) fn json_value<'a>(json: &'a str, key: &str) -> Option<&'a str> {
     let mut rest = json;
     loop {
-        let (before, following) = split(rest, key)?;
+        let (before, following) = rest.around(key)?;
         rest = following;
         if let Some(value) = rest.strip_prefix("\":").filter(|_| before.ends_with('"')) {
             let value = value.trim_start_matches([' ', '[']);

@@ -1,7 +1,9 @@
 //! Lines that say who the members are: starts and stops, membership changes, and `etcdctl` output.
 
 use super::Pattern;
-use super::line::{Line, after, json_value, leading_id, split, trailing_id, word};
+use whydown_text::{Search, after};
+
+use super::line::{Line, json_value, leading_id, trailing_id, word};
 use crate::{Endpoint, Listed, MemberId, Role, Signal};
 
 pub(super) const MEMBERS: &[Pattern] = &[
@@ -123,7 +125,7 @@ fn added<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
 /// `voters=(1 2) learners=(3)`. In the joint form, `voters=(1 2)&&(1)`, the first list is the one being entered.
 fn configuration<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
     let ids = |list: &str| {
-        let list = split(list.strip_prefix('(')?, ")")?.0;
+        let list = list.strip_prefix('(')?.around(")")?.0;
         Some(list.split(' ').filter_map(MemberId::from_decimal).collect())
     };
     let learners = after(line.after, " learners=")
@@ -177,7 +179,7 @@ fn member_row<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
 
 /// `ID: name=NAME peerURLs=URL clientURLs=URL isLeader=false`
 fn member_row_v2<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
-    let (id, name) = split(line.before, ": name=")?;
+    let (id, name) = line.before.around(": name=")?;
     Some(Signal::Listing(vec![member(
         trailing_id(id)?,
         Some(name),

@@ -1,7 +1,9 @@
 //! The peer transport's lines.
 
 use super::Pattern;
-use super::line::{Line, after, leading_id, split, trailing_id};
+use whydown_text::{Search, after};
+
+use super::line::{Line, leading_id, trailing_id};
 use crate::{Endpoint, Failure, MemberId, PeerFailure, Signal};
 
 const PEER_PORT: u16 = 2380;
@@ -100,7 +102,8 @@ fn remote_end(error: &str) -> Option<Endpoint<'_>> {
 /// The network error alone, as tickets quote it and as lines without a pattern of their own hold it.
 fn bare_timeout<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
     let (operation, ends) = line.before.rsplit_once(" tcp ")?;
-    let host = split(ends, "->")
+    let host = ends
+        .around("->")
         .map_or(ends, |(_, remote)| remote)
         .trim_matches(['[', ']']);
     let kind = if operation.ends_with("dial") {

@@ -1,7 +1,9 @@
 //! The raft library's lines. They are the same formatted strings in text and zap logs.
 
 use super::Pattern;
-use super::line::{Line, after, leading_id, leading_number, split, trailing_id};
+use whydown_text::{Search, after};
+
+use super::line::{Line, leading_id, leading_number, trailing_id};
 use crate::Signal;
 
 pub(super) const CAMPAIGNS: &[Pattern] = &[
@@ -82,7 +84,7 @@ fn term(line: &Line<'_, '_>) -> Option<u64> {
 
 /// `ID [logterm: 3, index: 9] sent MsgVote request to ID at term 4`
 fn vote_request<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
-    let member = trailing_id(split(line.before, " [logterm")?.0)?;
+    let member = trailing_id(line.before.around(" [logterm")?.0)?;
     Some(Signal::VoteRequest {
         member,
         voter: leading_id(line.after)?,
@@ -91,8 +93,8 @@ fn vote_request<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
 
 /// `ID [quorum:2] has received 1 MsgVoteResp votes and 1 vote rejections`; 3.4 dropped the bracket.
 fn vote_count<'a>(line: &Line<'a, '_>) -> Option<Signal<'a>> {
-    let (head, counts) = split(line.before, " has received ")?;
-    let member = trailing_id(split(head, " [q").map_or(head, |(id, _)| id))?;
+    let (head, counts) = line.before.around(" has received ")?;
+    let member = trailing_id(head.around(" [q").map_or(head, |(id, _)| id))?;
     let answers = leading_number(counts)?.saturating_add(leading_number(after(counts, " and ")?)?);
     Some(Signal::VoteCount { member, answers })
 }
